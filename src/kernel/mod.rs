@@ -1,0 +1,15 @@
+//! Placement of hot code, and the routines written in assembly.
+
+/// Compiles a function as ARM code in IWRAM on the console; on the host it changes nothing.
+///
+/// ARM code cannot inline a Thumb function, and calling one in ROM costs more than IWRAM saves.
+/// So inside, use plain loops and `#[inline(always)]` helpers, and don't divide. Each function
+/// has a section of its own, so that a game pays only for those that it calls.
+macro_rules! hot {
+    ($(#[$meta:meta])* $vis:vis fn $name:ident $($rest:tt)*) => {
+        $(#[$meta])*
+        #[cfg_attr(gba, inline(never), instruction_set(arm::a32), allow(unsafe_code))]
+        #[cfg_attr(gba, unsafe(link_section = concat!(".iwram.dimetric.", module_path!(), ".", stringify!($name))))]
+        $vis fn $name $($rest)*
+    };
+}

@@ -1,0 +1,1 @@
+//! Bakes maps and sprite sheets for the dimetric engine.

@@ -7,4 +7,17 @@ extern crate std;
 #[macro_use]
 mod kernel;
 
+mod error;
+pub mod map;
+#[doc(hidden)]
+pub mod sheet;
 pub mod space;
+
+pub use error::{Error, Name};
+pub use map::Map;
+pub use sheet::Sheet;
+
+/// Gives included bytes the alignment that maps and sheets need.
+#[doc(hidden)]
+#[repr(C, align(4))]
+pub struct Aligned<T: ?Sized>(pub T);

@@ -1,0 +1,301 @@
+//! Baked maps, read in place.
+
+#[doc(hidden)]
+pub mod format;
+mod mask;
+mod places;
+mod view;
+
+#[doc(hidden)]
+pub use mask::Side;
+pub use places::{Marker, Properties, Region, Value};
+#[doc(hidden)]
+pub use view::{Scenery, View};
+
+use crate::{Aligned, Error};
+use bytemuck::Pod;
+use format::{Header, MAX_SWITCHES, Place, Span, Switch, ViewHeader};
+
+/// Why a blob is not a map that this engine can open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MapError {
+    /// It does not start on a multiple of 4 bytes.
+    Misaligned,
+    /// It does not start with `DMAP`.
+    NotAMap,
+    /// It has a format version that this engine does not know.
+    Version(u32),
+    /// It is cut short.
+    Truncated {
+        /// The bytes that there should be.
+        expected: usize,
+        /// The bytes that there are.
+        found: usize,
+    },
+    /// Something in it is impossible.
+    Damaged {
+        /// The part that is wrong.
+        part: &'static str,
+        /// Where that part, or the field that points to it, starts.
+        offset: usize,
+    },
+}
+
+impl core::fmt::Display for MapError {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        match self {
+            Self::Misaligned => write!(f, "the map is not aligned to 4 bytes"),
+            Self::NotAMap => write!(f, "not a map: it does not start with DMAP"),
+            Self::Version(found) => {
+                write!(
+                    f,
+                    "the map has format version {found}; this engine reads version {}",
+                    format::VERSION
+                )
+            }
+            Self::Truncated { expected, found } => {
+                write!(f, "the map ends at byte {found} of {expected}")
+            }
+            Self::Damaged { part, offset } => write!(f, "damaged {part} at byte {offset}"),
+        }
+    }
+}
+
+impl core::error::Error for MapError {}
+
+/// A baked map: pictures, heights, markers and regions. It is only a reference to the bytes.
+#[derive(Clone, Copy)]
+pub struct Map<'a> {
+    blob: &'a [u8],
+}
+
+/// A map that `build.rs` baked, by its name: `static YARD: Map = include_map!("yard");`
+#[macro_export]
+macro_rules! include_map {
+    ($name:literal) => {
+        $crate::Map::included(&$crate::Aligned(*include_bytes!(concat!(
+            env!("OUT_DIR"),
+            "/",
+            $name,
+            ".dmap"
+        ))))
+    };
+}
+
+impl<'a> Map<'a> {
+    /// For [`include_map!`]. A stage checks the map when it opens it.
+    #[doc(hidden)]
+    pub const fn included(blob: &'a Aligned<[u8]>) -> Self {
+        Self { blob: &blob.0 }
+    }
+
+    /// Opens the map at the start of `bytes`, which must be aligned to 4. More may follow it.
+    ///
+    /// This checks the map's structure, not each pixel. Damage that gets past it can spoil the
+    /// picture, but no call will panic or read out of bounds.
+    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, MapError> {
+        let length = Self { blob: bytes }.check()?.length as usize;
+        Ok(Self {
+            blob: &bytes[..length],
+        })
+    }
+
+    /// The map's bytes.
+    pub const fn as_bytes(&self) -> &'a [u8] {
+        self.blob
+    }
+
+    /// The name that it was baked with.
+    pub fn name(&self) -> &'a str {
+        self.header().name.text(self.blob).unwrap_or("")
+    }
+
+    /// Cells along x and along y.
+    pub fn size(&self) -> (u16, u16) {
+        (self.header().width, self.header().height)
+    }
+
+    /// The first marker called `name`.
+    pub fn marker(&self, name: &str) -> Result<Marker<'a>, Error> {
+        self.markers()
+            .find(|marker| marker.name == name)
+            .ok_or_else(|| Error::not_found("marker", name))
+    }
+
+    /// Every marker, in the scene's order.
+    pub fn markers(&self) -> impl Iterator<Item = Marker<'a>> + use<'a> {
+        let blob = self.blob;
+        self.array::<Place>(self.header().markers)
+            .iter()
+            .filter_map(move |place| Marker::read(place, blob))
+    }
+
+    /// The first region called `name`.
+    pub fn region(&self, name: &str) -> Result<Region<'a>, Error> {
+        self.regions()
+            .find(|region| region.name == name)
+            .ok_or_else(|| Error::not_found("region", name))
+    }
+
+    /// Every region, in the scene's order.
+    pub fn regions(&self) -> impl Iterator<Item = Region<'a>> + use<'a> {
+        let blob = self.blob;
+        self.array::<Place>(self.header().regions)
+            .iter()
+            .filter_map(move |place| Region::read(place, blob))
+    }
+
+    /// The bit of a cell's tags that is called `name`.
+    pub fn tag(&self, name: &str) -> Result<u16, Error> {
+        let names = self.array::<Span>(self.header().tags);
+        let bit = names
+            .iter()
+            .take(16)
+            .position(|tag| tag.text(self.blob) == Some(name));
+        bit.map(|bit| 1 << bit)
+            .ok_or_else(|| Error::not_found("tag", name))
+    }
+
+    /// View `index` of the `4 × turn_steps`.
+    #[doc(hidden)]
+    pub fn view(&self, index: usize) -> Option<View<'a>> {
+        View::open(
+            self.array::<ViewHeader>(self.header().views).get(index)?,
+            self.blob,
+        )
+    }
+
+    /// Every switch in its first state.
+    #[doc(hidden)]
+    pub fn scenery(&self) -> Scenery {
+        let mut counts = [1; MAX_SWITCHES + 1];
+        for (count, switch) in counts
+            .iter_mut()
+            .zip(self.array::<Switch>(self.header().switches))
+        {
+            *count = switch.states.count as u8;
+        }
+        counts[MAX_SWITCHES] = self.header().phases;
+        Scenery::new(counts)
+    }
+
+    /// The header; all zeros if there is none.
+    #[doc(hidden)]
+    pub fn header(&self) -> &'a Header {
+        static EMPTY: Header = bytemuck::zeroed();
+        self.array(Span {
+            offset: 0,
+            count: 1,
+        })
+        .first()
+        .unwrap_or(&EMPTY)
+    }
+
+    pub(crate) fn array<T: Pod>(&self, span: Span) -> &'a [T] {
+        span.get(self.blob).unwrap_or(&[])
+    }
+
+    pub(crate) fn check(&self) -> Result<&'a Header, MapError> {
+        let blob = self.blob;
+        if !blob.starts_with(&format::MAGIC) {
+            return Err(MapError::NotAMap);
+        }
+        if !blob.as_ptr().addr().is_multiple_of(4) {
+            return Err(MapError::Misaligned);
+        }
+        let header = self.header();
+        let truncated = |expected| {
+            Err(MapError::Truncated {
+                expected,
+                found: blob.len(),
+            })
+        };
+        if blob.len() < size_of::<Header>() {
+            return truncated(size_of::<Header>());
+        }
+        if header.version != format::VERSION {
+            return Err(MapError::Version(header.version));
+        }
+        let Some(blob) = blob.get(..header.length as usize) else {
+            return truncated(header.length as usize);
+        };
+
+        macro_rules! require {
+            ($field:ident, $part:literal, $sound:expr) => {
+                if !$sound {
+                    return Err(MapError::Damaged {
+                        part: $part,
+                        offset: core::mem::offset_of!(Header, $field),
+                    });
+                }
+            };
+        }
+        let side = 1..=format::MAX_CELLS as u16;
+        let colours = |span: Span| span.get::<u16>(blob).map(<[u16]>::len);
+        let places = |span: Span| span.get::<Place>(blob).is_some();
+        require!(length, "length", blob.len() >= size_of::<Header>());
+        require!(
+            width,
+            "size",
+            side.contains(&header.width) && side.contains(&header.height)
+        );
+        require!(step_height, "step height", header.step_height > 0);
+        require!(
+            turn_steps,
+            "turn steps",
+            (1..=format::MAX_TURN_STEPS).contains(&header.turn_steps)
+        );
+        require!(
+            phases,
+            "animation clock",
+            header.phases > 0 && header.phase_ticks > 0
+        );
+        require!(
+            palette,
+            "palette",
+            colours(header.palette) == Some(format::PALETTE_LEN)
+        );
+        require!(
+            sky,
+            "sky",
+            matches!(colours(header.sky), Some(0 | format::SKY_LEN))
+        );
+        require!(heights, "heights", header.heights.get::<u8>(blob).is_some());
+        require!(markers, "markers", places(header.markers));
+        require!(regions, "regions", places(header.regions));
+        require!(
+            switches,
+            "switches",
+            header
+                .switches
+                .get::<Switch>(blob)
+                .is_some_and(|all| all.len() <= MAX_SWITCHES)
+        );
+        let views: &[ViewHeader] = header.views.get(blob).unwrap_or(&[]);
+        require!(
+            views,
+            "list of views",
+            views.len() == 4 * usize::from(header.turn_steps)
+        );
+        match views
+            .iter()
+            .position(|view| View::open(view, blob).is_none())
+        {
+            Some(index) => Err(MapError::Damaged {
+                part: "view",
+                offset: header.views.offset as usize + index * size_of::<ViewHeader>(),
+            }),
+            None => Ok(header),
+        }
+    }
+}
+
+impl core::fmt::Debug for Map<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Map")
+            .field("name", &self.name())
+            .field("size", &self.size())
+            .finish()
+    }
+}

@@ -1,0 +1,77 @@
+//! The layout of a baked sprite sheet. A game's build makes it afresh, so nobody stores one.
+
+use crate::map::format::Span;
+use bytemuck::{Pod, Zeroable};
+
+/// The first four bytes of a sheet.
+pub const MAGIC: [u8; 4] = *b"DSH1";
+/// In [`Header::roles`]: the sheet has no such animation.
+pub const NO_ANIMATION: u8 = 0xFF;
+/// The animations that the engine plays by itself.
+pub const ROLES: [&str; 5] = ["idle", "walk", "jump", "fall", "down"];
+
+/// The start of the blob.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Header {
+    /// [`MAGIC`].
+    pub magic: [u8; 4],
+    /// The number of the animation for each of [`ROLES`]; the rest is unused.
+    pub roles: [u8; 8],
+    /// [`Animation`]s: 1 to 255.
+    pub animations: Span,
+    /// [`Palette`]s; at least the one called `default`, which is first.
+    pub palettes: Span,
+    /// [`Span`]s of text: the names of events 1 and up.
+    pub events: Span,
+}
+
+/// A named sequence of steps.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Animation {
+    /// Text.
+    pub name: Span,
+    /// [`Step`]s: `length` for the first facing, then `length` for the next, and so on.
+    pub steps: Span,
+    /// Steps in one facing; at least 1.
+    pub length: u8,
+    /// 1; or 8, in the order of `Facing::ALL` as seen from dock 0; or a greater multiple of 4
+    /// for a box, with one for each camera angle from dock 0 round.
+    pub facings: u8,
+    /// 1 if it starts again after its last step, else 0.
+    pub looping: u16,
+}
+
+/// One picture of an animation, as seen in one facing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Step {
+    /// The offset of the unflipped picture, in 4bpp tiles row by row. Its mirror image follows
+    /// it if any step shows it flipped, so that the cut never has to flip pixels.
+    pub pixels: u32,
+    /// The picture's top-left corner as shown, from the anchor.
+    pub corner: [i8; 2],
+    /// Its width and height: one of the hardware's twelve sizes.
+    pub size: [u8; 2],
+    /// The first column, first row, last column and last row, as shown, that have opaque pixels.
+    pub opaque: [u8; 4],
+    /// Ticks that it lasts; at least 1.
+    pub ticks: u8,
+    /// The event raised when it starts, or 0.
+    pub event: u8,
+    /// 1 if it is shown mirrored, else 0.
+    pub flipped: u8,
+    /// Zero.
+    pub unused: u8,
+}
+
+/// Sixteen RGB555 colours; the first is transparent.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub struct Palette {
+    /// Text.
+    pub name: Span,
+    /// The colours.
+    pub colours: [u16; 16],
+}

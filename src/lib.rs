@@ -10,6 +10,8 @@ mod kernel;
 mod error;
 pub mod map;
 #[doc(hidden)]
+pub mod occlusion;
+#[doc(hidden)]
 pub mod sheet;
 pub mod space;
 

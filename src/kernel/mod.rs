@@ -13,3 +13,29 @@ macro_rules! hot {
         $vis fn $name $($rest)*
     };
 }
+
+/// `slice.get(index)` for hot code, where the library's would be a call into ROM.
+macro_rules! at {
+    ($slice:expr, $index:expr) => {{
+        let (slice, index) = (&$slice, $index);
+        if index < slice.len() {
+            Some(&slice[index])
+        } else {
+            None
+        }
+    }};
+}
+
+pub(crate) mod cut;
+
+/// The lesser number, for hot code.
+#[inline(always)]
+pub(crate) const fn min(a: i32, b: i32) -> i32 {
+    if a < b { a } else { b }
+}
+
+/// The greater number, for hot code.
+#[inline(always)]
+pub(crate) const fn max(a: i32, b: i32) -> i32 {
+    if a > b { a } else { b }
+}

@@ -130,7 +130,7 @@ impl<'a> View<'a> {
                     let row = self.tile_rows.get(y / 8)?;
                     let along = (x / 8)
                         .checked_sub(row.first.into())
-                        .filter(|&n| n < row.count.into())?;
+                        .filter(|&n| n < usize::from(row.count))?;
                     let place = (row.start as usize).checked_add(along)?;
                     if self.tile_indices.is_empty() {
                         place

@@ -1,0 +1,139 @@
+//! Stage 2: the pixels that the relief hides, and their removal from a picture.
+
+use super::Card;
+use crate::kernel::cut::{self, Columns, STENCIL_ROWS, Traced};
+use crate::map::format::Relief;
+use crate::map::{Scenery, View};
+use crate::space::ViewPos;
+
+/// How much of a card scenery covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    /// None of it.
+    Clear,
+    /// Perhaps some of it.
+    Partial,
+    /// All of it.
+    Hidden,
+}
+
+/// The hidden pixels around one picture of up to 64×64, four bits each, on the view's tile grid.
+pub struct Stencil {
+    columns: Columns,
+    /// The picture's top-left pixel within the first tile.
+    offset: [u32; 2],
+}
+
+impl Default for Stencil {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Stencil {
+    /// An empty stencil.
+    pub const fn new() -> Self {
+        Self {
+            columns: [[0; STENCIL_ROWS]; 9],
+            offset: [0; 2],
+        }
+    }
+
+    /// Finds the hidden pixels of `card`, which is the opaque part of a picture at `corner`.
+    #[inline(always)]
+    pub fn trace(
+        &mut self,
+        view: &View,
+        scenery: &Scenery,
+        card: &Card,
+        corner: ViewPos,
+    ) -> Coverage {
+        self.offset = [corner.x as u32 & 7, corner.y as u32 & 7];
+        let first_tile = [corner.x >> 3, corner.y >> 3];
+        let traced = match cut::trace(view, card, first_tile, &mut self.columns) {
+            Some(traced) => traced,
+            None => trace_any(view, scenery, card, first_tile, &mut self.columns),
+        };
+        if traced.any == 0 {
+            Coverage::Clear
+        } else if traced.all == !0 {
+            Coverage::Hidden
+        } else {
+            Coverage::Partial
+        }
+    }
+
+    /// Copies a 4bpp picture `width` pixels wide, in tiles, without its hidden pixels.
+    #[inline(always)]
+    pub fn cut(&self, picture: &[u32], width: usize, out: &mut [u32]) {
+        cut::apply(&self.columns, self.offset, picture, width >> 3, out);
+    }
+
+    /// As [`Self::cut`], but every other hidden pixel stays, in palette entry `colour`.
+    pub fn silhouette(&self, picture: &[u32], width: usize, colour: u32, out: &mut [u32]) {
+        let across = (width >> 3).max(1);
+        for (tile, (source, target)) in picture.chunks(8).zip(out.chunks_mut(8)).enumerate() {
+            let (column, row) = (tile % across, tile / across * 8);
+            for (y, (&pixels, word)) in source.iter().zip(target).enumerate() {
+                let hidden = cut::hidden_word(&self.columns, self.offset, column, row + y);
+                let opaque = (pixels | pixels >> 1 | pixels >> 2 | pixels >> 3) & 0x1111_1111;
+                let checker = 0x0101_0101 << (y % 2 * 4);
+                *word = (pixels & !hidden) | ((opaque & hidden & checker) * (colour & 15));
+            }
+        }
+    }
+}
+
+/// Traces what the kernel declines: tall and switched tiles, and cards over the view's edge.
+#[inline(never)]
+fn trace_any(
+    view: &View,
+    scenery: &Scenery,
+    card: &Card,
+    first_tile: [i32; 2],
+    columns: &mut Columns,
+) -> Traced {
+    let mut traced = Traced { any: 0, all: !0 };
+    for tile_x in card.left >> 3..=card.right >> 3 {
+        for tile_y in card.top >> 3..=card.bottom >> 3 {
+            let (x, y) = (tile_x - (view.origin.x >> 3), tile_y - (view.origin.y >> 3));
+            let inside = (0..view.columns).contains(&x) && (0..view.rows).contains(&y);
+            let stored = inside
+                .then(|| view.relief.get((y * view.columns + x) as usize))
+                .flatten();
+            let relief = view.settled(stored.copied().unwrap_or_default(), scenery);
+            let first_row = (tile_y - first_tile[1]) as usize;
+            let column = columns.get_mut((tile_x - first_tile[0]) as usize);
+            let Some(words) =
+                column.and_then(|column| column.as_chunks_mut::<8>().0.get_mut(first_row))
+            else {
+                continue;
+            };
+            if relief.code() == Relief::TALL {
+                *words = tall_tile(view, relief, card, tile_y * 8);
+            } else {
+                *words = cut::tile(view.patterns, relief, card, tile_y * 8).unwrap_or([0; 8]);
+            }
+            for &word in words.iter() {
+                traced.any |= word;
+                traced.all &= word;
+            }
+        }
+    }
+    traced
+}
+
+fn tall_tile(view: &View, relief: Relief, card: &Card, top: i32) -> [u32; 8] {
+    let mut words = [0; 8];
+    let Some(pair) = view.patterns.get(relief.index()..relief.index() + 2) else {
+        return words;
+    };
+    let heights: &[u16] = bytemuck::cast_slice(pair);
+    for (y, (word, row)) in words.iter_mut().zip(heights.chunks(8)).enumerate() {
+        let threshold = card.threshold(top + y as i32);
+        *word = row.iter().rev().fold(0, |word, &z| {
+            word << 4 | if i32::from(z) > threshold { 15 } else { 0 }
+        });
+    }
+    words
+}

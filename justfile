@@ -1,0 +1,42 @@
+# Run these through `./run`, which installs `just` if it is missing.
+
+set positional-arguments
+
+showcase := "viewer"
+
+[private]
+list:
+    @just --list --unsorted --list-heading '' --list-prefix './run '
+
+# Build a ROM and open it in mGBA
+play rom=showcase:
+    @cargo gba play "$1"
+
+# Check everything: format, clippy, host tests and ROM tests
+test: lint _library
+    cargo gba roms --checks
+    cargo test --workspace --locked --no-fail-fast
+
+# Write every ROM, or the named ones, to target/roms/NAME.gba
+roms *names:
+    @cargo gba roms "$@"
+
+# Show where a ROM spends its cycles; `./run profile --help` lists the steps
+profile *args: _library
+    @cargo run --quiet --package dimetric-emulator --bin profile -- "$@"
+
+# Check the format, and run clippy for the host and the console
+lint: _library
+    cargo fmt --all --check
+    cargo fmt --all --check --manifest-path roms/Cargo.toml
+    cargo clippy --workspace --all-targets --locked -- -D warnings
+    cargo gba clippy --workspace --locked -- -D warnings
+    cargo gba clippy --manifest-path ../Cargo.toml --package dimetric --locked -- -D warnings
+
+# Format all code
+fmt:
+    cargo fmt --all
+    cargo fmt --all --manifest-path roms/Cargo.toml
+
+_library:
+    @scripts/install-mgba library

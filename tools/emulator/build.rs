@@ -1,0 +1,13 @@
+//! Compiles the C shim, and links the system's mGBA library.
+
+fn main() {
+    println!("cargo::rerun-if-changed=src/shim.c");
+    if let Err(error) = cc::Build::new().file("src/shim.c").try_compile("shim") {
+        let error = error.to_string().replace('\n', " ");
+        println!(
+            "cargo::error=the ROM tests need mGBA's library: run scripts/install-mgba library"
+        );
+        println!("cargo::error={error}");
+    }
+    println!("cargo::rustc-link-lib=mgba");
+}

@@ -8,12 +8,15 @@ extern crate std;
 mod kernel;
 
 mod error;
+#[cfg(gba)]
+mod gba;
 pub mod map;
 #[doc(hidden)]
 pub mod occlusion;
 #[doc(hidden)]
 pub mod sheet;
 pub mod space;
+pub mod terrain;
 
 pub use error::{Error, Name};
 pub use map::Map;

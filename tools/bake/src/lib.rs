@@ -1,1 +1,3 @@
 //! Bakes maps and sprite sheets for the dimetric engine.
+
+pub mod heights;

@@ -1,0 +1,3 @@
+//! The console layer.
+
+pub(crate) mod bios;

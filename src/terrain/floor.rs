@@ -1,0 +1,226 @@
+//! A cell's surface, unpacked for arithmetic, and the heights that follow from it.
+
+use super::cell::{Slope, bits};
+use super::{Level, Ramp, Side, Surface, Terrain};
+use crate::space::{Fx, WorldPos, round};
+
+/// A cell's side, in the bits of an [`Fx`].
+pub(crate) const CELL: i32 = 1 << CELL_SHIFT;
+/// From the bits of an [`Fx`] to cells.
+pub(crate) const CELL_SHIFT: u32 = 12;
+/// From the bits of an [`Fx`] to sub-cells.
+pub(crate) const SUB_CELL_SHIFT: u32 = 11;
+/// The ceiling of a surface with no bridge over it, in pixels.
+pub(crate) const SKY: i32 = 0x3FFF;
+
+/// `value`, kept within `low..=high`. Unlike `Ord::clamp` it is inlined in ARM code.
+#[inline(always)]
+pub(crate) const fn limit(value: i32, low: i32, high: i32) -> i32 {
+    if value < low {
+        low
+    } else if value > high {
+        high
+    } else {
+        value
+    }
+}
+
+/// One surface of one cell. Heights are in pixels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Floor {
+    /// The height at the north-west corner.
+    pub z: i32,
+    /// The rise across the cell, eastward.
+    pub east: i32,
+    /// The rise across the cell, southward.
+    pub south: i32,
+    /// The underside of the bridge above, or [`SKY`].
+    pub ceiling: i32,
+    /// `BLOCKED`, `OCCUPIED` and `WATER`, and a [`Side::bit`] for each fence stored in this cell.
+    pub flags: u32,
+    pub level: Level,
+}
+
+impl Floor {
+    /// The height over a point, given from the cell's corner; both in the bits of an [`Fx`].
+    /// A point outside the cell gets the height of the nearest one inside.
+    #[inline(always)]
+    pub const fn height(&self, x: i32, y: i32) -> i32 {
+        if self.is_flat() {
+            return self.z << 8;
+        }
+        (self.z << 8) + ((self.east * limit(x, 0, CELL) + self.south * limit(y, 0, CELL)) >> 4)
+    }
+
+    #[inline(always)]
+    pub const fn is_flat(&self) -> bool {
+        self.east | self.south == 0
+    }
+
+    /// The height of the highest corner.
+    #[inline(always)]
+    pub const fn top(&self) -> i32 {
+        self.z + limit(self.east, 0, SKY) + limit(self.south, 0, SKY)
+    }
+
+    /// The heights of an edge's two ends, the north or west one first.
+    #[inline(always)]
+    pub const fn edge(&self, side: Side) -> (i32, i32) {
+        let Self { z, east, south, .. } = *self;
+        match side {
+            Side::North => (z, z + east),
+            Side::East => (z + east, z + east + south),
+            Side::South => (z + south, z + east + south),
+            Side::West => (z, z + south),
+        }
+    }
+
+    pub(super) fn surface(&self) -> Surface {
+        let (uphill, rise) = match (self.east, self.south) {
+            (1.., _) => (Side::East, self.east),
+            (..=-1, _) => (Side::West, -self.east),
+            (_, 1..) => (Side::South, self.south),
+            _ => (Side::North, -self.south),
+        };
+        Surface {
+            z: self.top() - rise,
+            ramp: (rise != 0).then_some(Ramp {
+                uphill,
+                rise: rise as u8,
+            }),
+            blocked: self.flags & bits::BLOCKED != 0,
+            occupied: self.flags & bits::OCCUPIED != 0,
+            fences: Side::ALL.map(|side| self.flags & side.bit() != 0),
+        }
+    }
+}
+
+impl Terrain<'_> {
+    /// A cell's deck if it has one and `wants_deck` agrees, else its ground.
+    #[inline(always)]
+    pub(crate) fn floor_where(
+        &self,
+        x: i32,
+        y: i32,
+        wants_deck: impl FnOnce(&Floor, i32) -> bool,
+    ) -> Option<Floor> {
+        let index = self.index(x, y)?;
+        let raw = u32::from(self.buffer[index]);
+        let sloped = |slope: Slope, ceiling, flags, level| Floor {
+            z: slope.z.into(),
+            east: slope.east.into(),
+            south: slope.south.into(),
+            ceiling,
+            flags,
+            level,
+        };
+        // The shift turns the east and south fence bits into those of their sides.
+        let flags = raw & (bits::BLOCKED | bits::OCCUPIED | bits::WATER) | (raw >> 9) & 6;
+        let mut ground = sloped(Slope::default(), SKY, flags, Level::Ground);
+        ground.z = (raw & bits::HEIGHT) as i32 * self.step_height;
+        if raw & bits::DETAIL != 0
+            && let Some(detail) = self.details.get(index)
+        {
+            ground = sloped(detail.ground, SKY, flags, Level::Ground);
+            if detail.has_deck() {
+                let marks = (raw & bits::DECK_BLOCKED) >> 6 | (raw & bits::DECK_OCCUPIED) >> 2;
+                let deck = sloped(detail.deck, SKY, marks | detail.deck_fences(), Level::Deck);
+                if wants_deck(&deck, detail.underside()) {
+                    return Some(deck);
+                }
+                ground.ceiling = detail.underside();
+            }
+        }
+        (raw & bits::HEIGHT != 0).then_some(ground)
+    }
+
+    /// A cell's ground, or with `top` its highest surface.
+    #[inline(never)]
+    pub(crate) fn floor(&self, x: i32, y: i32, top: bool) -> Option<Floor> {
+        self.floor_where(x, y, |_, _| top)
+    }
+
+    /// The surface of a cell that something at `pos` is on or over.
+    #[inline(never)]
+    pub(crate) fn floor_near(&self, x: i32, y: i32, pos: WorldPos) -> Option<Floor> {
+        let reach = pos.z.to_bits().saturating_add(self.step_height << 8);
+        self.floor_where(x, y, |deck, _| {
+            let (across, down) = offset(pos, x, y);
+            deck.height(across, down) <= reach
+        })
+    }
+
+    /// The level that something at `pos` is on or over: a deck counts from one step below its top.
+    pub fn level_at(&self, pos: WorldPos) -> Level {
+        let cell = pos.cell();
+        self.floor_near(cell.x.into(), cell.y.into(), pos)
+            .map_or(Level::Ground, |floor| floor.level)
+    }
+
+    /// The height of `level` at the x and y of `pos`, or `None` where there is no such surface.
+    pub fn floor_at(&self, pos: WorldPos, level: Level) -> Option<Fx> {
+        let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
+        let floor = self.floor(x >> CELL_SHIFT, y >> CELL_SHIFT, level == Level::Deck)?;
+        (floor.level == level).then(|| Fx::from_bits(floor.height(x % CELL, y % CELL)))
+    }
+
+    /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
+    ///
+    /// That is the foot's own height, or the highest walkable surface within `radius` of it along
+    /// both axes. A surface more than a step above the foot is a ledge, and does not count.
+    pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
+        let reach = limit(i32::from(radius) << 8, 1, i32::MAX);
+        let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
+        let first = |at: i32| at.wrapping_sub(reach) >> CELL_SHIFT;
+        let last = |at: i32| at.wrapping_add(reach - 1) >> CELL_SHIFT;
+        let (left, right) = (first(x).max(0), last(x).min(self.width - 1));
+        let (top, bottom) = (first(y).max(0), last(y).min(self.height - 1));
+        let foot = round(pos.z);
+        let mut highest = foot;
+        for row in top..bottom + 1 {
+            for column in left..right + 1 {
+                let raw = u32::from(self.buffer[(row * self.width + column) as usize]);
+                let z = (raw & bits::HEIGHT) as i32 * self.step_height;
+                if raw & bits::DETAIL != 0 || z > foot + self.step_height {
+                    highest = highest.max(self.highest_joined(column, row, pos, reach));
+                } else if z > highest && raw & bits::BLOCKED == 0 {
+                    highest = z;
+                }
+            }
+        }
+        highest
+    }
+
+    /// The highest point of a cell within `reach` of `pos`, if a step or a ramp leads there.
+    #[inline(never)]
+    fn highest_joined(&self, x: i32, y: i32, pos: WorldPos, reach: i32) -> i32 {
+        let floor = match self.floor_near(x, y, pos) {
+            Some(floor) if floor.flags & bits::BLOCKED == 0 => floor,
+            _ => return i32::MIN,
+        };
+        let (across, down) = offset(pos, x, y);
+        let above = floor.height(across, down).saturating_sub(pos.z.to_bits());
+        if above > self.step_height << 8 {
+            // A steep ramp underfoot may make up the difference on the way there.
+            let (own_x, own_y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
+            let gain = self.floor_near(own_x, own_y, pos).map_or(0, |own| {
+                let (u, v) = offset(pos, own_x, own_y);
+                own.height(u + (x - own_x) * CELL, v + (y - own_y) * CELL) - own.height(u, v)
+            });
+            if above.saturating_sub(gain) > self.step_height << 8 {
+                return i32::MIN;
+            }
+        }
+        let uphill = |at: i32, rise: i32| at + if rise > 0 { reach } else { -reach };
+        (floor.height(uphill(across, floor.east), uphill(down, floor.south)) + 255) >> 8
+    }
+}
+
+/// `pos`, from the north-west corner of a cell, in the bits of an [`Fx`].
+#[inline(always)]
+pub(crate) const fn offset(pos: WorldPos, x: i32, y: i32) -> (i32, i32) {
+    (
+        pos.x.to_bits().wrapping_sub(x << CELL_SHIFT),
+        pos.y.to_bits().wrapping_sub(y << CELL_SHIFT),
+    )
+}

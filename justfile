@@ -12,14 +12,19 @@ list:
 play rom=showcase:
     @cargo gba play "$1"
 
-# Check everything: format, clippy, host tests and ROM tests
+# Check everything: format, clippy, host tests, ROM tests and cycle counts
 test: lint _library
     cargo gba roms --checks
     cargo test --workspace --locked --no-fail-fast
+    cargo run --quiet --package dimetric-emulator --bin bench
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
 roms *names:
     @cargo gba roms "$@"
+
+# Print cycle counts beside plain agb's; `--record` writes them to docs/performance.md
+bench *args: _library
+    @cargo run --quiet --package dimetric-emulator --bin bench -- "$@"
 
 # Show where a ROM spends its cycles; `./run profile --help` lists the steps
 profile *args: _library

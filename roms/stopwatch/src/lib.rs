@@ -4,8 +4,8 @@
 //! and is harmless in any other emulator.
 #![no_std]
 
+use core::arch::asm;
 use core::hint::black_box;
-use core::sync::atomic::{Ordering, compiler_fence};
 
 /// The words of the mailbox. `tools/emulator/src/mailbox.rs` reads them.
 #[derive(Clone, Copy)]
@@ -22,12 +22,19 @@ enum Word {
 #[unsafe(link_section = ".iwram.stopwatch")]
 static mut STOPWATCH_MAILBOX: [u32; 6] = [0; 6];
 
+/// Keeps work on its side of a post. On this CPU, `compiler_fence` would be a function call.
+#[inline(always)]
+fn barrier() {
+    // SAFETY: it is empty.
+    unsafe { asm!("", options(nostack, preserves_flags)) }
+}
+
 #[inline(always)]
 fn post(word: Word, value: u32) {
-    compiler_fence(Ordering::SeqCst);
+    barrier();
     // SAFETY: `word` is within the mailbox, which no reference ever points to.
     unsafe { (&raw mut STOPWATCH_MAILBOX[word as usize]).write_volatile(value) };
-    compiler_fence(Ordering::SeqCst);
+    barrier();
 }
 
 #[inline(always)]

@@ -18,7 +18,9 @@ fn spans_count_exact_cycles_and_nest() {
         panic!("expected two spans");
     };
     assert_eq!(long - short, 4000);
-    assert!((4000..4100).contains(&short), "{short}");
+    // The call from ROM to IWRAM goes through a thunk, and takes about 100.
+    assert!((4000..4150).contains(&short), "{short}");
+    assert!(gba.spans("nothing")[0] < 20, "{:?}", gba.spans("nothing"));
     assert!((short + long..short + long + 400).contains(&gba.spans("both")[0]));
     assert_eq!(gba.log(), ["ready 7"]);
 }

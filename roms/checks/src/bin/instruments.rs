@@ -59,6 +59,7 @@ fn show_sprites() {
 fn main(_gba: agb::Gba) -> ! {
     agb::println!("ready {}", black_box(7));
     stopwatch::report("unused ram", peek(UNUSED_RAM));
+    stopwatch::time("nothing", || ());
     stopwatch::time("both", || {
         for &turns in black_box(&[1000, 2000][..]) {
             stopwatch::time("spin", || spin(turns));

@@ -1,0 +1,13 @@
+//! The benchmarks, a file each. To add one: list it here, run `./run bench --record NAME`, and
+//! write its method above its new table in `docs/performance.md`.
+
+use crate::row::Row;
+
+mod crowd;
+
+type Measure = fn() -> Vec<Row>;
+
+pub const ALL: &[(&str, Measure)] = &[
+    // One a line, in the order that they are printed.
+    ("crowd", crowd::measure),
+];

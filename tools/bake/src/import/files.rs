@@ -1,0 +1,131 @@
+//! The one place where text and images are read, as editors and spreadsheets really save them.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use image::RgbaImage;
+use serde::de::DeserializeOwned;
+
+use crate::{Error, Result};
+
+/// The most pixels along an image's side.
+const MAX_IMAGE_SIDE: u32 = 8192;
+
+/// Reads files, and remembers which, so that a build knows when to run again.
+#[derive(Debug, Default)]
+pub struct Files {
+    read: Vec<PathBuf>,
+}
+
+/// A text file, with no byte order mark and with `\n` ending its lines.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Text {
+    /// Where it came from.
+    pub path: PathBuf,
+    /// What it says.
+    pub content: String,
+}
+
+impl Files {
+    /// Every file that was asked for, once each and in order, even if it could not be read.
+    pub fn paths(&self) -> &[PathBuf] {
+        &self.read
+    }
+
+    /// A file's extension in lower case; empty if it has none.
+    pub fn extension(path: &Path) -> String {
+        let extension = path.extension().unwrap_or_default();
+        extension.to_string_lossy().to_lowercase()
+    }
+
+    /// The file that the file `from` calls `name`. As on Windows, a backslash separates folders,
+    /// and a name that matches only in another case is found.
+    pub fn resolve(from: &Path, name: &str) -> PathBuf {
+        let folder = from.parent().unwrap_or(Path::new(""));
+        let name = name.replace('\\', "/");
+        let mut path = folder.to_owned();
+        for part in Path::new(&name) {
+            let other_case = || {
+                let entries = std::fs::read_dir(Path::new(".").join(&path)).ok()?;
+                let names = entries.flatten().map(|entry| entry.file_name());
+                names.filter(|name| name.eq_ignore_ascii_case(part)).min()
+            };
+            let found = (!path.join(part).exists()).then(other_case).flatten();
+            path.push(found.as_deref().unwrap_or(part));
+        }
+        path
+    }
+
+    /// Reads a file as it is.
+    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        if !self.read.iter().any(|known| known == path) {
+            self.read.push(path.to_owned());
+        }
+        std::fs::read(path).map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => Error::new(path, "there is no such file"),
+            _ => Error::new(path, format!("cannot read it: {error}")),
+        })
+    }
+
+    /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+    pub fn text(&mut self, path: &Path) -> Result<Text> {
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+            String::from_utf16_lossy(&units)
+        };
+        let content = match &*self.bytes(path)? {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+                Ok(text) => text.to_owned(),
+                Err(_) => rest.iter().copied().map(char::from).collect(),
+            },
+        };
+        if content.contains('\0') {
+            return Err(Error::new(path, "this is not a text file"));
+        }
+        Ok(Text {
+            path: path.to_owned(),
+            content: content.replace("\r\n", "\n").replace('\r', "\n"),
+        })
+    }
+
+    /// Reads a PNG of any depth or colour type, whatever the file is called.
+    pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
+        let bytes = self.bytes(path)?;
+        let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));
+        let mut reader = image::io::Reader::new(std::io::Cursor::new(bytes))
+            .with_guessed_format()
+            .map_err(|error| broken(&error))?;
+        if !reader.format().is_some_and(|kind| kind.reading_enabled()) {
+            return Err(Error::new(path, "this is not a PNG image").with_help("export it as PNG"));
+        }
+        let mut limits = image::io::Limits::default();
+        limits.max_image_width = Some(MAX_IMAGE_SIDE);
+        limits.max_image_height = Some(MAX_IMAGE_SIDE);
+        reader.limits(limits);
+        match reader.decode() {
+            Ok(image) => Ok(image.into_rgba8()),
+            Err(image::ImageError::Limits(_)) => Err(Error::new(
+                path,
+                format!("an image may be at most {MAX_IMAGE_SIDE} px a side"),
+            )),
+            Err(error) => Err(broken(&error)),
+        }
+    }
+}
+
+impl Text {
+    /// Parses it as TOML.
+    pub fn toml<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.content)
+            .map_err(|error| Error::from_toml(&self.path, &self.content, &error))
+    }
+
+    /// An error about a range of its bytes.
+    pub fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+        Error::new(&self.path, cause).at_span(&self.content, span)
+    }
+}

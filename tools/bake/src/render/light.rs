@@ -1,0 +1,165 @@
+//! The light on every face, worked out once as a small whole number for each world unit of it.
+//!
+//! ```text
+//!   +1  turned to the sun; a brink      −2  side-on to the sun; in a cast shadow
+//!    0  the art as drawn: sunlit tops   −3  turned away
+//!   −1  a sunny wall                    a crease or a cell's border is one darker
+//! ```
+
+use glam::{DVec2, DVec3, IVec2};
+
+use super::raster::{Linear, bounds};
+use super::shadow::{Blockers, flatten};
+use crate::scene::{Color, Edge, Face, Light, Plane, Scene, Texture, Z_SCALE, true_normal};
+
+/// The darkest level.
+pub(crate) const DARKEST: i8 = -4;
+/// The lightest level.
+pub(crate) const LIGHTEST: i8 = 1;
+/// The level in a cast shadow.
+const SHADOW: i8 = -2;
+
+/// A colour at a level of light: shade leans to the cool hue, highlights to the warm one.
+pub(crate) fn shade(color: Color, level: i8, light: &Light) -> Color {
+    let (towards, mix, gain) = match level {
+        0 => return color,
+        1.. => (light.warm, 0.17, 1.04),
+        -1 => (light.cool, 0.06, 0.95),
+        -2 => (light.cool, 0.19, 0.86),
+        -3 => (light.cool, 0.28, 0.77),
+        _ => (light.cool, 0.36, 0.66),
+    };
+    let (from, towards) = (color.channels(), towards.channels());
+    Color::from_rgb8([0, 1, 2].map(|channel| {
+        let (from, towards) = (f64::from(from[channel]), f64::from(towards[channel]));
+        let mixed = (from + (towards - from) * mix) * gain;
+        // However the hue leans, shade never lightens a channel by more than a trace.
+        let limit = if level < 0 { from + 1.0 } else { 31.0 };
+        (mixed.round().min(limit).min(31.0) as u8) << 3
+    }))
+}
+
+/// The level of a surface with nothing in the sun's way.
+fn facing_level(normal: DVec3, sun: DVec3) -> i8 {
+    let sun = (sun * DVec3::new(1.0, 1.0, Z_SCALE)).normalize();
+    // Level ground is 0 under any sun, so that art for the tops of cells keeps its colours.
+    match true_normal(normal).dot(sun) {
+        cosine if cosine > (sun.z + 0.11).max(0.9) => 1,
+        cosine if cosine > sun.z * 0.8 => 0,
+        cosine if cosine > sun.z * 0.42 => -1,
+        cosine if cosine > -0.36 => -2,
+        _ => -3,
+    }
+}
+
+/// The levels over one side of a face.
+pub(crate) struct LightMap {
+    normal: DVec3,
+    corner: IVec2,
+    size: IVec2,
+    /// Row after row, or just one if they are all the same.
+    levels: Vec<i8>,
+}
+
+impl LightMap {
+    fn even(level: i8) -> Self {
+        Self {
+            normal: DVec3::Z,
+            corner: IVec2::ZERO,
+            size: IVec2::ONE,
+            levels: vec![level],
+        }
+    }
+
+    fn new(face: &Face, side: f64, blockers: &Blockers) -> Self {
+        let front = face.plane();
+        let (normal, offset) = (front.normal * side, front.offset * side);
+        let flat: Vec<DVec2> = face.positions().map(|at| flatten(normal, at)).collect();
+        let (Some(position), Some(curve)) = (
+            Linear::through(&flat, |i| face.vertices[i].position),
+            Linear::through(&flat, |i| face.vertices[i].normal * side),
+        ) else {
+            return Self::even(0);
+        };
+        let curved = face.vertices[0].normal != DVec3::ZERO;
+        let flat_level = facing_level(normal, blockers.sun);
+        let [shading, creasing] = blockers.near(face, Plane { normal, offset });
+        let marked = face.edges().filter(|(from, _)| from.edge != Edge::Plain);
+        let lines: Vec<(Edge, DVec3, DVec3)> = marked
+            .map(|(from, to)| {
+                let inward = front.normal.cross(to.position - from.position);
+                (from.edge, from.position, inward.normalize_or_zero())
+            })
+            .collect();
+        if !curved && shading.is_empty() && creasing.is_empty() && lines.is_empty() {
+            return Self::even(flat_level);
+        }
+
+        let level_at = |spot: DVec2| {
+            let at = position.at(spot);
+            let mut level = match curved {
+                true => facing_level(curve.at(spot), blockers.sun),
+                false => flat_level,
+            };
+            if level > SHADOW && shading.iter().any(|it| it.shades(at, blockers.sun)) {
+                level = SHADOW;
+            }
+            let on = |kind: Edge| {
+                let mut lines = lines.iter().filter(|line| line.0 == kind);
+                lines.any(|&(_, from, inward)| inward.dot(at - from) < 1.0)
+            };
+            if creasing.iter().any(|it| it.creases(at, normal)) {
+                level -= 1;
+            } else if on(Edge::Brink) {
+                level += 1;
+            } else if on(Edge::Border) {
+                level -= 1;
+            }
+            level.clamp(DARKEST, LIGHTEST)
+        };
+        let (min, max) = bounds(flat.iter().copied());
+        let corner = (min + 1e-6).floor().as_ivec2();
+        let size = ((max - 1e-6).ceil().as_ivec2() - corner).max(IVec2::ONE);
+        let spots = (0..size.y).flat_map(|y| (0..size.x).map(move |x| IVec2::new(x, y)));
+        let levels: Vec<i8> = spots
+            .map(|spot| level_at((corner + spot).as_dvec2() + 0.5))
+            .collect();
+        if levels.iter().all(|&level| level == levels[0]) {
+            return Self::even(levels[0]);
+        }
+        Self {
+            normal,
+            corner,
+            size,
+            levels,
+        }
+    }
+
+    /// The level at a point of the face.
+    #[inline]
+    pub fn level(&self, at: DVec3) -> i8 {
+        if let [level] = *self.levels {
+            return level;
+        }
+        let flat = flatten(self.normal, at);
+        let spot = IVec2::new(Texture::whole(flat.x), Texture::whole(flat.y)) - self.corner;
+        let spot = spot.clamp(IVec2::ZERO, self.size - 1);
+        self.levels[(spot.y * self.size.x + spot.x) as usize]
+    }
+
+    /// Every level that occurs, as often as it does.
+    pub fn levels(&self) -> &[i8] {
+        &self.levels
+    }
+}
+
+/// The light on the front and on the back of each face for which `wanted` holds; 0 elsewhere.
+pub(crate) fn light_maps(scene: &Scene, wanted: impl Fn(&Face) -> bool) -> Vec<[LightMap; 2]> {
+    let blockers = Blockers::new(scene);
+    let side = |face: &Face, side: f64, seen: bool| match seen && wanted(face) {
+        true => LightMap::new(face, side, &blockers),
+        false => LightMap::even(0),
+    };
+    let sides = |face| [side(face, 1.0, true), side(face, -1.0, face.two_sided)];
+    scene.faces.iter().map(sides).collect()
+}

@@ -1,0 +1,197 @@
+//! The rasteriser: which face each pixel's ray meets first, and how high.
+//!
+//! The camera is orthographic, so a height and a texture coordinate are each linear over a face's
+//! picture. A face also takes the pixel centres a hair outside its edges: neighbours overlap by
+//! that much, and no angle opens a crack between them, even at a T-junction.
+
+use dimetric::space::{Projection, ViewPos};
+use glam::{DVec2, DVec3};
+
+use super::{Picture, Pixel};
+use crate::scene::{Face, Scene, Texture};
+
+/// How far outside a face a pixel centre may be, in pixels.
+const HAIR: f64 = 1e-7;
+/// Heights closer than this are one plane, in which the later face is seen.
+pub(super) const SAME_PLANE: f32 = 1e-3;
+
+/// A [`Projection`] in floating point, with exactly its coefficients.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Camera {
+    a: f64,
+    b: f64,
+}
+
+impl Camera {
+    pub fn new(projection: Projection) -> Self {
+        let [a, b] = projection.coefficients().map(|c| f64::from(c) / 16384.0);
+        Self { a, b }
+    }
+
+    pub fn project(self, at: DVec3) -> DVec2 {
+        DVec2::new(
+            at.x * self.a - at.y * self.b,
+            (at.x * self.b + at.y * self.a) / 2.0 - at.z,
+        )
+    }
+
+    /// The point at height `z` that is drawn at `at`.
+    pub fn unproject(self, at: DVec2, z: f64) -> DVec3 {
+        let (Self { a, b }, depth) = (self, 2.0 * (at.y + z));
+        (DVec2::new(at.x * a + depth * b, depth * a - at.x * b) / (a * a + b * b)).extend(z)
+    }
+
+    /// Along a ray towards the camera, for one pixel of height.
+    pub fn ray(self) -> DVec3 {
+        self.unproject(DVec2::ZERO, 1.0)
+    }
+}
+
+/// A point's place and texture coordinates, or anything else that is linear over a plane figure.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Linear<T> {
+    at_zero: T,
+    per_x: T,
+    per_y: T,
+}
+
+impl<T> Linear<T>
+where
+    T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T>,
+    T: std::ops::Mul<f64, Output = T>,
+{
+    /// The function with the given values at the corners of a convex figure, if that has an area.
+    pub fn through(corners: &[DVec2], value: impl Fn(usize) -> T) -> Option<Self> {
+        let first = *corners.first()?;
+        let area = |i: usize| (corners[i] - first).perp_dot(corners[i + 1] - first);
+        let i = (1..corners.len() - 1).max_by(|&i, &j| area(i).abs().total_cmp(&area(j).abs()))?;
+        if area(i).abs() < 1e-9 {
+            return None;
+        }
+        let (p, q) = (corners[i] - first, corners[i + 1] - first);
+        let (to_p, to_q) = (value(i) - value(0), value(i + 1) - value(0));
+        let per_x = (to_p * q.y - to_q * p.y) * area(i).recip();
+        let per_y = (to_q * p.x - to_p * q.x) * area(i).recip();
+        Some(Self {
+            at_zero: value(0) - per_x * first.x - per_y * first.y,
+            per_x,
+            per_y,
+        })
+    }
+
+    #[inline]
+    pub fn at(&self, at: DVec2) -> T {
+        self.at_zero + self.per_x * at.x + self.per_y * at.y
+    }
+}
+
+pub(crate) fn centre(pixel: ViewPos) -> DVec2 {
+    DVec2::new(f64::from(pixel.x) + 0.5, f64::from(pixel.y) + 0.5)
+}
+
+/// Visits the pixels whose centres are in a convex figure.
+pub(crate) fn scan(corners: &[DVec2], mut visit: impl FnMut(ViewPos)) {
+    let span =
+        |low: f64, high: f64| (low - 0.5 - HAIR).ceil() as i32..=(high - 0.5 + HAIR).floor() as i32;
+    let (min, max) = bounds(corners.iter().copied());
+    for y in span(min.y, max.y) {
+        let row = f64::from(y) + 0.5;
+        let (mut left, mut right) = (f64::INFINITY, f64::NEG_INFINITY);
+        for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            let (top, bottom) = (from.y.min(to.y), from.y.max(to.y));
+            if bottom > top && row >= top - HAIR && row <= bottom + HAIR {
+                let part = ((row - from.y) / (to.y - from.y)).clamp(0.0, 1.0);
+                let x = from.x + (to.x - from.x) * part;
+                (left, right) = (left.min(x), right.max(x));
+            }
+        }
+        for x in span(left, right) {
+            visit(ViewPos::new(x, y));
+        }
+    }
+}
+
+/// The least and the greatest corner of the rectangle around some points.
+pub(crate) fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
+    points.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), at| {
+        (min.min(at), max.max(at))
+    })
+}
+
+/// A point of a face, seen through a pixel.
+pub(crate) struct Hit {
+    pub pixel: ViewPos,
+    pub position: DVec3,
+    /// Counts in a frame of the face's texture.
+    pub texel: usize,
+    pub from_behind: bool,
+}
+
+/// Visits every pixel whose ray meets a face, holes excepted.
+pub(crate) fn trace(face: &Face, texture: &Texture, camera: Camera, mut visit: impl FnMut(Hit)) {
+    let from_behind = face.area_vector().dot(camera.ray()) < 0.0;
+    if from_behind && !face.two_sided {
+        return;
+    }
+    let corners: Vec<DVec2> = face.positions().map(|at| camera.project(at)).collect();
+    let (Some(position), Some(uv)) = (
+        Linear::through(&corners, |i| face.vertices[i].position),
+        Linear::through(&corners, |i| face.vertices[i].uv),
+    ) else {
+        return;
+    };
+    scan(&corners, |pixel| {
+        let texel = texture.index(uv.at(centre(pixel)));
+        if texture.texel(texel, 0).is_some() {
+            visit(Hit {
+                pixel,
+                position: position.at(centre(pixel)),
+                texel,
+                from_behind,
+            });
+        }
+    });
+}
+
+impl Picture {
+    /// An empty picture with room for these faces.
+    pub(crate) fn around<'a>(faces: impl Iterator<Item = &'a Face>, camera: Camera) -> Self {
+        let (min, max) = bounds(faces.flat_map(Face::positions).map(|at| camera.project(at)));
+        let (min, max) = if min.x <= max.x {
+            ((min / 8.0).floor() * 8.0, (max / 8.0).ceil() * 8.0)
+        } else {
+            (DVec2::ZERO, DVec2::ZERO)
+        };
+        let (width, height) = ((max.x - min.x) as usize, (max.y - min.y) as usize);
+        Self {
+            origin: ViewPos::new(min.x as i32, min.y as i32),
+            width,
+            height,
+            pixels: vec![Pixel::EMPTY; width * height],
+        }
+    }
+
+    #[inline]
+    pub(super) fn slot(&mut self, pixel: ViewPos) -> &mut Pixel {
+        let (x, y) = (pixel.x - self.origin.x, pixel.y - self.origin.y);
+        &mut self.pixels[y as usize * self.width + x as usize]
+    }
+
+    /// Draws a face where it is nearest. `shade` sets the colour of each pixel that it wins.
+    pub(crate) fn draw(
+        &mut self,
+        scene: &Scene,
+        index: usize,
+        camera: Camera,
+        mut shade: impl FnMut(&Hit, &mut Pixel),
+    ) {
+        let face = &scene.faces[index];
+        trace(face, &scene.textures[face.texture], camera, |hit| {
+            let (pixel, z) = (self.slot(hit.pixel), hit.position.z.max(0.0) as f32);
+            if z >= pixel.z - SAME_PLANE {
+                (pixel.z, pixel.face) = (z, index as u32);
+                shade(&hit, pixel);
+            }
+        });
+    }
+}

@@ -1,0 +1,292 @@
+//! A map as every importer yields it: textured faces, a walk grid, and what the game looks up.
+//!
+//! Positions are in world units (16 a cell) along x and y, and in pixels along z.
+
+mod color;
+mod face;
+mod texture;
+mod walk;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use dimetric::space::{Cell, ViewPos};
+pub use glam::{DVec2, DVec3};
+
+pub use color::Color;
+pub use face::{Edge, Face, Origin, Plane, Vertex};
+pub(crate) use face::{Z_SCALE, true_normal};
+pub use texture::Texture;
+pub(crate) use texture::rgba;
+pub use walk::{Deck, Floor, Ramp, Side, WalkCell, WalkGrid};
+
+/// World units along a cell's side.
+pub const CELL: f64 = dimetric::space::CELL_UNITS as f64;
+/// The most cells along a map's side.
+pub const MAX_CELLS: usize = 128;
+/// The greatest height of anything, in pixels. The least is 0.
+pub const MAX_Z: u16 = 1023;
+/// The most cells along a piece's side.
+pub const MAX_PIECE_CELLS: usize = 8;
+/// The clear height that a walker needs, in pixels.
+pub const HEADROOM: u16 = 24;
+/// The most phases of a map's animation clock.
+pub const MAX_PHASES: usize = 8;
+/// The most switches in a map.
+pub const MAX_SWITCHES: usize = 15;
+/// The most states of a switch.
+pub const MAX_STATES: usize = 4;
+/// The most tags in a map.
+pub const MAX_TAGS: usize = 16;
+/// The most angles in a quarter turn.
+pub const MAX_TURN_STEPS: u8 = 16;
+/// The colours that a map may use over all its angles.
+pub const MAX_COLORS: usize = 199;
+
+/// Everything that is known about a map before it is baked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The file that the map came from.
+    pub source: PathBuf,
+    /// Every file that was read for it, the source first.
+    pub files: Vec<PathBuf>,
+    /// Things that did not stop the import but that the author should hear of.
+    pub warnings: Vec<String>,
+    /// What is drawn. Of two faces in one plane, the later is seen.
+    pub faces: Vec<Face>,
+    /// What [`Face::texture`] counts in.
+    pub textures: Vec<Texture>,
+    /// What [`Face::piece`] counts in.
+    pub pieces: Vec<Piece>,
+    /// The colour of each outlined thing: what [`Face::outline`] counts in.
+    pub outlines: Vec<Color>,
+    /// Where walkers may go.
+    pub grid: WalkGrid,
+    /// The names of the bits of [`WalkCell::tags`], lowest first.
+    pub tags: Vec<String>,
+    /// Named points.
+    pub markers: Vec<Marker>,
+    /// Named rectangles of cells.
+    pub regions: Vec<Region>,
+    /// Scenery that the game changes.
+    pub switches: Vec<Switch>,
+    /// The clock of animated textures.
+    pub clock: Clock,
+    /// Pixels in one step of height.
+    pub step: u8,
+    /// The backdrop's colours at the top and at the bottom of the screen.
+    pub sky: [Color; 2],
+    /// Angles in a quarter turn, if the author chose them; 0 makes the turn a fade.
+    pub turn_steps: Option<u8>,
+    /// The most bytes of ROM that the map should take, if the author chose it.
+    pub rom_budget: Option<u64>,
+    /// The sun.
+    pub light: Light,
+    /// The picture that the faces took their pixels from, if any.
+    pub painting: Option<Painting>,
+}
+
+impl Scene {
+    /// A scene with no faces and the default settings, for an importer to fill.
+    pub fn new(source: impl Into<PathBuf>, grid: WalkGrid) -> Self {
+        Self {
+            source: source.into(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+            faces: Vec::new(),
+            textures: Vec::new(),
+            pieces: Vec::new(),
+            outlines: Vec::new(),
+            grid,
+            tags: Vec::new(),
+            markers: Vec::new(),
+            regions: Vec::new(),
+            switches: Vec::new(),
+            clock: Clock {
+                phases: 1,
+                ticks: 12,
+            },
+            step: 6,
+            sky: [
+                Color::from_rgb8([0x58, 0x88, 0xd0]),
+                Color::from_rgb8([0xc8, 0xe0, 0xf0]),
+            ],
+            turn_steps: None,
+            rom_budget: None,
+            light: Light::default(),
+            painting: None,
+        }
+    }
+
+    /// Adds a texture and returns its number.
+    pub fn add_texture(&mut self, texture: Texture) -> usize {
+        self.textures.push(texture);
+        self.textures.len() - 1
+    }
+
+    /// Adds faces as one new piece, or as several if they reach further than a piece may. Faces
+    /// are cut to fit, and at z = 0; those with no area are dropped.
+    pub fn add_piece(&mut self, name: &str, faces: impl IntoIterator<Item = Face>) {
+        let faces: Vec<Face> = faces
+            .into_iter()
+            .filter_map(|face| face.clipped(DVec3::Z, 0.0))
+            .collect();
+        let corners = || faces.iter().flat_map(Face::positions);
+        let (Some(min), Some(max)) = (corners().reduce(DVec3::min), corners().reduce(DVec3::max))
+        else {
+            return;
+        };
+        let reach = MAX_PIECE_CELLS as f64 * CELL;
+        for axis in [DVec3::X, DVec3::Y] {
+            if (max - min).dot(axis) > reach + 1e-6 {
+                let cut = ((min + max).dot(axis) / 2.0 / CELL).round() * CELL;
+                let (mut near, mut far) = (Vec::new(), Vec::new());
+                for face in &faces {
+                    if face.positions().all(|at| at.dot(axis) <= cut) {
+                        near.push(face.clone());
+                    } else {
+                        near.extend(face.clipped(-axis, -cut));
+                        far.extend(face.clipped(axis, cut));
+                    }
+                }
+                self.add_piece(name, near);
+                self.add_piece(name, far);
+                return;
+            }
+        }
+        let piece = self.pieces.len();
+        let name = name.to_owned();
+        self.pieces.push(Piece { name, min, max });
+        self.faces
+            .extend(faces.into_iter().map(|face| Face { piece, ..face }));
+    }
+}
+
+/// A compact part of the scenery, which becomes one diamond mask.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// What it is part of, for messages and exports. Not unique.
+    pub name: String,
+    /// The least corner of the box around its faces.
+    pub min: DVec3,
+    /// The greatest corner. A flat piece has no thickness.
+    pub max: DVec3,
+}
+
+/// A value that the author attached to a marker or a region.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Property {
+    /// A string.
+    Text(String),
+    /// A whole number.
+    Int(i32),
+    /// True or false.
+    Bool(bool),
+}
+
+/// A named point. Several may share a name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marker {
+    /// What the game asks for.
+    pub name: String,
+    /// Where it is, on the floor unless the author gave a height.
+    pub position: DVec3,
+    /// The author's own values.
+    pub properties: BTreeMap<String, Property>,
+}
+
+/// A named rectangle of cells. Several may share a name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    /// What the game asks for.
+    pub name: String,
+    /// Its cell of least x and y.
+    pub corner: Cell,
+    /// Cells along x and y.
+    pub size: [u16; 2],
+    /// The author's own values.
+    pub properties: BTreeMap<String, Property>,
+}
+
+/// Scenery with two to four baked states, such as a door. It starts in its first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Switch {
+    /// What the game asks for.
+    pub name: String,
+    /// Its states.
+    pub states: Vec<State>,
+}
+
+/// One state of a [`Switch`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct State {
+    /// What the game asks for.
+    pub name: String,
+    /// Cells whose ground is blocked while the switch is in this state.
+    pub blocks: Vec<Cell>,
+}
+
+/// A state of a switch, by numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SwitchState {
+    /// Counts in [`Scene::switches`].
+    pub switch: u8,
+    /// Counts in [`Switch::states`].
+    pub state: u8,
+}
+
+/// The one clock that all of a map's animated textures follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clock {
+    /// From 1, for a still map, to [`MAX_PHASES`].
+    pub phases: u8,
+    /// 60ths of a second in each phase.
+    pub ticks: u8,
+}
+
+/// The sun, fixed in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// Towards the sun, which is above the horizon.
+    pub sun: DVec3,
+    /// Whether things cast shadows and darken the creases between them.
+    pub shadows: bool,
+    /// The hue that shade leans to.
+    pub cool: Color,
+    /// The hue that highlights lean to.
+    pub warm: Color,
+}
+
+impl Default for Light {
+    fn default() -> Self {
+        Self {
+            sun: DVec3::new(-1.0, 2.0, 4.0),
+            shadows: true,
+            cool: Color::from_rgb8([0x28, 0x30, 0x78]),
+            warm: Color::from_rgb8([0xff, 0xf0, 0xb8]),
+        }
+    }
+}
+
+/// A picture of the whole scene from dock 0.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Painting {
+    /// Its pixels.
+    pub image: Texture,
+    /// Where its top-left pixel lies in the view from dock 0.
+    pub corner: ViewPos,
+    /// Painted pixels that no face covers, in the image's own coordinates.
+    pub missed: Vec<[u32; 2]>,
+}
+
+impl Painting {
+    /// What is painted at a pixel of the view from dock 0.
+    pub fn color_at(&self, pixel: ViewPos) -> Option<Color> {
+        self.image
+            .get(pixel.x - self.corner.x, pixel.y - self.corner.y)
+    }
+}

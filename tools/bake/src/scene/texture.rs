@@ -1,0 +1,156 @@
+//! Pictures that repeat over faces. A texel is a colour or a hole; nothing is translucent.
+
+use glam::DVec2;
+use image::{Rgba, RgbaImage};
+
+use super::{Color, Origin};
+
+/// Rays through pixel centres often meet a texel's very edge. This settles which side they take,
+/// whatever the rounding.
+const NUDGE: f64 = 1e-6;
+
+/// What back-projection knows about one texel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Note {
+    pub origin: Origin,
+    /// Levels of light to add, for a colour that was borrowed from where the light differs.
+    pub relight: i8,
+}
+
+/// A repeating picture, still or animated.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Texture {
+    width: u32,
+    height: u32,
+    /// Frame after frame, each row after row.
+    texels: Vec<Option<Color>>,
+    /// One for each texel of a frame, or none at all.
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Texture {
+    /// A still texture of at least one texel, from the colour at each `(x, y)`.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        mut texel: impl FnMut(i32, i32) -> Option<Color>,
+    ) -> Self {
+        Self::animated(width, height, 1, |x, y, _| texel(x, y))
+    }
+
+    /// A texture from the colour at each `(x, y, frame)`. Every frame has the first one's holes.
+    pub fn animated(
+        width: u32,
+        height: u32,
+        frames: usize,
+        mut texel: impl FnMut(i32, i32, usize) -> Option<Color>,
+    ) -> Self {
+        let (width, height) = (width.max(1), height.max(1));
+        let area = width as usize * height as usize;
+        let mut texels: Vec<Option<Color>> = Vec::with_capacity(area * frames);
+        for frame in 0..frames.max(1) {
+            for at in 0..area {
+                let (x, y) = (at % width as usize, at / width as usize);
+                let color = texel(x as i32, y as i32, frame);
+                texels.push(match frame {
+                    0 => color,
+                    _ => texels[at].map(|first| color.unwrap_or(first)),
+                });
+            }
+        }
+        Self {
+            width,
+            height,
+            texels,
+            notes: Vec::new(),
+        }
+    }
+
+    /// One colour all over.
+    pub fn plain(color: Color) -> Self {
+        Self::from_fn(1, 1, |_, _| Some(color))
+    }
+
+    /// An image's pixels. Those less than half opaque are holes.
+    pub fn from_image(image: &RgbaImage) -> Self {
+        Self::from_fn(image.width(), image.height(), |x, y| {
+            let &Rgba([r, g, b, a]) = image.get_pixel_checked(x as u32, y as u32)?;
+            (a >= 128).then(|| Color::from_rgb8([r, g, b]))
+        })
+    }
+
+    /// The first frame as an image.
+    pub fn to_image(&self) -> RgbaImage {
+        RgbaImage::from_fn(self.width, self.height, |x, y| {
+            rgba(self.get(x as i32, y as i32))
+        })
+    }
+
+    /// Texels in a row.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Rows in a frame.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// 1 for a still texture.
+    pub fn frames(&self) -> usize {
+        self.texels.len() / self.area()
+    }
+
+    /// The first frame's texel at `x`, `y`; nothing outside the picture.
+    pub fn get(&self, x: i32, y: i32) -> Option<Color> {
+        let inside = (x as u32) < self.width && (y as u32) < self.height;
+        inside.then(|| self.texels[y as usize * self.width as usize + x as usize])?
+    }
+
+    /// The colour at `uv`, in texels, in a phase of the clock; `None` in a hole. The picture and
+    /// its frames repeat. A point on the line between two texels belongs to the later one.
+    pub fn sample(&self, uv: DVec2, phase: usize) -> Option<Color> {
+        self.texel(self.index(uv), phase)
+    }
+
+    /// Whether it has no holes.
+    pub fn is_opaque(&self) -> bool {
+        self.texels.iter().all(Option::is_some)
+    }
+
+    pub(crate) fn area(&self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub(crate) fn texel(&self, index: usize, phase: usize) -> Option<Color> {
+        match phase {
+            0 => self.texels[index],
+            _ => self.texels[phase % self.frames() * self.area() + index],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, uv: DVec2) -> usize {
+        let wrap = |at: f64, size: u32| match Self::whole(at) {
+            at if (at as u32) < size => at as usize,
+            at => at.rem_euclid(size as i32) as usize,
+        };
+        wrap(uv.y, self.height) * self.width as usize + wrap(uv.x, self.width)
+    }
+
+    /// The texel that holds a coordinate. `f64::floor` is a library call on baseline x86-64.
+    #[inline]
+    pub(crate) fn whole(at: f64) -> i32 {
+        let at = at + NUDGE;
+        let truncated = at as i32;
+        truncated.saturating_sub(i32::from(f64::from(truncated) > at))
+    }
+}
+
+/// A colour as an opaque pixel, or none as a clear one.
+pub(crate) fn rgba(color: Option<Color>) -> Rgba<u8> {
+    color.map_or(Rgba([0; 4]), |color| {
+        let [r, g, b] = color.to_rgb8();
+        Rgba([r, g, b, 255])
+    })
+}

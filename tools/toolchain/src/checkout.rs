@@ -58,7 +58,10 @@ impl Checkout {
 
     /// Builds every ROM that is meant to be played.
     pub fn build_playable(&self) -> Result<Vec<BuiltRom>> {
-        self.build(&[], &["--exclude", CHECKS])
+        let programs = self.0.programs()?;
+        let playable = programs.iter().filter(|(package, _)| package != CHECKS);
+        let names: Vec<_> = playable.map(|(_, name)| name.as_str()).collect();
+        self.build(&names, &[])
     }
 
     // Apart from the host's builds, because cargo locks the folder that it builds in.

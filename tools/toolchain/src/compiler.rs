@@ -102,6 +102,22 @@ impl Toolchain {
         Ok(programs)
     }
 
+    /// The package and name of each `bin` in the project's workspace.
+    pub(crate) fn programs(&self) -> Result<Vec<(String, String)>> {
+        let mut cargo = self.tool("cargo");
+        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
+        let text = output_of(cargo.stderr(Stdio::inherit())).context("cargo metadata failed")?;
+        let metadata: Value = serde_json::from_str(&text)?;
+        let name = |item: &Value| item["name"].as_str().unwrap_or_default().to_owned();
+        let mut programs = Vec::new();
+        for package in metadata["packages"].as_array().into_iter().flatten() {
+            let targets = package["targets"].as_array().into_iter().flatten();
+            let bins = targets.filter(|target| target["kind"][0] == "bin");
+            programs.extend(bins.map(|bin| (name(package), name(bin))));
+        }
+        Ok(programs)
+    }
+
     fn tool(&self, name: &str) -> Command {
         let mut command = Command::new(if self.through_rustup { "rustup" } else { name });
         if self.through_rustup {

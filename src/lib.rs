@@ -11,6 +11,7 @@ mod error;
 #[cfg(gba)]
 mod gba;
 pub mod map;
+pub mod motion;
 #[doc(hidden)]
 pub mod occlusion;
 #[doc(hidden)]

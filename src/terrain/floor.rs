@@ -42,6 +42,19 @@ pub(crate) struct Floor {
 }
 
 impl Floor {
+    /// Open ground, from its `z`, `east` and `south`.
+    #[inline(always)]
+    pub const fn open([z, east, south]: [i32; 3]) -> Self {
+        Self {
+            z,
+            east,
+            south,
+            ceiling: SKY,
+            flags: 0,
+            level: Level::Ground,
+        }
+    }
+
     /// The height over a point, given from the cell's corner; both in the bits of an [`Fx`].
     /// A point outside the cell gets the height of the nearest one inside.
     #[inline(always)]
@@ -96,6 +109,15 @@ impl Floor {
 }
 
 impl Terrain<'_> {
+    /// The height of a cell that is flat ground and nothing else.
+    #[inline(always)]
+    pub(crate) const fn plain_height(&self, x: i32, y: i32) -> Option<i32> {
+        match self.raw(x, y) & (bits::HEIGHT | bits::DETAIL) {
+            h @ 1..=bits::HEIGHT => Some(h as i32 * self.step_height),
+            _ => None,
+        }
+    }
+
     /// A cell's deck if it has one and `wants_deck` agrees, else its ground.
     #[inline(always)]
     pub(crate) fn floor_where(

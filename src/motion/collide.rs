@@ -1,0 +1,225 @@
+//! Moving over the ground, one axis at a time, so that a wall stops only the part against it.
+//!
+//! Only cells that the footprint newly enters are tested. So a walker that is already in a
+//! blocked or occupied cell can leave it. Distances here are the bits of an [`Fx`].
+
+use super::{Body, Edge, Stance};
+use crate::space::{Fx, SubCell, WorldPos, WorldVec};
+use crate::terrain::{
+    CELL, CELL_SHIFT, Floor, Level, SUB_CELL_SHIFT, Side, Terrain, limit, offset,
+};
+
+/// The longest piece of a move: it crosses at most one sub-cell's edge.
+const PIECE: i32 = 1 << SUB_CELL_SHIFT;
+/// The longest move: across the largest map.
+const LONGEST: i32 = 128 * CELL;
+
+impl Body {
+    /// Moves along the ground by the x and y of `by`, sliding along walls and slipping round
+    /// corners. Returns whether something was in the way.
+    pub fn walk(&mut self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {
+        let near_map = |at: Fx| (-LONGEST..2 * LONGEST).contains(&at.to_bits());
+        if !near_map(pos.x) || !near_map(pos.y) {
+            return true;
+        }
+        let whole = [by.x, by.y].map(|part| limit(part.to_bits(), -LONGEST, LONGEST));
+        let mut halvings = 0;
+        while whole[0].abs().max(whole[1].abs()) > PIECE << halvings {
+            halvings += 1;
+        }
+        let mut blocked = false;
+        for done in 0..1 << halvings {
+            if done != 0 && !self.is_airborne() {
+                self.follow_floor(pos, terrain);
+            }
+            let piece = whole.map(|it| ((it * (done + 1)) >> halvings) - ((it * done) >> halvings));
+            let mut mover = Mover {
+                body: self,
+                terrain,
+                at: [pos.x.to_bits(), pos.y.to_bits()],
+                z: self.standing_height(*pos),
+            };
+            for axis in 0..2 {
+                let refused = mover.advance(axis, piece[axis]);
+                blocked |= refused != 0;
+                if refused != 0 && piece[1 - axis].abs() * 2 <= piece[axis].abs() {
+                    mover.slip(axis, refused, piece[1 - axis]);
+                }
+            }
+            [pos.x, pos.y] = mover.at.map(Fx::from_bits);
+        }
+        blocked
+    }
+}
+
+/// A body in the middle of a move.
+#[derive(Clone, Copy)]
+struct Mover<'a> {
+    body: &'a Body,
+    terrain: &'a Terrain<'a>,
+    at: [i32; 2],
+    z: i32,
+}
+
+/// A pair given along and across `axis`, as x and y.
+const fn oriented(axis: usize, along: i32, across: i32) -> [i32; 2] {
+    if axis == 0 {
+        [along, across]
+    } else {
+        [across, along]
+    }
+}
+
+const fn side(axis: usize, sign: i32) -> Side {
+    match (axis, sign > 0) {
+        (0, true) => Side::East,
+        (0, false) => Side::West,
+        (_, true) => Side::South,
+        (_, false) => Side::North,
+    }
+}
+
+impl Mover<'_> {
+    /// Moves up to `distance` along `axis`, and returns the part that was refused.
+    #[inline(always)]
+    fn advance(&mut self, axis: usize, distance: i32) -> i32 {
+        let foot = self.at[axis];
+        let reach = self.body.walker.reach();
+        let front = foot + if distance > 0 { reach - 1 } else { -reach };
+        let crossed = (front ^ (front + distance)) | (foot ^ (foot + distance));
+        let mut allowed = distance;
+        if crossed >> (CELL_SHIFT - u32::from(self.terrain.has_sub_cells)) != 0 {
+            allowed = self.allowance(axis, front, distance);
+        }
+        self.at[axis] += allowed;
+        distance - allowed
+    }
+
+    #[inline(never)]
+    fn allowance(&self, axis: usize, front: i32, mut distance: i32) -> i32 {
+        let (foot, sign) = (self.at[axis], distance.signum());
+        let up_to_edge = |at: i32| {
+            if sign > 0 {
+                !at & (PIECE - 1)
+            } else {
+                -(at & (PIECE - 1))
+            }
+        };
+        if (front ^ (front + distance)) >> SUB_CELL_SHIFT != 0 && !self.is_open(axis, front, sign) {
+            distance = up_to_edge(front);
+        }
+        // The footprint can be over a cell that it could not have entered, if that closed later.
+        if (foot ^ (foot + distance)) >> CELL_SHIFT != 0 {
+            let row = self.at[1 - axis] >> CELL_SHIFT;
+            if self.enter(axis, foot >> CELL_SHIFT, row, sign).is_none() {
+                distance = up_to_edge(foot);
+            }
+        }
+        distance
+    }
+
+    /// Whether the footprint's front can pass into the next line of sub-cells.
+    fn is_open(&self, axis: usize, front: i32, sign: i32) -> bool {
+        let (middle, reach) = (self.at[1 - axis], self.body.walker.reach());
+        let span = |shift: u32| ((middle - reach) >> shift)..((middle + reach - 1) >> shift) + 1;
+        let ahead = front + sign * PIECE;
+        if (front ^ ahead) >> CELL_SHIFT != 0 {
+            let mut last: Option<Floor> = None;
+            for row in span(CELL_SHIFT) {
+                let Some(floor) = self.enter(axis, front >> CELL_SHIFT, row, sign) else {
+                    return false;
+                };
+                if last.is_some_and(|last| !self.straddles(&last, side(1 - axis, 1), &floor)) {
+                    return false;
+                }
+                last = Some(floor);
+            }
+        }
+        !self.terrain.has_sub_cells
+            || span(SUB_CELL_SHIFT).all(|row| {
+                let [x, y] = oriented(axis, ahead >> SUB_CELL_SHIFT, row);
+                let level = self
+                    .floor([x >> 1, y >> 1])
+                    .map_or(Level::Ground, |it| it.level);
+                !self
+                    .terrain
+                    .is_sub_cell_blocked(SubCell::new(x as i16, y as i16), level)
+            })
+    }
+
+    fn pos(&self) -> WorldPos {
+        let [x, y, z] = [self.at[0], self.at[1], self.z].map(Fx::from_bits);
+        WorldPos { x, y, z }
+    }
+
+    fn floor(&self, cell: [i32; 2]) -> Option<Floor> {
+        self.body.floor_of(cell, self.pos(), self.z, self.terrain)
+    }
+
+    /// Whether something other than the floor under its foot decides its height.
+    fn is_aloft(&self) -> bool {
+        !matches!(self.body.stance, Stance::Standing | Stance::Unplaced)
+    }
+
+    /// The floor that it reaches by leaving a cell along `axis`, if it may.
+    fn enter(&self, axis: usize, line: i32, row: i32, sign: i32) -> Option<Floor> {
+        let (walker, z) = (&self.body.walker, (self.z + 255) >> 8);
+        let side = side(axis, sign);
+        let from = self.floor(oriented(axis, line, row));
+        let from = from.unwrap_or(Floor::open([z, 0, 0]));
+        let ends = from.edge(side);
+        let feet = ends.0.max(ends.1).max(if self.is_aloft() { z } else { 0 });
+        let [x, y] = oriented(axis, line + sign, row);
+        let head = feet + i32::from(walker.height);
+        let to = self
+            .terrain
+            .floor_where(x, y, |_, underside| head > underside)?;
+        let edge = Edge::new(&from, side, &to);
+        let passable = if self.is_aloft() {
+            let (across, down) = offset(self.pos(), x, y);
+            let stride = if self.body.is_airborne() {
+                0
+            } else {
+                walker.max_climb() << 8
+            };
+            let reached =
+                edge.rise <= walker.max_climb() || to.height(across, down) <= self.z + stride;
+            let dared = self.body.is_airborne() || edge.fall <= i32::from(walker.drop);
+            walker.passes(&edge) && reached && dared
+        } else {
+            walker.crosses(&edge)
+        };
+        (passable && walker.may_stand_on(&to)).then_some(to)
+    }
+
+    /// Whether the footprint may lie across the edge between two floors.
+    fn straddles(&self, first: &Floor, side: Side, second: &Floor) -> bool {
+        let walker = &self.body.walker;
+        let edge = Edge::new(first, side, second);
+        let (there, back) = (walker.crosses(&edge), walker.crosses(&edge.reversed()));
+        let from_above = edge.top <= (self.z >> 8) + walker.max_climb();
+        there && back || from_above && (there || back || self.is_aloft() && walker.passes(&edge))
+    }
+
+    /// Turns a refused move into a sidestep, if only the footprint's corner is caught.
+    #[inline(never)]
+    fn slip(&mut self, axis: usize, refused: i32, drift: i32) {
+        let (middle, reach) = (self.at[1 - axis], self.body.walker.reach());
+        let front = self.at[axis] + if refused > 0 { reach - 1 } else { -reach };
+        let grid = CELL >> u32::from(self.terrain.has_sub_cells);
+        for shift in [
+            (reach - middle) & (grid - 1),
+            -((middle + reach) & (grid - 1)),
+        ] {
+            if shift == 0 || shift.abs() > reach.min(PIECE) || shift * drift < 0 {
+                continue;
+            }
+            let mut aside = *self;
+            aside.at[1 - axis] += shift;
+            if aside.is_open(axis, front, refused.signum()) {
+                self.advance(1 - axis, limit(shift, -refused.abs(), refused.abs()));
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! Height: following the floor, easing over steps, falling and jumping.
+//!
+//! Heights and distances here are the bits of an [`Fx`], except in a [`Floor`].
+
+use super::{Body, Edge, Stance};
+use crate::space::{Fx, WorldPos};
+use crate::terrain::{CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, limit, offset};
+
+/// A quarter of a pixel a tick, each tick.
+const GRAVITY: i32 = 64;
+const TERMINAL_SPEED: i32 = 8 << 8;
+/// The least that a body catches up with its floor in a tick, after a step.
+const EASE: i32 = 384;
+/// Heights are kept within this, so that no sum overflows.
+const FAR: i32 = 1 << 28;
+/// The key of a cell 32,768 cells from any map.
+pub(super) const NOT_RESTING: u32 = 0x8000_8000;
+
+#[inline(always)]
+pub(super) const fn cell_key(pos: &WorldPos) -> u32 {
+    ((pos.x.to_bits() >> CELL_SHIFT) << 16 ^ pos.y.to_bits() >> CELL_SHIFT) as u32
+}
+
+impl Body {
+    /// Applies a tick of gravity, or keeps the feet on the floor. Returns whether it has landed.
+    ///
+    /// On a flat floor this is two comparisons.
+    #[inline(always)]
+    pub fn tick(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) -> bool {
+        !self.is_resting(pos) && self.settle(pos, terrain)
+    }
+
+    /// Whether [`Self::tick`] has nothing to do.
+    #[inline(always)]
+    pub const fn is_resting(&self, pos: &WorldPos) -> bool {
+        cell_key(pos) == self.resting_in && pos.z.to_bits() == self.z
+    }
+
+    /// Puts it on the floor below `pos` at once. Call this after a change of map, too.
+    pub fn place(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        self.find_floor(*pos, limit(pos.z.to_bits(), -FAR, FAR), terrain);
+        self.speed = 0;
+        self.leave_at(pos, self.floor);
+    }
+
+    /// Leaps a little over `height` pixels, enough to land on a ledge that high.
+    /// Returns false, and does nothing, if it is already in the air.
+    pub fn jump(&mut self, height: u8) -> bool {
+        if self.is_airborne() {
+            return false;
+        }
+        self.speed = (2 * GRAVITY as u32 * (u32::from(height) << 8)).isqrt() as i16;
+        self.stance = Stance::Jumping;
+        self.resting_in = NOT_RESTING;
+        true
+    }
+
+    #[inline(never)]
+    fn settle(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) -> bool {
+        if self.is_airborne() {
+            return self.fly(pos, terrain);
+        }
+        self.follow_floor(pos, terrain);
+        let lag = self.z - self.floor;
+        if lag != 0 && !self.is_airborne() {
+            let ease = EASE.max(lag.abs() >> 2);
+            self.leave_at(pos, self.z - limit(lag, -ease, ease));
+        }
+        false
+    }
+
+    /// Finds the floor again after a move. A slope is followed exactly, and a step is left as a
+    /// lag between the body and its floor.
+    #[inline(always)]
+    pub(super) fn follow_floor(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        if self.stance == Stance::Standing && pos.z.to_bits() == self.z {
+            let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
+            let lag = self.z - self.floor;
+            if x == i32::from(self.cell[0]) && y == i32::from(self.cell[1]) {
+                self.floor = self.slope_height(*pos);
+                return self.leave_at(pos, self.floor + lag);
+            }
+            // Most new cells are plain and level with the last.
+            if self.slope[1] | self.slope[2] == 0
+                && terrain.plain_height(x, y) == Some(self.slope[0].into())
+            {
+                (self.cell, self.level) = ([x as i16, y as i16], Level::Ground);
+                return self.leave_at(pos, self.z);
+            }
+        }
+        self.change_floor(pos, terrain);
+    }
+
+    #[inline(never)]
+    fn change_floor(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        let before = *self;
+        let z = limit(pos.z.to_bits(), -FAR, FAR);
+        let moved_by_game = before.stance == Stance::Unplaced || z != before.z;
+        self.find_floor(*pos, self.standing_height(*pos), terrain);
+        let step = if moved_by_game {
+            self.floor - z
+        } else if (before.stance, self.stance) == (Stance::Standing, Stance::Standing) {
+            // Both floors are measured where they meet, so that a slope is no step.
+            let inside = |at: Fx, cell: i16| {
+                let low = i32::from(cell) << CELL_SHIFT;
+                Fx::from_bits(limit(at.to_bits(), low, low + CELL))
+            };
+            let seam = WorldPos {
+                x: inside(pos.x, before.cell[0]),
+                y: inside(pos.y, before.cell[1]),
+                z: pos.z,
+            };
+            self.slope_height(seam) - before.slope_height(seam)
+        } else {
+            self.floor - before.floor
+        };
+        let lag = if moved_by_game { 0 } else { z - before.floor };
+        let stride = (self.walker.max_climb() << 8).max(EASE);
+        let riding = before.stance == Stance::Perched && self.floor == self.platform;
+        if step < -stride {
+            (self.stance, self.speed) = (Stance::Falling, 0);
+            self.leave_at(pos, z);
+        } else if moved_by_game || riding || step > 2 * stride {
+            self.leave_at(pos, self.floor);
+        } else {
+            self.leave_at(pos, self.floor + lag - step);
+        }
+    }
+
+    #[inline(never)]
+    fn fly(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) -> bool {
+        let (stance, speed) = (self.stance, i32::from(self.speed));
+        let from = limit(pos.z.to_bits(), -FAR, FAR);
+        let ceiling = self.find_floor(*pos, from, terrain);
+        let highest = (ceiling - i32::from(self.walker.height)) << 8;
+        let mut to = from + speed;
+        self.speed = (speed - GRAVITY).max(-TERMINAL_SPEED) as i16;
+        if speed > 0 && to > highest {
+            (to, self.speed) = (highest.max(from), 0);
+        }
+        let landed = speed <= 0 && to <= self.floor;
+        if landed {
+            self.speed = 0;
+        } else {
+            self.stance = stance;
+        }
+        self.leave_at(pos, to.max(self.floor));
+        landed
+    }
+
+    #[inline(always)]
+    fn leave_at(&mut self, pos: &mut WorldPos, z: i32) {
+        self.z = z;
+        pos.z = Fx::from_bits(z);
+        let flat = self.slope[1] | self.slope[2] == 0;
+        self.resting_in = if flat && z == self.floor && self.stance == Stance::Standing {
+            cell_key(pos)
+        } else {
+            NOT_RESTING
+        };
+    }
+
+    /// The height of the remembered cell's floor, at the point nearest to `pos`.
+    #[inline(always)]
+    fn slope_height(&self, pos: WorldPos) -> i32 {
+        let (across, down) = offset(pos, self.cell[0].into(), self.cell[1].into());
+        Floor::open(self.slope.map(i32::from)).height(across, down)
+    }
+
+    /// The height that decides what it is over and what it is under: easing does not count.
+    #[inline(always)]
+    pub(super) fn standing_height(&self, pos: WorldPos) -> i32 {
+        let z = pos.z.to_bits();
+        match self.stance {
+            Stance::Standing | Stance::Perched if z == self.z => self.floor,
+            _ => limit(z, -FAR, FAR),
+        }
+    }
+
+    /// The surface of cell `x`, `y` that it is on or over, when at height `z`.
+    #[inline(never)]
+    pub(crate) fn floor_of(
+        &self,
+        [x, y]: [i32; 2],
+        pos: WorldPos,
+        z: i32,
+        terrain: &Terrain<'_>,
+    ) -> Option<Floor> {
+        terrain.floor_where(x, y, |deck, underside| {
+            let (across, down) = offset(pos, x, y);
+            // The radius allows for a ramp between the foot and the deck.
+            let reach = (self.walker.max_climb() << 8) + self.walker.reach();
+            z + (i32::from(self.walker.height) << 8) > underside << 8
+                && deck.height(across, down) <= z + reach
+        })
+    }
+
+    /// Stands it on the highest thing that can hold it up from height `z`, without moving it.
+    /// Returns the lowest ceiling over its footprint, in pixels.
+    fn find_floor(&mut self, pos: WorldPos, z: i32, terrain: &Terrain<'_>) -> i32 {
+        let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
+        // Off the map there is nothing to fall to, so it keeps its height.
+        let own = self.floor_of([x, y], pos, z, terrain);
+        let own = own.unwrap_or(Floor::open([limit(z >> 8, -SKY, SKY), 0, 0]));
+        let (across, down) = offset(pos, x, y);
+        self.cell = [x as i16, y as i16];
+        self.slope = [own.z as i16, own.east as i16, own.south as i16];
+        self.floor = own.height(across, down);
+        (self.level, self.stance) = (own.level, Stance::Standing);
+
+        // Only something above the floor can be on a ledge, or meet a ceiling.
+        let mut ceiling = own.ceiling;
+        if z > self.floor || self.speed > 0 {
+            ceiling = ceiling.min(self.find_ledge(&own, [x, y], pos, z, terrain));
+        }
+        if self.platform != i32::MIN {
+            self.floor = self.floor.max(self.platform.min(FAR));
+            self.stance = Stance::Perched;
+        }
+        ceiling
+    }
+
+    /// Perches it on the highest ledge under its footprint, if any. Returns the lowest ceiling.
+    #[inline(never)]
+    fn find_ledge(
+        &mut self,
+        own: &Floor,
+        [x, y]: [i32; 2],
+        pos: WorldPos,
+        z: i32,
+        terrain: &Terrain<'_>,
+    ) -> i32 {
+        let (reach, climb) = (self.walker.reach(), self.walker.max_climb());
+        let (across, down) = offset(pos, x, y);
+        let span = |at: i32| ((at - reach) >> CELL_SHIFT)..((at + reach - 1) >> CELL_SHIFT) + 1;
+        let plain = own.is_flat().then_some(own.z);
+        let mut ceiling = SKY;
+        for dy in span(down) {
+            for dx in span(across) {
+                if dx | dy == 0 || plain.is_some() && terrain.plain_height(x + dx, y + dy) == plain
+                {
+                    continue;
+                }
+                let floor = |dx, dy| self.floor_of([x + dx, y + dy], pos, z, terrain);
+                let Some(other) = floor(dx, dy) else { continue };
+                ceiling = ceiling.min(other.ceiling);
+                let height = other.height(across - dx * CELL, down - dy * CELL);
+                if height <= self.floor || height > z + (climb << 8) || dx.abs() | dy.abs() > 1 {
+                    continue;
+                }
+                let sideways = if dx > 0 { Side::East } else { Side::West };
+                let lengthways = if dy > 0 { Side::South } else { Side::North };
+                let climbs =
+                    |from: &Floor, side, to: &Floor| Edge::new(from, side, to).rise <= climb;
+                let by_way_of = |middle: Option<Floor>, first, second| {
+                    middle.is_some_and(|it| climbs(own, first, &it) && climbs(&it, second, &other))
+                };
+                let is_step = match (dx, dy) {
+                    (_, 0) => climbs(own, sideways, &other),
+                    (0, _) => climbs(own, lengthways, &other),
+                    _ => {
+                        by_way_of(floor(dx, 0), sideways, lengthways)
+                            || by_way_of(floor(0, dy), lengthways, sideways)
+                    }
+                };
+                if !is_step {
+                    (self.floor, self.stance) = (height, Stance::Perched);
+                }
+            }
+        }
+        ceiling
+    }
+}

@@ -1,0 +1,5 @@
+//! Terrain, movement and paths, through the public API.
+
+mod grid;
+mod motion;
+mod terrain;

@@ -1,6 +1,7 @@
 //! What can go wrong in a call to the engine.
 
 use crate::map::MapError;
+use crate::terrain::TerrainError;
 
 /// Why the engine refused a request. Nothing has changed when one is returned.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +9,8 @@ use crate::map::MapError;
 pub enum Error {
     /// The map cannot be opened.
     Map(MapError),
+    /// The map's heights cannot be unpacked, or a cell cannot be changed.
+    Terrain(TerrainError),
     /// The bytes are not a sheet from this version of the baker.
     BadSheet,
     /// The map or the sheet has nothing of that name.
@@ -64,10 +67,17 @@ impl From<MapError> for Error {
     }
 }
 
+impl From<TerrainError> for Error {
+    fn from(error: TerrainError) -> Self {
+        Self::Terrain(error)
+    }
+}
+
 impl core::fmt::Display for Error {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         match self {
             Self::Map(error) => error.fmt(f),
+            Self::Terrain(error) => error.fmt(f),
             Self::BadSheet => write!(f, "not a sprite sheet from this version of the baker"),
             Self::NotFound { kind, name } => write!(f, "no {kind} is called {name:?}"),
             Self::Full { what, capacity } => write!(f, "there is room for only {capacity} {what}"),

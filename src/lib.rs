@@ -8,20 +8,36 @@ extern crate std;
 mod kernel;
 
 mod error;
+mod frame;
 #[cfg(gba)]
-mod gba;
+pub mod gba;
+#[cfg(not(gba))]
+pub mod host;
 pub mod map;
 pub mod motion;
 #[doc(hidden)]
 pub mod occlusion;
+mod order;
 #[doc(hidden)]
 pub mod sheet;
 pub mod space;
+mod stage;
 pub mod terrain;
 
 pub use error::{Error, Name};
+pub use frame::{Importance, Reserve, Stats};
 pub use map::Map;
+pub use order::Bucket;
 pub use sheet::Sheet;
+pub use stage::{Actor, ActorId, Event, Layer, Pick, Stage};
+
+/// What the macros expand to.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::stage::{FastMemory, SlowMemory};
+    #[cfg(gba)]
+    pub use static_cell::ConstStaticCell;
+}
 
 /// Gives included bytes the alignment that maps and sheets need.
 #[doc(hidden)]

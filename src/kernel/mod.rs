@@ -26,7 +26,28 @@ macro_rules! at {
     }};
 }
 
+/// `count` elements of a slice from `first`, if it has them; for hot code, like [`at!`].
+macro_rules! part {
+    (mut $slice:expr, $first:expr, $count:expr) => {{
+        let (first, count): (usize, usize) = ($first, $count);
+        match $slice.split_at_mut_checked(first) {
+            Some((_, rest)) if count <= rest.len() => Some(rest.split_at_mut(count).0),
+            _ => None,
+        }
+    }};
+    ($slice:expr, $first:expr, $count:expr) => {{
+        let (first, count): (usize, usize) = ($first, $count);
+        match $slice.split_at_checked(first) {
+            Some((_, rest)) if count <= rest.len() => Some(rest.split_at(count).0),
+            _ => None,
+        }
+    }};
+}
+
+mod copy;
 pub(crate) mod cut;
+
+pub(crate) use copy::{clear_words, copy_words};
 
 /// The lesser number, for hot code.
 #[inline(always)]

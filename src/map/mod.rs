@@ -12,6 +12,7 @@ pub use places::{Marker, Properties, Region, Value};
 #[doc(hidden)]
 pub use view::{Scenery, View};
 
+use crate::terrain::TerrainSource;
 use crate::{Aligned, Error};
 use bytemuck::Pod;
 use format::{Header, MAX_SWITCHES, Place, Span, Switch, ViewHeader};
@@ -155,6 +156,22 @@ impl<'a> Map<'a> {
             .position(|tag| tag.text(self.blob) == Some(name));
         bit.map(|bit| 1 << bit)
             .ok_or_else(|| Error::not_found("tag", name))
+    }
+
+    /// The map's heights, to unpack in a [`Terrain`](crate::terrain::Terrain) without a stage.
+    pub fn terrain(&self) -> Result<TerrainSource<'a>, MapError> {
+        let header = self.check()?;
+        let damaged = MapError::Damaged {
+            part: "cell details",
+            offset: core::mem::offset_of!(Header, details),
+        };
+        Ok(TerrainSource {
+            width: header.width,
+            height: header.height,
+            step_height: header.step_height,
+            heights: self.array(header.heights),
+            details: header.details.get(self.blob).ok_or(damaged)?,
+        })
     }
 
     /// View `index` of the `4 × turn_steps`.

@@ -7,6 +7,7 @@ use crate::space::{Projection, ViewPos};
 
 /// The state of each switch of a map, and the phase of its animated tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(4))]
 pub struct Scenery {
     /// The switches' states, then the phase.
     pub(crate) states: [u8; MAX_SWITCHES + 1],
@@ -29,6 +30,24 @@ impl Scenery {
             self.states[index] = state;
         }
         self
+    }
+
+    /// Every switch and the clock in its first state.
+    pub(crate) const FIRST: Self = Self::new([1; MAX_SWITCHES + 1]);
+
+    /// A bit for each switch, and the clock, that stands differently in `other`.
+    #[inline]
+    pub(crate) fn differences(&self, other: &Self) -> u32 {
+        let words = |scenery: &Self| bytemuck::cast::<_, [u32; 4]>(scenery.states);
+        let mut bits = 0;
+        for (word, (a, b)) in words(self).into_iter().zip(words(other)).enumerate() {
+            if a != b {
+                for (byte, difference) in (a ^ b).to_le_bytes().into_iter().enumerate() {
+                    bits |= u32::from(difference != 0) << (word * 4 + byte);
+                }
+            }
+        }
+        bits
     }
 
     /// Which of a live tile's variants shows.

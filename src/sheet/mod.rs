@@ -6,7 +6,7 @@ pub mod format;
 use crate::map::format::Span;
 use crate::{Aligned, Error};
 use bytemuck::Pod;
-use format::{Animation, Header, Palette};
+use format::{Animation, Header, Palette, Step};
 
 /// A baked sprite sheet. It is only a reference to the bytes.
 #[derive(Clone, Copy)]
@@ -37,7 +37,12 @@ impl<'a> Sheet<'a> {
     /// Opens a sheet that the same version of the baker made. `bytes` must be aligned to 4.
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let sheet = Self { blob: bytes };
-        sheet.header().map(|_| sheet)
+        sheet.open()?;
+        if sheet.is_sound() {
+            Ok(sheet)
+        } else {
+            Err(Error::BadSheet)
+        }
     }
 
     /// The names of its animations.
@@ -56,7 +61,56 @@ impl<'a> Sheet<'a> {
             .map(move |found| found.name.text(blob).unwrap_or(""))
     }
 
-    pub(crate) fn header(&self) -> Result<&'a Header, Error> {
+    /// The header, the whole sheet as words, and the default palette.
+    pub(crate) fn open(&self) -> Result<(&'a Header, &'a [u32], &'a [u16; 16]), Error> {
+        let words = bytemuck::try_cast_slice(&self.blob[..self.blob.len() & !3])
+            .map_err(|_| Error::BadSheet)?;
+        let palette = self
+            .list::<Palette>(|header| header.palettes)
+            .first()
+            .ok_or(Error::BadSheet)?;
+        Ok((self.header()?, words, &palette.colours))
+    }
+
+    pub(crate) fn from_words(words: &'a [u32]) -> Self {
+        Self {
+            blob: bytemuck::cast_slice(words),
+        }
+    }
+
+    pub(crate) fn find_animation(&self, name: &str) -> Option<u8> {
+        let animations = self.list::<Animation>(|header| header.animations);
+        animations
+            .iter()
+            .position(|found| found.name.get(self.blob) == Some(name.as_bytes()))
+            .map(|number| number as u8)
+    }
+
+    /// Whether every picture has a size that the hardware has, and is inside the sheet.
+    fn is_sound(&self) -> bool {
+        let sound = |step: &Step| {
+            let [width, height] = step.size;
+            let bytes = usize::from(width) * usize::from(height) / 2
+                * if step.flipped == 0 { 1 } else { 2 };
+            is_sprite_size(width, height)
+                && (step.opaque[0] <= step.opaque[2] && step.opaque[2] < width)
+                && (step.opaque[1] <= step.opaque[3] && step.opaque[3] < height)
+                && self
+                    .blob
+                    .get(step.pixels as usize..)
+                    .is_some_and(|rest| rest.len() >= bytes)
+        };
+        let animations = self.list::<Animation>(|header| header.animations);
+        !animations.is_empty()
+            && animations.iter().all(|animation| {
+                animation
+                    .steps
+                    .get(self.blob)
+                    .is_some_and(|steps: &[Step]| steps.iter().all(sound))
+            })
+    }
+
+    fn header(&self) -> Result<&'a Header, Error> {
         let header = Span {
             offset: 0,
             count: 1,
@@ -80,4 +134,12 @@ impl core::fmt::Debug for Sheet<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_list().entries(self.animations()).finish()
     }
+}
+
+fn is_sprite_size(width: u8, height: u8) -> bool {
+    let (long, short) = (width.max(height), width.min(height));
+    matches!(
+        (long, short),
+        (8 | 16 | 32, 8) | (16 | 32, 16) | (32 | 64, 32) | (64, 64)
+    )
 }

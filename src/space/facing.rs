@@ -90,6 +90,16 @@ impl Facing {
         })
     }
 
+    /// The direction that goes right by `x` and down by `y` on screen, from `dock`. Only their
+    /// signs matter, so a diagonal is along a row or a column of cells.
+    pub const fn on_screen(x: i32, y: i32, dock: Dock) -> Option<Self> {
+        let (x, y) = (x.signum(), y.signum());
+        match Self::along(WorldVec::new(y + x, y - x, 0)) {
+            Some(seen) => Some(seen.rotated(2 * dock.0 as i32)),
+            None => None,
+        }
+    }
+
     /// The change in a grid's column and row for one step this way.
     pub const fn step(self) -> (i16, i16) {
         [

@@ -1,0 +1,189 @@
+//! The last pass: OAM entries, nearest first, within the hardware's limits.
+//!
+//! When there are too many sprites, or too many on a scanline, the least important go first:
+//! shadows, then each [`Importance`](super::Importance) in turn, and within one the furthest.
+//! For a scanline, only sprites that cross an overloaded one go.
+
+use super::sprite::{RANKS, Sprite, flag};
+use super::{Limits, Stats};
+use crate::space::{SCREEN_HEIGHT, ViewPos};
+
+/// The entries of OAM: attributes 0 and 1, then attribute 2 and room for an affine parameter.
+pub(crate) type Entries = [[u32; 2]; 128];
+
+/// What a pass over the sprites found, for a quick look at the limits.
+#[repr(C)]
+pub(crate) struct Tally {
+    /// The sprites that want an entry.
+    pub count: usize,
+    /// The bits of all their heights.
+    pub heights: u32,
+    /// The width of the sprites whose top row is in each 8 lines, wrapping at 256 like OAM.
+    pub bands: [u32; 32],
+}
+
+hot! {
+    /// Writes an entry for each sprite in `keys` that is not absent, as far as there is room.
+    pub(crate) fn emit(sprites: &[Sprite], keys: &[u32], camera: ViewPos, entries: &mut Entries, tally: &mut Tally) {
+        let (mut index, mut count, mut heights) = (keys.len(), 0, 0);
+        while index > 0 {
+            index -= 1;
+            let sprite = &sprites[keys[index] as u8 as usize];
+            if sprite.flags & flag::ABSENT == 0 {
+                let at = sprite.top_left();
+                let (x, y) = ((at.x - camera.x) as u32 & 0x1FF, (at.y - camera.y) as u32 & 0xFF);
+                if count < entries.len() {
+                    entries[count] = [sprite.shape | x << 16 | y, sprite.tiles as u32];
+                }
+                tally.bands[y as usize >> 3] += sprite.size[0] as u32;
+                heights |= sprite.size[1] as u32;
+                count += 1;
+            }
+        }
+        (tally.count, tally.heights) = (count, heights);
+    }
+}
+
+impl Tally {
+    pub const EMPTY: Self = Self {
+        count: 0,
+        heights: 0,
+        bands: [0; 32],
+    };
+
+    hot! {
+        /// No scanline needs more cycles than this.
+        fn line_bound(&self) -> u32 {
+            let reach = if self.heights >= 64 { 8 } else if self.heights >= 32 { 4 } else { 2 };
+            let (mut band, mut sum, mut most) = (24, 0, 0);
+            while band < 32 + SCREEN_HEIGHT as usize / 8 {
+                sum += self.bands[band & 31];
+                if sum > most {
+                    most = sum;
+                }
+                if band >= 24 + reach {
+                    sum -= self.bands[(band - reach) & 31];
+                }
+                band += 1;
+            }
+            most
+        }
+    }
+}
+
+/// Fills `entries` from `keys`, the sorted sprites in sight, and returns how many it used.
+pub(crate) fn fit(
+    sprites: &mut [Sprite],
+    keys: &[u32],
+    camera: ViewPos,
+    limits: &Limits,
+    entries: &mut Entries,
+    stats: &mut Stats,
+) -> usize {
+    let mut tally = Tally::EMPTY;
+    emit(sprites, keys, camera, entries, &mut tally);
+    let excess = tally.count.saturating_sub(limits.objects.into());
+    if excess > 0 {
+        shed_for_objects(sprites, keys, excess);
+        stats.shed_for_objects = excess as u16;
+    }
+    if tally.line_bound() > u32::from(limits.line_cycles) {
+        stats.shed_for_scanlines =
+            shed_for_scanlines(sprites, keys, camera.y, limits.line_cycles.into());
+    }
+    if stats.shed_for_objects + stats.shed_for_scanlines > 0 {
+        tally = Tally::EMPTY;
+        emit(sprites, keys, camera, entries, &mut tally);
+    }
+    tally.count
+}
+
+/// A shed sprite is not in OAM, so its tiles may be given away.
+const SHED: u8 = flag::ABSENT | flag::STALE;
+
+fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], mut excess: usize) {
+    for rank in 0..RANKS {
+        for &key in keys {
+            let sprite = &mut sprites[key as u8 as usize];
+            if sprite.rank == rank && sprite.flags & flag::ABSENT == 0 {
+                sprite.flags |= SHED;
+                excess -= 1;
+                if excess == 0 {
+                    return;
+                }
+            }
+        }
+    }
+}
+
+/// The cycles that each scanline needs, with a spare entry past the last.
+type Loads = [i16; SCREEN_HEIGHT as usize + 1];
+
+#[inline(always)]
+fn lines_of(sprite: &Sprite, camera_y: i32) -> core::ops::Range<usize> {
+    use crate::kernel::{max, min};
+    let top = sprite.top_left().y - camera_y;
+    max(top, 0) as usize..min(top + sprite.size[1] as i32, SCREEN_HEIGHT) as usize
+}
+
+hot! {
+    /// Fills `loads`, which starts at zero, and returns the greatest.
+    fn measure_lines(sprites: &[Sprite], keys: &[u32], camera_y: i32, loads: &mut Loads) -> i32 {
+        let mut index = 0;
+        while index < keys.len() {
+            let sprite = &sprites[keys[index] as u8 as usize];
+            if sprite.flags & flag::ABSENT == 0 {
+                let lines = lines_of(sprite, camera_y);
+                loads[lines.start] += sprite.size[0] as i16;
+                loads[lines.end] -= sprite.size[0] as i16;
+            }
+            index += 1;
+        }
+        let (mut line, mut load, mut most) = (0, 0, 0);
+        while line < SCREEN_HEIGHT as usize {
+            load += loads[line] as i32;
+            loads[line] = load as i16;
+            most = crate::kernel::max(most, load);
+            line += 1;
+        }
+        most
+    }
+}
+
+fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budget: i32) -> u16 {
+    let mut loads: Loads = [0; _];
+    if measure_lines(sprites, keys, camera_y, &mut loads) <= budget {
+        return 0;
+    }
+    let over = |load: &i16| i32::from(*load) > budget;
+    // Only lines in `first..end` are still overloaded, which spares most sprites a closer look.
+    let (mut first, mut end, mut shed) = (0, SCREEN_HEIGHT as usize, 0);
+    for rank in 0..RANKS {
+        for &key in keys {
+            while first < end && !over(&loads[first]) {
+                first += 1;
+            }
+            while first < end && !over(&loads[end - 1]) {
+                end -= 1;
+            }
+            if first == end {
+                return shed;
+            }
+            let sprite = &mut sprites[key as u8 as usize];
+            if sprite.rank != rank || sprite.flags & flag::ABSENT != 0 {
+                continue;
+            }
+            let lines = lines_of(sprite, camera_y);
+            if let Some(crossed) = loads.get_mut(lines.start.max(first)..lines.end.min(end))
+                && crossed.iter().any(over)
+            {
+                crossed
+                    .iter_mut()
+                    .for_each(|load| *load -= i16::from(sprite.size[0]));
+                sprite.flags |= SHED;
+                shed += 1;
+            }
+        }
+    }
+    shed
+}

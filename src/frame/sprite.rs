@@ -1,0 +1,177 @@
+//! What the compositor knows of one sprite: the part read in every frame, and the rest.
+
+use crate::occlusion::Card;
+use crate::order::Bucket;
+use crate::sheet::format::Step;
+use crate::space::{ViewPos, WorldPos, round};
+
+/// Which sprites stay when the hardware cannot show them all. Shadows go before any of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Importance {
+    /// Decoration.
+    Low = 1,
+    /// Most things.
+    #[default]
+    Normal,
+    /// The player, the cursor.
+    High,
+}
+
+/// The number of ranks: shadows, and each [`Importance`].
+pub(crate) const RANKS: u8 = 4;
+
+/// Bits of [`Sprite::flags`].
+pub(crate) mod flag {
+    /// Its tiles must be found again before it is drawn.
+    pub const STALE: u8 = 1;
+    /// A mask is in front of it.
+    pub const MASKED: u8 = 2;
+    /// The game has hidden it.
+    pub const INVISIBLE: u8 = 4;
+    /// It is in sight but has no OAM entry: wholly behind scenery, or shed.
+    pub const ABSENT: u8 = 8;
+    /// It lies on the ground.
+    pub const LYING: u8 = 16;
+    /// Its tiles are a cut copy of its own.
+    pub const CUT: u8 = 32;
+}
+
+/// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub(crate) struct Sprite {
+    pub position: WorldPos,
+    /// The picture's top-left corner from the anchor.
+    pub corner: [i8; 2],
+    pub size: [u8; 2],
+    /// See [`Bucket::base_key`].
+    pub base_key: u32,
+    /// The picture's top-left corner in the view when it was last placed: y, then x above it.
+    pub placed: u32,
+    /// OAM attributes 0 and 1, without the position.
+    pub shape: u32,
+    /// OAM attribute 2: tile, priority and palette bank.
+    pub tiles: u16,
+    pub flags: u8,
+    /// 0 for a shadow, else its [`Importance`].
+    pub rank: u8,
+}
+
+impl Sprite {
+    pub const EMPTY: Self = Self {
+        position: WorldPos::new(0, 0, 0),
+        corner: [0; 2],
+        size: [8; 2],
+        base_key: 0,
+        placed: 0,
+        shape: 0,
+        tiles: 0,
+        flags: flag::STALE,
+        rank: 0,
+    };
+
+    pub fn set_bucket(&mut self, bucket: Bucket, number: u8, nudge: i32) {
+        self.base_key = bucket.base_key(number, nudge);
+        self.set_flag(flag::LYING, bucket.lies());
+    }
+
+    pub fn set_flag(&mut self, bit: u8, on: bool) {
+        self.flags = self.flags & !bit | if on { bit } else { 0 } | flag::STALE;
+    }
+
+    #[inline(always)]
+    pub const fn top_left(&self) -> ViewPos {
+        ViewPos::new(self.placed as i32 >> 16, self.placed as i16 as i32)
+    }
+
+    /// The anchor's column and the card's depth.
+    #[inline(always)]
+    pub const fn foot(&self) -> [i32; 2] {
+        let at = self.top_left();
+        [
+            at.x - self.corner[0] as i32,
+            at.y - self.corner[1] as i32 + round(self.position.z),
+        ]
+    }
+
+    /// The card for columns `area[0]..=area[2]` and rows `area[1]..=area[3]` of its picture.
+    #[inline(always)]
+    pub const fn card(&self, area: [u8; 4]) -> Card {
+        let (at, z) = (self.top_left(), round(self.position.z));
+        let card = Card {
+            left: at.x + area[0] as i32,
+            top: at.y + area[1] as i32,
+            right: at.x + area[2] as i32,
+            bottom: at.y + area[3] as i32,
+            depth: self.foot()[1],
+            floor: if z > 0 { z } else { 0 },
+        };
+        if self.flags & flag::LYING != 0 {
+            card.lying()
+        } else {
+            card
+        }
+    }
+
+    #[inline(always)]
+    pub const fn overlaps(&self, other: &Self) -> bool {
+        let (a, b) = (self.top_left(), other.top_left());
+        a.x < b.x + other.size[0] as i32
+            && b.x < a.x + self.size[0] as i32
+            && a.y < b.y + other.size[1] as i32
+            && b.y < a.y + self.size[1] as i32
+    }
+}
+
+/// The part of a sprite that is read only when its tiles change.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    /// The whole sheet, which `step` points into.
+    pub sheet: &'static [u32],
+    pub step: &'static Step,
+    pub palette: &'static [u16; 16],
+    /// Half the side of the footprint whose floor must not hide its feet.
+    pub radius: u8,
+    /// The palette entry of its silhouette, or 0 for none.
+    pub silhouette: u8,
+}
+
+impl Look {
+    pub const EMPTY: Self = Self {
+        sheet: &[],
+        step: &bytemuck::zeroed(),
+        palette: &[0; 16],
+        radius: 0,
+        silhouette: 0,
+    };
+}
+
+/// The horizontal flip in attributes 0 and 1.
+pub(crate) const FLIP: u32 = 1 << 28;
+
+/// OAM attributes 0 and 1 for one of the hardware's sizes.
+#[inline(always)]
+pub(crate) const fn shape_bits(size: [u8; 2]) -> u32 {
+    let (width, height) = (size[0] as u32, size[1] as u32);
+    // With the area in tiles: 1, 4, 16, 64 are the squares, and 2, 4, 8, 32 the oblongs.
+    let tiles = (width * height) >> 6;
+    if width == height {
+        ((tiles > 1) as u32 + (tiles > 4) as u32 + (tiles > 16) as u32) << 30
+    } else {
+        ((tiles > 2) as u32 + (tiles > 4) as u32 + (tiles > 8) as u32) << 30
+            | if width > height { 1 << 14 } else { 2 << 14 }
+    }
+}
+
+/// The width and height that attributes 0 and 1 give.
+#[inline(always)]
+pub(crate) const fn size_of_entry(attributes: u32) -> [u32; 2] {
+    let shift = (attributes >> 30) * 8;
+    let (long, short) = (0x4020_2010 >> shift & 0xFF, 0x2010_0808 >> shift & 0xFF);
+    match attributes >> 14 & 3 {
+        0 => [8 << (attributes >> 30); 2],
+        1 => [long, short],
+        _ => [short, long],
+    }
+}

@@ -1,0 +1,205 @@
+//! Sprite memory, handed out in aligned blocks of 1 to 64 tiles.
+//!
+//! Nothing is ever freed. Now and then the pool is rebuilt from the tiles that OAM shows, so it
+//! cannot leak, and a block on screen is never written before vblank.
+
+use super::sprite::size_of_entry;
+use core::ops::Range;
+
+/// One bit for each 4bpp tile of sprite memory.
+#[derive(Clone, Copy)]
+pub(crate) struct TileSet([u32; 32]);
+
+impl TileSet {
+    pub const FULL: Self = Self([!0; 32]);
+
+    /// Every tile but those in `range`.
+    pub fn all_but(range: Range<u16>) -> Self {
+        let below = |end: u16, word: usize| {
+            1_u32
+                .unbounded_shl(u32::from(end).saturating_sub(word as u32 * 32))
+                .wrapping_sub(1)
+        };
+        Self(core::array::from_fn(|word| {
+            below(range.start, word) | !below(range.end, word)
+        }))
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, tile: u32) -> bool {
+        self.0[(tile >> 5) as usize & 31] >> (tile & 31) & 1 != 0
+    }
+
+    /// Adds an aligned block.
+    #[inline(always)]
+    pub fn add(&mut self, first: u32, tiles: u32) {
+        let word = (first >> 5) as usize & 31;
+        if tiles < 32 {
+            self.0[word] |= ((1 << tiles) - 1) << (first & 31);
+        } else {
+            self.0[word] = !0;
+            self.0[(word + (tiles >> 6) as usize) & 31] = !0;
+        }
+    }
+
+    hot! {
+        /// Adds the tiles of OAM entries.
+        pub fn add_shown(&mut self, entries: &[[u32; 2]]) {
+            let mut index = 0;
+            while index < entries.len() {
+                let [width, height] = size_of_entry(entries[index][0]);
+                self.add(entries[index][1] & 0x3FF, (width * height) >> 6);
+                index += 1;
+            }
+        }
+    }
+
+    /// The first tile of an aligned block that is not in the set. Small blocks come from the
+    /// bottom and large ones from the top, so that small ones do not break up the room for large.
+    #[inline(always)]
+    pub fn find_gap(&self, tiles: u32) -> Option<u32> {
+        if tiles >= 32 {
+            return self.find_large_gap(tiles);
+        }
+        let mut word = 0;
+        while word < 32 {
+            let taken = self.0[word];
+            if taken != !0 {
+                let (mut block, mut first) = ((1_u32 << tiles) - 1, word as u32 * 32);
+                while block != 0 {
+                    if taken & block == 0 {
+                        return Some(first);
+                    }
+                    block <<= tiles;
+                    first += tiles;
+                }
+            }
+            word += 1;
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn find_large_gap(&self, tiles: u32) -> Option<u32> {
+        let block = self
+            .0
+            .chunks((tiles >> 5) as usize)
+            .rposition(|words| words.iter().all(|&word| word == 0))?;
+        Some(block as u32 * tiles)
+    }
+}
+
+/// Where uncut pictures are in sprite memory, by their address in ROM.
+///
+/// It is only a cache: a picture that falls out of it is uploaded again.
+pub(crate) struct SharedPictures {
+    entries: [(usize, u32); Self::ENTRIES],
+}
+
+impl SharedPictures {
+    const ENTRIES: usize = 128;
+    pub const EMPTY: Self = Self {
+        entries: [(0, 0); Self::ENTRIES],
+    };
+
+    /// The first of the two entries that may hold a picture. `offset` is its place in its sheet:
+    /// unlike the address, that is the same on the host, so both evict alike.
+    #[inline(always)]
+    const fn pair(offset: u32, sheet_words: usize) -> usize {
+        ((offset >> 5)
+            .wrapping_add(sheet_words as u32)
+            .wrapping_mul(0x9E37_79B9)
+            >> 26) as usize
+            * 2
+    }
+
+    #[inline(always)]
+    pub fn get(&self, sheet: &[u32], offset: u32) -> Option<u32> {
+        let (pair, address) = (
+            Self::pair(offset, sheet.len()),
+            sheet.as_ptr() as usize + offset as usize,
+        );
+        if self.entries[pair].0 == address {
+            Some(self.entries[pair].1)
+        } else if self.entries[pair + 1].0 == address {
+            Some(self.entries[pair + 1].1)
+        } else {
+            None
+        }
+    }
+
+    pub fn insert(&mut self, sheet: &[u32], offset: u32, tile: u32) {
+        let pair = Self::pair(offset, sheet.len());
+        if self.entries[pair].0 != 0 {
+            self.entries[pair + 1] = self.entries[pair];
+        }
+        self.entries[pair] = (sheet.as_ptr() as usize + offset as usize, tile);
+    }
+
+    hot! {
+        /// Forgets the pictures whose tiles are not in `kept`.
+        pub fn retain(&mut self, kept: &TileSet) {
+            let mut index = 0;
+            while index < Self::ENTRIES {
+                let entry = &mut self.entries[index];
+                if entry.0 != 0 && !kept.contains(entry.1) {
+                    entry.0 = 0;
+                }
+                index += 1;
+            }
+        }
+    }
+}
+
+/// Words in the buffer of [`LateUploads`]: 32 sprites of 16×32.
+const LATE_WORDS: usize = 2048;
+
+/// Sprite pixels whose tiles are still on screen, held back until vblank.
+pub(crate) struct LateUploads {
+    words: [u32; LATE_WORDS],
+    used: usize,
+    /// The first tile and the number of tiles of each upload.
+    targets: heapless::Vec<[u16; 2], 64>,
+}
+
+impl LateUploads {
+    pub const fn new() -> Self {
+        Self {
+            words: [0; LATE_WORDS],
+            used: 0,
+            targets: heapless::Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.used == 0
+    }
+
+    pub fn clear(&mut self) {
+        self.used = 0;
+        self.targets.clear();
+    }
+
+    /// Room for the pixels of `tiles` tiles from `first`, if there is any.
+    pub fn push(&mut self, first: u32, tiles: u32) -> Option<&mut [u32]> {
+        let room = self
+            .words
+            .get_mut(self.used..self.used + tiles as usize * 8)?;
+        self.targets.push([first as u16, tiles as u16]).ok()?;
+        self.used += room.len();
+        Some(room)
+    }
+
+    /// The word of sprite memory that each upload starts at, and its pixels.
+    pub fn iter(&self) -> impl Iterator<Item = (usize, &[u32])> {
+        self.targets
+            .iter()
+            .scan(&self.words[..], |rest, &[first, tiles]| {
+                Some((
+                    usize::from(first) * 8,
+                    rest.split_off(..usize::from(tiles) * 8)?,
+                ))
+            })
+    }
+}

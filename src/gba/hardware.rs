@@ -1,0 +1,81 @@
+//! The registers and memory that the engine touches behind agb's back.
+
+use crate::kernel::copy_words;
+
+pub(super) const PALETTES: *mut u32 = 0x0500_0000 as *mut u32;
+pub(super) const VRAM: *mut u32 = 0x0600_0000 as *mut u32;
+pub(super) const SPRITE_VRAM: *mut u32 = 0x0601_0000 as *mut u32;
+const OAM: *mut [u32; 2] = 0x0700_0000 as *mut [u32; 2];
+const DISPLAY_CONTROL: *mut u16 = 0x0400_0000 as *mut u16;
+const BACKGROUND_CONTROL: *mut u16 = 0x0400_0008 as *mut u16;
+const BACKGROUND_SCROLL: *mut u32 = 0x0400_0010 as *mut u32;
+
+/// Attribute 0 as agb leaves it in an unused entry.
+const UNUSED: u32 = 0x200;
+
+/// Background memory and sprite memory.
+///
+/// # Safety
+///
+/// The caller drops both before agb runs again, and writes only whole words, to the engine's share.
+pub(super) unsafe fn video_memory<'a>() -> (&'a mut [u32], &'a mut [u32]) {
+    // SAFETY: these are the two parts of video memory, and by the contract nothing else uses them.
+    unsafe {
+        (
+            core::slice::from_raw_parts_mut(VRAM, 0x4000),
+            core::slice::from_raw_parts_mut(SPRITE_VRAM, 0x2000),
+        )
+    }
+}
+
+/// Writes colours, two a word, from palette entry `first`. The sprites' entries start at 256.
+pub(super) fn set_colours(first: usize, words: &[u32]) {
+    // SAFETY: this is palette memory, and the slice is gone before anything else can use it.
+    let palettes = unsafe { core::slice::from_raw_parts_mut(PALETTES, 256) };
+    copy_words(words, &mut palettes[first / 2..]);
+}
+
+/// The screenblock of layer `layer`, if that is on.
+pub(super) fn screenblock_of(layer: usize) -> Option<u8> {
+    // SAFETY: both are readable registers.
+    let (display, control) = unsafe {
+        (
+            DISPLAY_CONTROL.read_volatile(),
+            BACKGROUND_CONTROL.add(layer & 3).read_volatile(),
+        )
+    };
+    (display >> (8 + layer) & 1 != 0).then_some((control >> 8) as u8 & 31)
+}
+
+/// Scrolls whichever layer agb has given to `screenblock`.
+pub(super) fn scroll(screenblock: u8, [x, y]: [u16; 2]) {
+    if let Some(layer) = (0..4).find(|&layer| screenblock_of(layer) == Some(screenblock)) {
+        // SAFETY: the scroll registers of one of the four layers.
+        unsafe {
+            BACKGROUND_SCROLL
+                .add(layer)
+                .write_volatile(u32::from(x) | u32::from(y) << 16)
+        };
+    }
+}
+
+/// The entries in use, which both agb and the engine keep at the start of OAM.
+pub(super) fn shown_objects() -> impl Iterator<Item = [u32; 2]> {
+    // SAFETY: an aligned read within OAM.
+    (0..128)
+        .map(|index| unsafe { OAM.add(index).read_volatile() })
+        .take_while(|entry| entry[0] & 0xFFFF != UNUSED)
+}
+
+/// Puts `entries` behind those that agb has just written, and returns how many did not fit.
+pub(super) fn append_objects(entries: &mut [[u32; 2]]) -> usize {
+    let theirs = shown_objects().count();
+    // SAFETY: this is OAM, and the slice is gone before anything else can use it.
+    let ours = unsafe { core::slice::from_raw_parts_mut(OAM.add(theirs), 128 - theirs) };
+    // Each of agb's objects may have a matrix, which is spread over the spare halves of four entries.
+    for (entry, held) in entries.iter_mut().zip(ours.iter()).take(3 * theirs) {
+        entry[1] = entry[1] & 0xFFFF | held[1] & 0xFFFF_0000;
+    }
+    copy_words(entries, ours);
+    entries.len().saturating_sub(ours.len())
+}

@@ -1,0 +1,105 @@
+//! Showing a stage on the console, in the same frame as the game's own agb layers and objects.
+
+use super::{claim, hardware, vblank};
+use crate::frame::{Colours, Display, Limits};
+use crate::{Error, Reserve, Stage};
+use agb::display::tiled::{
+    RegularBackground, RegularBackgroundId, RegularBackgroundSize, TileFormat,
+};
+use agb::display::{Graphics, GraphicsFrame, Priority};
+
+/// The engine's share of the video hardware.
+///
+/// The map takes one background layer at priority 3 and the sprites have priority 2, so the
+/// game's layers and objects cover them at priorities 0 and 1. The game keeps background palette
+/// banks 13 to 15, 254 4bpp tiles, and the sprite hardware that it [`Reserve`]s.
+pub struct Screen {
+    display: Display,
+    /// Stays empty as far as agb knows; the engine writes its screenblock directly.
+    layer: RegularBackground,
+    layer_is_shown: bool,
+    /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
+    on_time_until: u32,
+}
+
+impl Screen {
+    /// Takes the engine's share for the rest of the program.
+    ///
+    /// Call it once, before making any of agb's sprites, sprite palettes or background tiles.
+    pub fn new(graphics: &mut Graphics<'_>, reserve: Reserve) -> Result<Self, Error> {
+        let limits = Limits::new(reserve)?;
+        claim::background_tiles()?;
+        claim::sprites(&limits)?;
+        vblank::install();
+
+        let layer = RegularBackground::new(
+            Priority::P3,
+            RegularBackgroundSize::Background32x32,
+            TileFormat::EightBpp,
+        );
+        // Showing the layer is the only way to learn its screenblock. Black hides what it holds.
+        let mut frame = graphics.frame();
+        layer.show(&mut frame);
+        vblank::wait();
+        hardware::set_colours(0, &[0; 128]);
+        let on_time_until = vblank::count() + 1;
+        frame.commit();
+        let screenblock = hardware::screenblock_of(0).ok_or(claim::TOO_LATE)?;
+        Ok(Self {
+            display: Display::new(limits, screenblock),
+            layer,
+            layer_is_shown: false,
+            on_time_until,
+        })
+    }
+
+    /// Adds the map's layer to `frame` now, and returns its id for agb's blending and windows.
+    /// Without this, [`Self::commit`] adds it after the game's layers.
+    pub fn show(&mut self, frame: &mut GraphicsFrame<'_>) -> RegularBackgroundId {
+        self.layer_is_shown = true;
+        self.layer.show(frame)
+    }
+
+    /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
+    ///
+    /// After a late frame it waits for the next vblank, so the picture never tears.
+    pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
+        if !core::mem::take(&mut self.layer_is_shown) {
+            self.layer.show(&mut frame);
+        }
+        // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
+        let (_, sprites) = unsafe { hardware::video_memory() };
+        stage.compose(&mut self.display, hardware::shown_objects(), sprites);
+
+        if vblank::count().wrapping_sub(self.on_time_until) as i32 > 0 {
+            vblank::wait();
+        }
+        self.on_time_until = vblank::count().wrapping_add(1);
+        frame.commit();
+
+        let composed = stage.frame_mut();
+        let unplaced =
+            hardware::append_objects(&mut composed.hot.entries[..composed.entry_count]) as u16;
+        composed.stats.drawn -= unplaced;
+        composed.stats.shed_for_objects += unplaced;
+        hardware::scroll(self.display.layout.screenblock, composed.background.scroll);
+        self.write_colours(&composed.cold.colours);
+        // SAFETY: as above.
+        let (background, sprites) = unsafe { hardware::video_memory() };
+        stage.finish(&self.display.layout, background, sprites);
+    }
+
+    fn write_colours(&self, colours: &Colours) {
+        let limits = &self.display.limits;
+        if colours.background_changed {
+            hardware::set_colours(0, &colours.background);
+            vblank::set_sky((colours.has_sky && limits.sky).then_some(&colours.sky));
+        }
+        if colours.sprites_changed {
+            hardware::set_colours(
+                256,
+                colours.sprites[..limits.banks.count_ones() as usize].as_flattened(),
+            );
+        }
+    }
+}

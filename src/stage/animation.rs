@@ -1,0 +1,241 @@
+//! Playing animations: the clock, the step that shows, and camera-relative facing.
+//!
+//! An actor costs nothing between steps: each has the tick at which its next is due, and a tick
+//! looks for those four at a time.
+
+use super::events::{Event, Queued};
+use super::{ActorId, Stage};
+use crate::frame::sprite::flag;
+use crate::order::Bucket;
+use crate::sheet::format::{Animation, Header, NO_ANIMATION, Step};
+
+/// The animations that the engine plays by itself, in the order of `format::ROLES`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Idle,
+    Walk,
+    Jump,
+    Fall,
+    Down,
+}
+
+/// Who chose the animation.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The engine, from how the actor moves.
+    Automatic,
+    /// The game.
+    Chosen,
+    Dying,
+    Dead,
+}
+
+/// Where an actor is in its animation.
+pub(super) struct Playing {
+    /// The steps for the facing that the camera sees.
+    pub steps: &'static [Step],
+    /// The steps for every facing.
+    pub all_steps: &'static [Step],
+    pub header: &'static Header,
+    pub index: u8,
+    pub facings: u8,
+    pub looping: bool,
+    /// There are no more steps to show.
+    pub still: bool,
+    pub animation: u8,
+    pub mode: Mode,
+    /// Added to the picture's corner, for an attached sprite.
+    pub offset: [i8; 2],
+}
+
+impl Playing {
+    pub const EMPTY: Self = Self {
+        steps: &[],
+        all_steps: &[],
+        header: &bytemuck::zeroed(),
+        index: 0,
+        facings: 1,
+        looping: false,
+        still: true,
+        animation: NO_ANIMATION,
+        mode: Mode::Automatic,
+        offset: [0; 2],
+    };
+
+    pub fn role(&self, role: Role) -> Option<u8> {
+        Some(self.header.roles[role as usize]).filter(|&number| number != NO_ANIMATION)
+    }
+}
+
+impl Stage {
+    hot! {
+        /// Moves every animation that is due on to its next step.
+        pub(super) fn animate(&mut self) {
+            let now = (self.clock & 0xFF).wrapping_mul(0x0101_0101);
+            let mut word = 0;
+            while word < self.due.len() {
+                let (mut waits, mut number) = (self.due[word] ^ now, word * 4);
+                if waits.wrapping_sub(0x0101_0101) & !waits & 0x8080_8080 != 0 {
+                    while number < word * 4 + 4 {
+                        if waits & 0xFF == 0 && number < self.actors.len() {
+                            self.next_step(number);
+                        }
+                        waits >>= 8;
+                        number += 1;
+                    }
+                }
+                word += 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn next_step(&mut self, number: usize) {
+        let playing = &mut self.actors[number].playing;
+        if playing.still {
+            return;
+        }
+        let mut index = playing.index as usize + 1;
+        if index >= playing.steps.len() && playing.looping {
+            index = 0;
+        }
+        match at!(playing.steps, index) {
+            Some(step) => {
+                playing.index = index as u8;
+                let offset = playing.offset;
+                self.begin_step(number, step, offset);
+            }
+            None => self.finish_animation(number),
+        }
+    }
+
+    #[inline(always)]
+    fn begin_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
+        let (word, shift) = (&mut self.due[number >> 2], (number & 3) * 8);
+        *word =
+            *word & !(0xFF << shift) | (self.clock.wrapping_add(step.ticks as u32) & 0xFF) << shift;
+        self.show_step(number, step, offset);
+        if step.event != 0 {
+            self.raise(number, step.event);
+        }
+    }
+
+    #[inline(always)]
+    fn show_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
+        self.frame.looks[number].step = step;
+        let sprite = &mut self.frame.sprites[number];
+        sprite.corner = [
+            step.corner[0].wrapping_add(offset[0]),
+            step.corner[1].wrapping_add(offset[1]),
+        ];
+        sprite.size = step.size;
+        sprite.flags |= flag::STALE;
+    }
+
+    #[inline(never)]
+    fn raise(&mut self, number: usize, event: u8) {
+        self.events.queue(Queued::Named(
+            self.id_of(number),
+            self.frame.looks[number].sheet,
+            event,
+        ));
+    }
+
+    #[inline(never)]
+    fn finish_animation(&mut self, number: usize) {
+        let id: ActorId = self.id_of(number);
+        let playing = &mut self.actors[number].playing;
+        playing.still = true;
+        match playing.mode {
+            Mode::Automatic => return,
+            Mode::Chosen if playing.role(Role::Idle).is_some() => self.play_automatically(number),
+            Mode::Dying => self.lie_down(number),
+            Mode::Chosen | Mode::Dead => {}
+        }
+        self.events.push(Event::Finished(id));
+    }
+
+    /// The dying rule: an actor stands, among the living, until its fall has played.
+    pub(super) fn start_dying(&mut self, number: usize) {
+        let playing = &mut self.actors[number].playing;
+        match playing.role(Role::Fall) {
+            Some(fall) => {
+                playing.mode = Mode::Dying;
+                self.start_animation(number, fall);
+                let playing = &mut self.actors[number].playing;
+                (playing.looping, playing.still) = (false, false);
+            }
+            None => self.lie_down(number),
+        }
+    }
+
+    pub(super) fn lie_down(&mut self, number: usize) {
+        let playing = &mut self.actors[number].playing;
+        playing.mode = Mode::Dead;
+        if let Some(down) = playing.role(Role::Down) {
+            self.start_animation(number, down);
+        }
+        self.put_in_bucket(number, Bucket::Corpse);
+    }
+
+    pub(super) fn play_automatically(&mut self, number: usize) {
+        let actor = &mut self.actors[number];
+        actor.playing.mode = Mode::Automatic;
+        let wanted = actor
+            .playing
+            .role(actor.gait)
+            .or(actor.playing.role(Role::Idle));
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != actor.playing.animation) {
+            self.start_animation(number, wanted);
+        }
+    }
+
+    /// Starts an animation of a sheet that has been checked.
+    pub(super) fn start_animation(&mut self, number: usize, animation: u8) {
+        let sheet = crate::Sheet::from_words(self.frame.looks[number].sheet);
+        let playing = &mut self.actors[number].playing;
+        let list: &[Animation] = playing.header.animations.get(sheet.blob).unwrap_or(&[]);
+        let Some(found) = list.get(usize::from(animation)) else {
+            return;
+        };
+        playing.all_steps = found.steps.get(sheet.blob).unwrap_or(&[]);
+        playing.steps = playing.all_steps.get(..found.length.into()).unwrap_or(&[]);
+        (playing.animation, playing.index) = (animation, 0);
+        (playing.facings, playing.looping) = (found.facings, found.looping != 0);
+        self.choose_facing(number);
+        let playing = &mut self.actors[number].playing;
+        if let Some(step) = playing.steps.first() {
+            playing.still = playing.looping && found.length == 1 && step.event == 0;
+            self.frame.widest = self.frame.widest.max(step.size[0]);
+            let offset = playing.offset;
+            self.begin_step(number, step, offset);
+        }
+    }
+
+    /// Shows the same step from the side that the camera now sees. The animation's clock runs on.
+    #[inline(never)]
+    pub(super) fn update_facing(&mut self, number: usize) {
+        self.choose_facing(number);
+        let playing = &self.actors[number].playing;
+        if let Some(step) = playing.steps.get(usize::from(playing.index))
+            && step != self.frame.looks[number].step
+        {
+            self.show_step(number, step, playing.offset);
+        }
+    }
+
+    fn choose_facing(&mut self, number: usize) {
+        let actor = &mut self.actors[number];
+        let playing = &mut actor.playing;
+        let seen = match playing.facings {
+            0 | 1 => return,
+            8 => actor.facing.seen_from(self.turning.nearest_dock) as usize,
+            angles => self.turning.nearest_of(angles),
+        };
+        let length = playing.steps.len();
+        playing.steps = playing
+            .all_steps
+            .get(seen * length..(seen + 1) * length)
+            .unwrap_or(playing.steps);
+    }
+}

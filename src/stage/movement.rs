@@ -1,0 +1,224 @@
+//! Moving actors: steering, routes, jumps, and putting them where the game likes.
+
+use super::animation::{Mode, Role};
+use super::{Actor, Event, Stage};
+use crate::motion::{Body, Walker};
+use crate::space::{Facing, Fx, WorldPos, WorldVec};
+
+/// How an actor moves.
+pub(super) struct Motion {
+    body: Body,
+    /// World units in a tick.
+    speed: Fx,
+    /// Where it has been told to go in the next tick.
+    push: Option<[Fx; 2]>,
+}
+
+impl Motion {
+    pub const STILL: Self = Self {
+        body: Body::new(Walker::DEFAULT),
+        speed: Fx::from_bits(192),
+        push: None,
+    };
+
+    pub const fn radius(&self) -> u8 {
+        self.body.walker().radius
+    }
+}
+
+impl Actor<'_> {
+    /// Where its foot is.
+    #[inline(always)]
+    pub fn position(&self) -> WorldPos {
+        self.stage.frame.sprites[self.number].position
+    }
+
+    /// Puts it anywhere, with no collision or gravity, and ends any walk or fall. This is cheap
+    /// enough to call for a whole crowd in every frame.
+    #[inline(always)]
+    pub fn set_position(&mut self, position: WorldPos) -> &mut Self {
+        self.sprite().position = position;
+        if self.stage.moving.contains(self.number as u8) {
+            self.stage.halt(self.number);
+        }
+        self
+    }
+
+    /// Walks for the next tick as the D-pad would have it: `x` is rightward on screen and `y`
+    /// downward, in any dock. Only their signs matter, and zeros do nothing.
+    pub fn steer(&mut self, x: i32, y: i32) -> &mut Self {
+        match Facing::on_screen(x, y, self.stage.dock()) {
+            Some(facing) => self.walk(facing.vector(self.stage.actors[self.number].motion.speed)),
+            None => self,
+        }
+    }
+
+    /// Walks this far along the ground in the next tick, sliding along what is in the way.
+    /// It gives up any route.
+    pub fn walk(&mut self, by: WorldVec) -> &mut Self {
+        if let Some(motion) = self.stage.set_moving(self.number) {
+            motion.push = Some([by.x, by.y]);
+        }
+        self
+    }
+
+    /// Jumps high enough to reach a ledge `height` pixels up, unless it is in the air already.
+    pub fn jump(&mut self, height: u8) -> &mut Self {
+        if let Some(motion) = self.stage.set_moving(self.number) {
+            motion.body.jump(height);
+        }
+        self
+    }
+
+    /// Lets gravity take it down to the floor.
+    pub fn drop(&mut self) -> &mut Self {
+        self.stage.set_moving(self.number);
+        self
+    }
+
+    /// Gives up its route. If it is in the air, it still lands.
+    pub fn stop(&mut self) -> &mut Self {
+        self.stage.actors[self.number].motion.push = None;
+        self
+    }
+
+    /// Whether it is walking, on a route or in the air.
+    pub fn is_moving(&self) -> bool {
+        self.stage.moving.contains(self.number as u8)
+    }
+
+    /// Whether it is jumping or falling.
+    pub fn is_airborne(&self) -> bool {
+        self.stage.is_airborne(self.number as u8)
+    }
+
+    /// Sets how fast it is steered and follows routes, in world units a tick; at first ¾.
+    pub fn set_speed(&mut self, speed: Fx) -> &mut Self {
+        self.stage.actors[self.number].motion.speed = speed;
+        self
+    }
+
+    /// Where it can go.
+    pub fn walker(&self) -> Walker {
+        self.stage.actors[self.number].motion.body.walker()
+    }
+
+    /// Changes its radius, climb and drop.
+    pub fn set_walker(&mut self, walker: Walker) -> &mut Self {
+        self.stage.actors[self.number]
+            .motion
+            .body
+            .set_walker(walker);
+        self.stage.frame.looks[self.number].radius = walker.radius;
+        self
+    }
+}
+
+impl Stage {
+    /// Gives the actor to the physics, unless it is dead or attached.
+    fn set_moving(&mut self, number: usize) -> Option<&mut Motion> {
+        let actor = &mut self.actors[number];
+        if matches!(actor.playing.mode, Mode::Dying | Mode::Dead)
+            || self.attached.contains(number as u8)
+        {
+            return None;
+        }
+        self.moving.insert(number as u8);
+        Some(&mut actor.motion)
+    }
+
+    /// Takes the actor away from the physics, wherever it is.
+    #[inline(never)]
+    pub(super) fn halt(&mut self, number: usize) {
+        let motion = &mut self.actors[number].motion;
+        *motion = Motion {
+            body: Body::new(motion.body.walker()),
+            speed: motion.speed,
+            ..Motion::STILL
+        };
+        self.moving.remove(number as u8);
+        self.set_gait(number, Role::Idle);
+    }
+
+    pub(super) fn is_airborne(&self, number: u8) -> bool {
+        self.moving.contains(number) && self.actors[usize::from(number)].motion.body.is_airborne()
+    }
+
+    /// The height of what the actor stands on or would land on.
+    #[inline]
+    pub(super) fn floor_under(&self, number: usize) -> Option<Fx> {
+        let (position, body) = (
+            self.frame.sprites[number].position,
+            &self.actors[number].motion.body,
+        );
+        if self.moving.contains(number as u8) {
+            return Some(if body.is_airborne() {
+                body.floor()
+            } else {
+                position.z
+            });
+        }
+        self.terrain
+            .floor_at(position, self.terrain.level_at(position))
+    }
+
+    pub(super) fn tick_movement(&mut self) {
+        let moving = self.moving;
+        moving.for_each(|number| self.move_actor(number.into()));
+    }
+
+    #[inline(always)]
+    fn move_actor(&mut self, number: usize) {
+        let (motion, position) = (
+            &mut self.actors[number].motion,
+            &mut self.frame.sprites[number].position,
+        );
+        let mut heading = None;
+        if let Some([x, y]) = motion.push.take() {
+            let by = WorldVec { x, y, z: Fx::ZERO };
+            motion.body.walk(position, by, &self.terrain);
+            heading = Facing::along(by);
+        }
+        let before = position.z;
+        let landed = motion.body.tick(position, &self.terrain);
+        let airborne = motion.body.is_airborne();
+        if heading.is_none() && !airborne && position.z == before {
+            self.moving.remove(number as u8);
+        }
+        if let Some(heading) = heading {
+            self.face(number, heading);
+        }
+        self.set_gait(
+            number,
+            if airborne {
+                Role::Jump
+            } else if heading.is_some() {
+                Role::Walk
+            } else {
+                Role::Idle
+            },
+        );
+        if landed {
+            self.events.push(Event::Landed(self.id_of(number)));
+        }
+    }
+
+    #[inline(always)]
+    fn set_gait(&mut self, number: usize, gait: Role) {
+        let actor = &mut self.actors[number];
+        if actor.gait != gait {
+            actor.gait = gait;
+            if actor.playing.mode == Mode::Automatic {
+                self.play_automatically(number);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn face(&mut self, number: usize, facing: Facing) {
+        if self.actors[number].facing != facing {
+            self.actors[number].facing = facing;
+            self.update_facing(number);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Going from dock to dock and from map to map: by the baked views between, or through black.
+
+use super::{Event, Stage};
+use crate::frame::BRIGHT;
+use crate::space::{Dock, Turn};
+use crate::{Error, Map};
+use micromath::F32;
+
+/// Ticks in a quarter turn. The easing is π/2 times as fast in the middle, and with this many
+/// ticks it still skips none of 12 views.
+const TURN_TICKS: usize = 22;
+/// A quarter turn, in the units of [`Turning::angle`].
+const QUARTER: u32 = 1 << 12;
+/// With fewer views in a quarter turn, a fade looks better.
+const FEWEST_STEPS: u8 = 4;
+/// The most turns that can wait.
+const QUEUE: i8 = 4;
+const FADE_STEP: u8 = 2;
+
+pub(super) struct Turning {
+    /// The dock that the camera is at, or is leaving.
+    from: Dock,
+    /// Turns to make after the present one; negative to the left.
+    queued: i8,
+    /// The turn under way, and its ticks so far.
+    current: Option<(Turn, u8)>,
+    next_map: Option<Map<'static>>,
+    /// The angle of the view on screen; it wraps at four [`QUARTER`]s.
+    angle: u32,
+    /// Facing switches when this does, halfway through a turn.
+    pub nearest_dock: Dock,
+    /// How far round a turn is after each tick.
+    easing: [u16; TURN_TICKS],
+}
+
+impl Turning {
+    pub fn new() -> Self {
+        // The first tick moves a little already, and the last is the first to be at the dock.
+        let easing = core::array::from_fn(|tick| {
+            let time = (tick + 2) as f32 / (TURN_TICKS + 3) as f32;
+            ((1.0 - F32(time * core::f32::consts::PI).cos().0) * (QUARTER / 2) as f32) as u16
+        });
+        let dock = Dock::default();
+        Self {
+            from: dock,
+            queued: 0,
+            current: None,
+            next_map: None,
+            angle: 0,
+            nearest_dock: dock,
+            easing,
+        }
+    }
+
+    /// Which of `count` evenly spaced angles is nearest to the camera's.
+    pub fn nearest_of(&self, count: u8) -> usize {
+        let nearest = (self.angle * u32::from(count) + 2 * QUARTER) / (4 * QUARTER);
+        if nearest == u32::from(count) {
+            0
+        } else {
+            nearest as usize
+        }
+    }
+}
+
+impl Stage {
+    /// Turns the camera a quarter, after any turns already asked for. Opposite turns cancel.
+    ///
+    /// To keep turning while a key is held, call this again whenever [`Self::is_turning`] is false.
+    pub fn turn(&mut self, turn: Turn) {
+        let change = if turn == Turn::Left { -1 } else { 1 };
+        self.turning.queued = (self.turning.queued + change).clamp(-QUEUE, QUEUE);
+    }
+
+    /// Whether a turn is under way or waiting.
+    pub fn is_turning(&self) -> bool {
+        self.turning.current.is_some() || self.turning.queued != 0
+    }
+
+    /// The dock nearest to the camera.
+    pub fn dock(&self) -> Dock {
+        self.turning.nearest_dock
+    }
+
+    /// Puts the camera at a dock at once, ending any turn.
+    pub fn set_dock(&mut self, dock: Dock) {
+        (self.turning.from, self.turning.queued, self.turning.current) = (dock, 0, None);
+        self.show_view(0);
+        self.aim();
+    }
+
+    /// Fades to black, changes the map, raises [`Event::MapChanged`], and fades in again.
+    ///
+    /// Actors stay where they are, and stop walking. After an error nothing has changed.
+    pub fn change_map(&mut self, map: &Map<'static>) -> Result<(), Error> {
+        self.terrain.can_load(&map.terrain()?)?;
+        self.turning.next_map = Some(*map);
+        Ok(())
+    }
+
+    /// Whether the screen is fading, between maps or between docks.
+    pub fn is_fading(&self) -> bool {
+        self.shot.brightness < BRIGHT || self.turning.next_map.is_some()
+    }
+
+    pub(super) fn tick_turn(&mut self) {
+        let turning = &mut self.turning;
+        if turning.current.is_none() && turning.queued != 0 {
+            turning.current = Some((
+                if turning.queued < 0 {
+                    Turn::Left
+                } else {
+                    Turn::Right
+                },
+                0,
+            ));
+            turning.queued -= turning.queued.signum();
+        }
+        let (mut dark, black) = (turning.next_map.is_some(), self.shot.brightness == 0);
+        if let Some((turn, ticks)) = turning.current {
+            let progress = turning.easing.get(usize::from(ticks));
+            match (self.steps >= FEWEST_STEPS, progress) {
+                (true, Some(&progress)) => {
+                    turning.current = Some((turn, ticks + 1));
+                    let step = ((u32::from(progress) * u32::from(self.steps) + QUARTER / 2)
+                        / QUARTER) as i32;
+                    if step == i32::from(self.steps) {
+                        self.arrive(turn);
+                    } else {
+                        self.show_view(if turn == Turn::Left { -step } else { step });
+                    }
+                }
+                (false, _) if !black => dark = true,
+                _ => self.arrive(turn),
+            }
+        }
+        if black && let Some(map) = self.turning.next_map.take() {
+            self.enter(map);
+            self.events.push(Event::MapChanged);
+        }
+        let brightness = self.shot.brightness;
+        self.shot.brightness = if dark {
+            brightness.saturating_sub(FADE_STEP)
+        } else {
+            (brightness + FADE_STEP).min(BRIGHT)
+        };
+    }
+
+    fn arrive(&mut self, turn: Turn) {
+        self.turning.from = self.turning.from.turned(turn);
+        self.turning.current = None;
+        self.show_view(0);
+        self.events.push(Event::Turned(self.turning.from));
+    }
+
+    /// Shows the view `step` steps round from the dock.
+    pub(super) fn show_view(&mut self, step: i32) {
+        let steps = i32::from(self.steps);
+        let mut number = i32::from(self.turning.from.index()) * steps + step;
+        if number < 0 {
+            number += 4 * steps;
+        }
+        if number == i32::from(self.shot.view_number) {
+            return;
+        }
+        let Some(view) = self.shot.map.view(number as usize) else {
+            return;
+        };
+        (self.shot.view, self.shot.view_number) = (view, number as u8);
+        self.frame.scenery_changed();
+        self.turning.angle = number as u32 * QUARTER / steps as u32;
+        let nearest = Dock::new(self.turning.nearest_of(4) as u8);
+        let switched = core::mem::replace(&mut self.turning.nearest_dock, nearest) != nearest;
+        let affected = if switched { self.live } else { self.boxes };
+        affected.for_each(|number| self.update_facing(number.into()));
+    }
+}

@@ -3,6 +3,7 @@
 mod error;
 pub mod heights;
 pub mod import;
+mod paint;
 pub mod render;
 pub mod scene;
 

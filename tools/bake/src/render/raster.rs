@@ -23,6 +23,8 @@ pub(crate) struct Camera {
 }
 
 impl Camera {
+    pub const DOCK_0: Self = Self { a: 1.0, b: 1.0 };
+
     pub fn new(projection: Projection) -> Self {
         let [a, b] = projection.coefficients().map(|c| f64::from(c) / 16384.0);
         Self { a, b }

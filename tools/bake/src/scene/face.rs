@@ -12,6 +12,16 @@ pub(crate) fn true_normal(normal: DVec3) -> DVec3 {
     DVec3::new(normal.x, normal.y, normal.z / Z_SCALE).normalize_or_zero()
 }
 
+/// Rightward and downward in a plane, as seen from its front. On a level one they are +x and +y.
+pub(crate) fn plane_axes(normal: DVec3) -> [DVec3; 2] {
+    let right = DVec3::new(normal.y, -normal.x, 0.0);
+    let right = match right.length() > 1e-6 {
+        true => right.normalize(),
+        false => DVec3::X,
+    };
+    [right, normal.cross(right).normalize_or_zero()]
+}
+
 /// A corner of a face.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -85,6 +95,8 @@ pub struct Face {
     pub outline: Option<usize>,
     /// Where most of its pixels came from.
     pub origin: Origin,
+    /// What it is part of, for taking its pixels from a painting.
+    pub(crate) surface: Option<usize>,
 }
 
 /// The points `p` for which `normal · p = offset`.
@@ -115,6 +127,7 @@ impl Face {
             lit: true,
             outline: None,
             origin: Origin::Patch,
+            surface: None,
         };
         if face.area_vector().dot(outward) < 0.0 {
             // Reversed, each edge starts at what was its end.

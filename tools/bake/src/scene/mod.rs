@@ -15,7 +15,7 @@ pub use glam::{DVec2, DVec3};
 
 pub use color::Color;
 pub use face::{Edge, Face, Origin, Plane, Vertex};
-pub(crate) use face::{Z_SCALE, true_normal};
+pub(crate) use face::{Z_SCALE, plane_axes, true_normal};
 pub use texture::Texture;
 pub(crate) use texture::rgba;
 pub use walk::{Deck, Floor, Ramp, Side, WalkCell, WalkGrid};

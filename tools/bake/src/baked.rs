@@ -1,0 +1,147 @@
+//! A baked map: made from a source, or opened from a `.dmap` and verified.
+
+use crate::blob::Blob;
+use crate::import::{self, Files};
+use crate::report::{CARTRIDGE, Report};
+use crate::scene::Scene;
+use crate::{Error, Place, Result, pack};
+use dimetric::Map;
+use dimetric::map::MapError;
+use dimetric::map::format::Header;
+use std::mem::offset_of;
+use std::path::{Path, PathBuf};
+
+/// How to bake a map. The default follows its file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub(crate) white: bool,
+    pub(crate) turn_steps: Option<u8>,
+}
+
+impl Options {
+    /// Bakes the bare geometry, white in the scene's light, in place of the textures.
+    #[must_use]
+    pub fn white(mut self, white: bool) -> Self {
+        self.white = white;
+        self
+    }
+
+    /// Sets the angles in a quarter turn, up to 16, whatever the map says. Under 4 the view fades
+    /// from dock to dock.
+    #[must_use]
+    pub fn turn_steps(mut self, steps: u8) -> Self {
+        self.turn_steps = Some(steps);
+        self
+    }
+}
+
+/// The bytes of a `.dmap`, known to be sound.
+#[derive(Clone, Debug)]
+pub struct BakedMap {
+    blob: Blob,
+    budget: usize,
+    warnings: Vec<String>,
+    inputs: Vec<PathBuf>,
+}
+
+/// Bakes a map from any supported source, told by its extension. A `.dmap` is opened as it is.
+pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
+    let path = path.as_ref();
+    if Files::extension(path) != "dmap" {
+        return bake_scene(&import::load(path)?, options);
+    }
+    let map = BakedMap::open(path)?;
+    if options.white {
+        let cause = "a baked map has no geometry to make a white model from";
+        return Err(Error::new(path, cause).with_help("give the map's source"));
+    }
+    Ok(map)
+}
+
+/// Bakes a scene that was imported or built in code.
+pub fn bake_scene(scene: &Scene, options: &Options) -> Result<BakedMap> {
+    let mut warnings = scene.warnings.clone();
+    Ok(BakedMap {
+        blob: pack::pack(scene, options, &mut warnings)?,
+        budget: pack::budget(scene),
+        warnings,
+        inputs: scene.files.clone(),
+    })
+}
+
+impl BakedMap {
+    /// Reads a `.dmap` and verifies its structure, its checksum and its heights.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let blob = Blob::copy_of(&Files::default().bytes(path)?);
+        verify(blob.bytes()).map_err(|(offset, cause)| {
+            let place = Place::Named(format!("byte {offset}"));
+            Error::new(path, cause)
+                .at(place)
+                .with_help("bake the map again")
+        })?;
+        Ok(Self {
+            blob,
+            budget: CARTRIDGE,
+            warnings: Vec::new(),
+            inputs: vec![path.into()],
+        })
+    }
+
+    /// The `.dmap`, aligned for `Map::from_bytes`.
+    pub fn bytes(&self) -> &[u8] {
+        self.blob.bytes()
+    }
+
+    /// The map as the engine sees it.
+    pub fn map(&self) -> Map<'_> {
+        Map::from_bytes(self.bytes()).expect("it was baked or verified")
+    }
+
+    /// The same, kept until the program ends, as a stage on the host needs it.
+    pub fn leak(self) -> Map<'static> {
+        Map::from_bytes(self.blob.leak()).expect("it was baked or verified")
+    }
+
+    /// What it takes of the console.
+    pub fn report(&self) -> Report {
+        Report::new(self.map(), self.budget)
+    }
+
+    /// What the author should hear of, such as a reduced palette or a shortened turn.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Every file that was read, the map's own first.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+}
+
+/// The offset and the cause of the first fault.
+fn verify(bytes: &[u8]) -> Result<(), (usize, String)> {
+    let locate = |fault| match fault {
+        MapError::Damaged { part, offset } => (offset, format!("damaged {part}")),
+        MapError::Truncated { found, .. } => (found, fault.to_string()),
+        MapError::Version(_) => (offset_of!(Header, version), fault.to_string()),
+        _ => (0, fault.to_string()),
+    };
+    let map = Map::from_bytes(bytes).map_err(locate)?;
+    let (header, length) = (map.header(), map.as_bytes().len());
+    if bytes.len() > length {
+        let cause = format!("the map ends here, but the file has {} bytes", bytes.len());
+        return Err((length, cause));
+    }
+    let checksum = crc32fast::hash(&bytes[pack::UNCHECKED..]);
+    if checksum != header.checksum {
+        let cause = format!(
+            "the file is damaged: its checksum should be {:08x} and is {checksum:08x}",
+            header.checksum
+        );
+        return Err((offset_of!(Header, checksum), cause));
+    }
+    let terrain = map.terrain().map_err(locate)?;
+    let offset = header.heights.offset as usize;
+    (terrain.validate()).map_err(|fault| (offset, format!("damaged heights: {fault}")))
+}

@@ -1,0 +1,220 @@
+//! Cuts one rendered view into tiles of colours and heights. The palette comes later, once every
+//! view has shown what it needs.
+
+use super::masks::{self, MaskIndex};
+use super::relief::{Shape, Shapes};
+use crate::render::{self, Cycle, Layer, Pixel};
+use crate::scene::Scene;
+use crate::{Error, Result};
+use dimetric::map::format::{Bucket, LiveTile, MAX_HEIGHT, Mask, Tile, TileRow, Variant};
+use dimetric::space::{Projection, ViewPos};
+
+/// Set in a pixel of a [`ColourTile`] that shows something.
+pub(super) const OPAQUE: u16 = 1 << 15;
+/// The most combinations of switch states that one tile may have.
+const MAX_LOOKS: usize = 1024;
+/// Heights closer than this are equal, whatever the rasteriser's rounding.
+const TOLERANCE: f32 = 1e-3;
+
+/// RGB555 with [`OPAQUE`], or 0.
+pub(super) type ColourTile = [u16; 64];
+type Seen<'a> = [Option<&'a Pixel>; 64];
+
+/// A view, all but its palette indices and its place in the blob.
+pub(super) struct Capture {
+    pub projection: Projection,
+    pub origin: ViewPos,
+    pub columns: usize,
+    pub rows: usize,
+    pub tile_rows: Vec<TileRow>,
+    /// The rows' stretches, one after another.
+    pub tiles: Vec<ColourTile>,
+    pub relief: Vec<Shape>,
+    pub shapes: Shapes,
+    pub masks: MaskIndex,
+    pub live_tiles: Vec<LiveTile>,
+    pub variants: Vec<(ColourTile, Shape)>,
+}
+
+/// A pixel's height as the relief holds it: halves go up.
+pub(super) fn height(pixel: &Pixel) -> u16 {
+    ((pixel.z + (0.5 + TOLERANCE)) as u16).min(MAX_HEIGHT as u16)
+}
+
+impl Capture {
+    /// `cycles` are the inks' colours if this view is to be animated.
+    pub fn new(
+        scene: &Scene,
+        projection: Projection,
+        view: &render::View,
+        cycles: Option<&[Cycle]>,
+    ) -> Result<Self> {
+        let picture = &view.picture;
+        let mut capture = Self {
+            projection,
+            origin: picture.origin,
+            columns: picture.width / 8,
+            rows: picture.height / 8,
+            tile_rows: Vec::new(),
+            tiles: Vec::new(),
+            relief: Vec::new(),
+            shapes: Shapes::default(),
+            masks: masks::index(scene, projection, view),
+            live_tiles: Vec::new(),
+            variants: Vec::new(),
+        };
+        for row in 0..capture.rows {
+            let mut tiles = Vec::with_capacity(capture.columns);
+            let mut used: Option<[usize; 2]> = None;
+            for column in 0..capture.columns {
+                let live_before = capture.live_tiles.len();
+                let tile = capture.tile(scene, view, cycles, [column, row])?;
+                if tile != [0; 64] || capture.live_tiles.len() > live_before {
+                    used = Some([used.map_or(column, |[first, _]| first), column + 1]);
+                }
+                tiles.push(tile);
+            }
+            let [first, end] = used.unwrap_or_default();
+            capture.tile_rows.push(TileRow {
+                first: first as u16,
+                count: (end - first) as u16,
+                start: capture.tiles.len() as u32,
+            });
+            capture.tiles.extend(&tiles[first..end]);
+        }
+        capture.tiles.shrink_to_fit();
+        Ok(capture)
+    }
+
+    /// Records one tile's relief and variants, and returns its first look.
+    fn tile(
+        &mut self,
+        scene: &Scene,
+        view: &render::View,
+        cycles: Option<&[Cycle]>,
+        [column, row]: [usize; 2],
+    ) -> Result<ColourTile> {
+        let corner = ViewPos::new(
+            self.origin.x + column as i32 * 8,
+            self.origin.y + row as i32 * 8,
+        );
+        let (mut depends, looks) = looks(scene, view, corner)?;
+        let first = colours(&looks[0], |pixel| pixel.color.0);
+        let phases = usize::from(scene.clock.phases);
+        let moves = |cycles: &&[Cycle]| {
+            let mut pixels = looks.iter().flatten().flatten();
+            pixels.any(|it| {
+                cycles[usize::from(it.ink)][..phases]
+                    .iter()
+                    .any(|&c| c != it.color)
+            })
+        };
+        let cycles = cycles.filter(moves);
+        if cycles.is_some() {
+            depends |= LiveTile::CLOCK;
+        }
+        let heights = |seen: &Seen| seen.map(|pixel| pixel.map_or(0, height));
+        let shape = self.shapes.add(&heights(&looks[0]));
+        if depends == 0 {
+            self.relief.push(shape);
+            return Ok(first);
+        }
+
+        let start = self.variants.len();
+        for seen in &looks {
+            let shape = self.shapes.add(&heights(seen));
+            match cycles {
+                Some(cycles) => self.variants.extend((0..phases).map(|phase| {
+                    let colour = |pixel: &Pixel| cycles[usize::from(pixel.ink)][phase].0;
+                    (colours(seen, colour), shape)
+                })),
+                None => self.variants.push((colours(seen, |it| it.color.0), shape)),
+            }
+        }
+        // A tile whose heights never change stays on the cut's fast path.
+        let is_steady = self.variants[start..].iter().all(|look| look.1 == shape);
+        self.relief
+            .push(match u16::try_from(self.live_tiles.len()) {
+                _ if is_steady => shape,
+                Ok(index) => Shape::Live(index),
+                Err(_) => {
+                    let cause = "a view with switches can have 65,536 animated or switched tiles";
+                    return Err(
+                        Error::new(&scene.source, cause).with_help("animate less of the map")
+                    );
+                }
+            });
+        self.live_tiles.push(LiveTile {
+            column: column as u16,
+            row: row as u16,
+            depends,
+            first: start as u32,
+        });
+        Ok(first)
+    }
+
+    /// The bytes of its picture, not deduplicated.
+    pub fn picture_bytes(&self) -> usize {
+        self.tiles.len() * size_of::<Tile>()
+    }
+
+    /// The bytes that it takes if it shares nothing with other views.
+    pub fn bytes(&self) -> usize {
+        self.picture_bytes()
+            + self.rows * size_of::<TileRow>()
+            + self.relief.len() * size_of::<u32>()
+            + self.shapes.bytes()
+            + self.masks.buckets.len() * size_of::<Bucket>()
+            + self.masks.masks.len() * size_of::<Mask>()
+            + self.live_tiles.len() * size_of::<LiveTile>()
+            + self.variants.len() * (size_of::<Variant>() + size_of::<Tile>())
+    }
+}
+
+fn colours(seen: &Seen, colour: impl Fn(&Pixel) -> u16) -> ColourTile {
+    seen.map(|pixel| pixel.map_or(0, |pixel| colour(pixel) | OPAQUE))
+}
+
+/// A bit for each switch that shows in a tile, and what is seen in each combination of their
+/// states; the last switch changes fastest.
+fn looks<'a>(
+    scene: &Scene,
+    view: &'a render::View,
+    corner: ViewPos,
+) -> Result<(u32, Vec<Seen<'a>>)> {
+    let place = |n: usize| ViewPos::new(corner.x + n as i32 % 8, corner.y + n as i32 / 8);
+    let shows = |layer: &&Layer| {
+        let picture = &layer.picture;
+        ((corner.x - picture.origin.x) as usize) < picture.width
+            && ((corner.y - picture.origin.y) as usize) < picture.height
+            && (0..64).any(|n| picture.at(place(n)).is_some())
+    };
+    let layers = view.layers.iter().filter(shows);
+    let depends = layers.fold(0, |bits, layer| bits | 1 << layer.state.switch);
+    let mut looks = vec![std::array::from_fn(|n| view.picture.at(place(n)))];
+    for (number, switch) in (0..).zip(&scene.switches) {
+        if depends & 1 << number == 0 {
+            continue;
+        }
+        if looks.len() * switch.states.len() > MAX_LOOKS {
+            let cause = format!(
+                "switch `{}` and those that overlap it on screen have more than {MAX_LOOKS} \
+                 combinations of states",
+                switch.name
+            );
+            return Err(Error::new(&scene.source, cause).with_help("move the switches apart"));
+        }
+        let layers = || view.layers.iter().filter(|it| it.state.switch == number);
+        let cover = |below: Seen<'a>, layer: &'a Layer| -> Seen<'a> {
+            std::array::from_fn(|n| {
+                let is_nearer = |it: &&Pixel| below[n].is_none_or(|b| it.z >= b.z - TOLERANCE);
+                layer.picture.at(place(n)).filter(is_nearer).or(below[n])
+            })
+        };
+        looks = (looks.into_iter())
+            .flat_map(|below| layers().map(move |layer| (below, layer)))
+            .map(|(below, layer)| cover(below, layer))
+            .collect();
+    }
+    Ok((depends, looks))
+}

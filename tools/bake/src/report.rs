@@ -1,0 +1,202 @@
+//! What a baked map takes of the console's ROM, video memory, RAM and palette.
+
+use dimetric::Map;
+use dimetric::map::format::{
+    Bucket, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Relief, Span, Tile, TileRow, Variant,
+    ViewHeader,
+};
+use dimetric::terrain::{CellDetail, Terrain};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The largest ROM.
+pub(crate) const CARTRIDGE: usize = 32 << 20;
+/// Video memory for backgrounds.
+const BACKGROUND_VRAM: usize = 64 << 10;
+const EWRAM: usize = 256 << 10;
+/// Tiles across and down that a scrolled screen touches.
+const SCREEN_TILES: [usize; 2] = [31, 21];
+
+/// Bytes, for people.
+pub(crate) struct Size(pub usize);
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unit, name) = match self.0 {
+            ..1024 => return f.pad(&format!("{} B", self.0)),
+            1024..0x10_0000 => (1024.0, "KB"),
+            _ => (1024.0 * 1024.0, "MB"),
+        };
+        let number = format!("{:.1}", self.0 as f64 / unit);
+        f.pad(&format!("{} {name}", number.trim_end_matches(".0")))
+    }
+}
+
+/// An amount against its limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Usage {
+    /// What the map takes.
+    pub used: usize,
+    /// What there is.
+    pub limit: usize,
+}
+
+/// A map's price. `Display` gives the table that `dimetric check` prints.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Cells along x and y.
+    pub size: (u16, u16),
+    /// Angles in a quarter turn; 0 if the view fades from dock to dock.
+    pub turn_steps: u8,
+    /// Bytes of ROM, against the map's budget; for an opened `.dmap`, against a cartridge.
+    pub rom: Usage,
+    /// The name and the bytes of each part of the ROM. They add up to all of it.
+    pub parts: Vec<(&'static str, usize)>,
+    /// The bytes of all parts that only the views between docks need.
+    pub turn_bytes: usize,
+    /// Bytes of tiles on the fullest screen, against the video memory for backgrounds.
+    pub vram: Usage,
+    /// Bytes of the unpacked terrain, against all of EWRAM.
+    pub ram: Usage,
+    /// Colours, against the palette entries that a map owns.
+    pub palette: Usage,
+}
+
+const VIEW_PARTS: [&str; 4] = ["pictures", "relief", "masks", "live tiles"];
+
+/// Each array of a view: its place in [`VIEW_PARTS`], its offset and its bytes.
+fn arrays(view: &ViewHeader) -> [(usize, u32, usize); 9] {
+    fn array<T>(part: usize, span: Span) -> (usize, u32, usize) {
+        (part, span.offset, span.count as usize * size_of::<T>())
+    }
+    [
+        array::<TileRow>(0, view.tile_rows),
+        array::<u32>(0, view.tile_indices),
+        array::<Tile>(0, view.tiles),
+        array::<Relief>(1, view.relief),
+        array::<Pattern>(1, view.patterns),
+        array::<Bucket>(2, view.buckets),
+        array::<Mask>(2, view.masks),
+        array::<LiveTile>(3, view.live_tiles),
+        array::<Variant>(3, view.variants),
+    ]
+}
+
+/// The bytes of each of [`VIEW_PARTS`]. Shared arrays start at one offset, and count once.
+fn view_bytes<'a>(views: impl Iterator<Item = &'a ViewHeader>) -> [usize; 4] {
+    let mut longest = BTreeMap::new();
+    for (part, offset, bytes) in views.flat_map(arrays) {
+        let known = longest.entry((part, offset)).or_insert(0);
+        *known = bytes.max(*known);
+    }
+    let mut totals = [0; 4];
+    for ((part, _), bytes) in longest {
+        totals[part] += bytes;
+    }
+    totals
+}
+
+/// The most tiles of a view that one screen shows.
+fn fullest_screen(view: &ViewHeader, blob: &[u8]) -> usize {
+    let rows: &[TileRow] = view.tile_rows.get(blob).unwrap_or(&[]);
+    let [across, down] = SCREEN_TILES;
+    let in_screen = |rows: &[TileRow], left: usize| -> usize {
+        let overlap = |row: &TileRow| {
+            let first = usize::from(row.first);
+            (first + usize::from(row.count))
+                .min(left + across)
+                .saturating_sub(first.max(left))
+        };
+        rows.iter().map(overlap).sum()
+    };
+    let screens = rows.windows(down.min(rows.len()).max(1));
+    let counts =
+        screens.flat_map(|rows| (0..view.columns.into()).map(move |left| in_screen(rows, left)));
+    counts.max().unwrap_or(0)
+}
+
+impl Report {
+    pub(crate) fn new(map: Map<'_>, budget: usize) -> Self {
+        let (header, blob) = (map.header(), map.as_bytes());
+        let views: &[ViewHeader] = header.views.get(blob).unwrap_or(&[]);
+        let all = view_bytes(views.iter());
+        let docks = view_bytes(views.iter().step_by(header.turn_steps.into()));
+        let count = |span: Span| span.count as usize;
+        let mut parts: Vec<_> = VIEW_PARTS.into_iter().zip(all).collect();
+        parts.extend([
+            (
+                "terrain",
+                count(header.heights) + count(header.details) * size_of::<CellDetail>(),
+            ),
+            (
+                "obstacles",
+                count(header.obstacles) * size_of::<Obstacle>() + count(header.obstacle_starts) * 4,
+            ),
+        ]);
+        let listed = parts.iter().map(|(_, bytes)| bytes).sum();
+        parts.push(("other", blob.len().saturating_sub(listed)));
+
+        // Entries are in rising order and then zero, so only the first can be a black in use.
+        let entries: &[u16] = header.palette.get(blob).unwrap_or(&[]);
+        let colours = entries.iter().skip(1).rposition(|&colour| colour != 0);
+        let tiles = views.iter().map(|view| fullest_screen(view, blob)).max();
+        let usage = |used, limit| Usage { used, limit };
+        Self {
+            size: map.size(),
+            turn_steps: if header.turn_steps > 1 {
+                header.turn_steps
+            } else {
+                0
+            },
+            rom: usage(blob.len(), budget),
+            parts,
+            turn_bytes: all.iter().sum::<usize>() - docks.iter().sum::<usize>(),
+            vram: usage(tiles.unwrap_or(0) * size_of::<Tile>(), BACKGROUND_VRAM),
+            ram: usage(Terrain::words(header.width, header.height) * 4, EWRAM),
+            palette: usage(colours.map_or(1, |last| last + 1), PALETTE_LEN - 1),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |f: &mut fmt::Formatter<'_>, name: &str, usage: Usage, note: &str| {
+            let (used, limit) = (Size(usage.used), Size(usage.limit));
+            writeln!(f, "{name:<13}{used:>9} of {limit} {note}")
+        };
+        writeln!(f, "{}×{} cells", self.size.0, self.size.1)?;
+        let limit = if self.rom.limit == CARTRIDGE {
+            "in a cartridge"
+        } else {
+            "in the map's budget"
+        };
+        line(f, "ROM", self.rom, limit)?;
+        for &(name, bytes) in self.parts.iter().filter(|(_, bytes)| *bytes > 0) {
+            writeln!(f, "  {name:<11}{:>9}", Size(bytes))?;
+        }
+        match self.turn_steps {
+            0 => writeln!(
+                f,
+                "{:<13}{:>9}: the view fades from dock to dock",
+                "turn", "none"
+            )?,
+            steps => writeln!(
+                f,
+                "{:<13}{:>9} of that, for {steps} steps a quarter; {} a step",
+                "turn",
+                Size(self.turn_bytes),
+                Size(self.turn_bytes / usize::from(steps - 1).max(1))
+            )?,
+        }
+        line(
+            f,
+            "VRAM",
+            self.vram,
+            "for backgrounds, on the fullest screen",
+        )?;
+        line(f, "RAM", self.ram, "of EWRAM, for the terrain")?;
+        let Usage { used, limit } = self.palette;
+        write!(f, "{:<13}{used:>9} of {limit} colours", "palette")
+    }
+}

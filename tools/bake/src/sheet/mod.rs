@@ -1,0 +1,72 @@
+//! Bakes sprite sheets from TOML and PNG, or from Aseprite.
+
+mod aseprite;
+mod assemble;
+mod facings;
+mod image;
+mod picture;
+mod spec;
+mod write;
+
+use crate::Error;
+use crate::blob::Blob;
+use crate::import::Files;
+use std::path::{Path, PathBuf};
+
+/// A baked sprite sheet.
+#[derive(Clone, Debug)]
+pub struct BakedSheet {
+    blob: Blob,
+    inputs: Vec<PathBuf>,
+}
+
+/// Bakes a sheet from its `.toml` description, or from an Aseprite or PNG file alone.
+pub fn bake_sheet(path: impl AsRef<Path>) -> Result<BakedSheet, Error> {
+    let (path, mut files) = (path.as_ref(), Files::default());
+    let art = assemble::load(path, &mut files)?;
+    let inputs = files.paths().to_vec();
+    let blob = art.write().map_err(|cause| Error::new(path, cause))?;
+    Ok(BakedSheet { blob, inputs })
+}
+
+impl BakedSheet {
+    /// The `.dsheet`, aligned for `Sheet::from_bytes`.
+    pub fn bytes(&self) -> &[u8] {
+        self.blob.bytes()
+    }
+
+    /// Every file that was read.
+    pub fn inputs(&self) -> &[PathBuf] {
+        &self.inputs
+    }
+
+    /// The sheet, kept until the program ends, as a stage on the host needs it.
+    pub fn leak(self) -> dimetric::Sheet<'static> {
+        dimetric::Sheet::from_bytes(self.blob.leak()).expect("the baker wrote the header")
+    }
+}
+
+/// A sheet made in memory, for tests.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct SheetDraft {
+    /// The size of each frame.
+    pub size: [u32; 2],
+    /// The foot point.
+    pub anchor: [i32; 2],
+    /// RGB555 colours row by row; `None` is transparent.
+    pub frames: Vec<Vec<Option<u16>>>,
+    /// `[animations.…]` and `[palettes.…]` tables. With none, `idle` plays every frame.
+    pub toml: String,
+}
+
+impl SheetDraft {
+    /// Bakes it.
+    pub fn bake(&self) -> Result<BakedSheet, Error> {
+        let path = Path::new("draft.toml");
+        let art = assemble::draft(path, self)?;
+        let blob = art.write().map_err(|cause| Error::new(path, cause))?;
+        let inputs = Vec::new();
+        Ok(BakedSheet { blob, inputs })
+    }
+}

@@ -1,0 +1,77 @@
+//! One frame of a sprite, and the hardware's sprite sizes.
+
+use crate::scene::Color;
+
+/// The twelve sizes, smallest first; of two with the same area the narrower, which costs a
+/// scanline less.
+pub(super) const SIZES: [[u32; 2]; 12] = [
+    [8, 8],
+    [8, 16],
+    [16, 8],
+    [8, 32],
+    [16, 16],
+    [32, 8],
+    [16, 32],
+    [32, 16],
+    [32, 32],
+    [32, 64],
+    [64, 32],
+    [64, 64],
+];
+
+/// RGB555 colours, row by row; `None` is transparent.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Picture {
+    pub size: [u32; 2],
+    pub pixels: Vec<Option<u16>>,
+}
+
+impl Picture {
+    /// From 8-bit RGBA. The console has no translucent sprite pixels, so half alpha decides.
+    pub fn from_rgba(size: [u32; 2], rgba: &[u8]) -> Self {
+        let pixel = |p: &[u8]| (p[3] >= 128).then(|| Color::from_rgb8([p[0], p[1], p[2]]).0);
+        Self {
+            size,
+            pixels: rgba.chunks_exact(4).map(pixel).collect(),
+        }
+    }
+
+    /// The part of `size` from `corner`; transparent where it passes the edge.
+    pub fn window(&self, corner: [u32; 2], size: [u32; 2]) -> Self {
+        let [width, height] = self.size;
+        let pixel = |n: u32| {
+            let (x, y) = (corner[0] + n % size[0], corner[1] + n / size[0]);
+            (x < width && y < height)
+                .then(|| self.pixels[(y * width + x) as usize])
+                .flatten()
+        };
+        Self {
+            size,
+            pixels: (0..size[0] * size[1]).map(pixel).collect(),
+        }
+    }
+
+    pub fn mirrored(&self) -> Self {
+        let rows = self.pixels.chunks(self.size[0] as usize);
+        Self {
+            size: self.size,
+            pixels: rows.flat_map(|row| row.iter().rev()).copied().collect(),
+        }
+    }
+
+    /// The first column, first row, last column and last row that have opaque pixels.
+    pub fn opaque(&self) -> Option<[u32; 4]> {
+        let width = self.size[0];
+        (0..)
+            .zip(&self.pixels)
+            .filter(|(_, pixel)| pixel.is_some())
+            .map(|(n, _)| [n % width, n / width, n % width, n / width])
+            .reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])
+    }
+}
+
+/// The colour as an artist writes it.
+pub(super) fn hex(colour: u16) -> String {
+    let [red, green, blue] = Color(colour).channels().map(|five| five << 3);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,233 @@
+//! Lays a sheet's animations and palettes out as a `.dsheet`.
+
+use super::picture::{Picture, SIZES};
+use crate::blob::Blob;
+use dimetric::sheet::format::{self, Header, Step};
+use std::collections::HashMap;
+
+/// Opaque colours in a sprite palette.
+pub(super) const MAX_COLOURS: usize = 15;
+
+/// A whole sheet, whatever it was read from.
+#[derive(Debug, Default)]
+pub(crate) struct Art {
+    pub animations: Vec<Animation>,
+    /// Palettes beside `default`: a name, and pairs of a colour and what replaces it.
+    pub palettes: Vec<(String, Vec<[u16; 2]>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Animation {
+    pub name: String,
+    /// For each facing, a pose for each of `beats`.
+    pub facings: Vec<Vec<Pose>>,
+    pub beats: Vec<Beat>,
+    pub looping: bool,
+}
+
+/// What a step has in every facing.
+#[derive(Clone, Debug)]
+pub(crate) struct Beat {
+    pub ticks: u8,
+    pub event: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pose {
+    pub picture: Picture,
+    /// From the unflipped picture's top-left corner.
+    pub anchor: [i32; 2],
+    /// Mirrored about the anchor.
+    pub flipped: bool,
+}
+
+impl Art {
+    /// Every opaque colour, in order of first use.
+    pub fn colours(&self) -> Vec<u16> {
+        let mut seen = vec![false; 1 << 15];
+        let poses = self.animations.iter().flat_map(Animation::poses);
+        poses
+            .flat_map(|pose| pose.picture.pixels.iter().flatten().copied())
+            .filter(|&colour| !std::mem::replace(&mut seen[usize::from(colour & 0x7FFF)], true))
+            .collect()
+    }
+
+    /// The blob, or why the format cannot hold this art.
+    pub fn write(&self) -> Result<Blob, String> {
+        let colours = self.colours();
+        if colours.len() > MAX_COLOURS {
+            let count = colours.len();
+            return Err(format!("{count} colours; a sheet holds {MAX_COLOURS}"));
+        }
+        if !(1..=255).contains(&self.animations.len()) {
+            let count = self.animations.len();
+            return Err(format!("{count} animations; a sheet holds 1 to 255"));
+        }
+        let mut store = Store::default();
+        let mut steps = Vec::new();
+        for animation in &self.animations {
+            let name = &animation.name;
+            let placed = store.steps(animation);
+            steps.push(placed.map_err(|cause| format!("animation `{name}`: {cause}"))?);
+        }
+
+        let mut blob = Blob::with_header::<Header>();
+        let offsets = store.write_pictures(&colours, &mut blob);
+        let mut animations = Vec::new();
+        for (animation, mut steps) in self.animations.iter().zip(steps) {
+            for step in &mut steps {
+                step.pixels = offsets[step.pixels as usize];
+            }
+            animations.push(format::Animation {
+                name: blob.text(&animation.name),
+                steps: blob.push(&steps),
+                length: animation.beats.len() as u8,
+                facings: animation.facings.len() as u8,
+                looping: animation.looping.into(),
+            });
+        }
+        let mut palettes = vec![palette(&mut blob, "default", &colours, &[])];
+        for (name, swaps) in &self.palettes {
+            palettes.push(palette(&mut blob, name, &colours, swaps));
+        }
+        let mut roles = [format::NO_ANIMATION; 8];
+        for (role, name) in roles.iter_mut().zip(format::ROLES) {
+            if let Some(number) = self.animations.iter().position(|found| found.name == name) {
+                *role = number as u8;
+            }
+        }
+        let header = Header {
+            magic: format::MAGIC,
+            roles,
+            animations: blob.push(&animations),
+            palettes: blob.push(&palettes),
+            events: blob.texts(&store.events),
+        };
+        blob.set(&header);
+        Ok(blob)
+    }
+}
+
+impl Animation {
+    fn poses(&self) -> impl Iterator<Item = &Pose> {
+        self.facings.iter().flatten()
+    }
+
+    /// The smallest sprite that holds the opaque pixels of each pose.
+    fn smallest_size(&self) -> Result<[u32; 2], String> {
+        let [width, height] = self.poses().filter_map(|pose| pose.picture.opaque()).fold(
+            [1, 1],
+            |[width, height], [left, top, right, bottom]| {
+                [width.max(right - left + 1), height.max(bottom - top + 1)]
+            },
+        );
+        let fits = |size: &[u32; 2]| size[0] >= width && size[1] >= height;
+        SIZES
+            .into_iter()
+            .find(fits)
+            .ok_or_else(|| format!("its art is {width}×{height} px; the largest sprite is 64×64"))
+    }
+}
+
+/// The distinct pictures and events of a sheet.
+#[derive(Default)]
+struct Store {
+    numbers: HashMap<Picture, usize>,
+    /// Each picture, and whether any step shows it flipped.
+    pictures: Vec<(Picture, bool)>,
+    events: Vec<String>,
+}
+
+impl Store {
+    /// An animation's steps, with the numbers of pictures where their offsets will go.
+    fn steps(&mut self, animation: &Animation) -> Result<Vec<Step>, String> {
+        let length = animation.beats.len();
+        if !(1..=255).contains(&length) {
+            return Err(format!("{length} steps; an animation has 1 to 255"));
+        }
+        let smallest = animation.smallest_size()?;
+        let beats = animation.beats.iter().cycle();
+        (animation.poses().zip(beats))
+            .map(|(pose, beat)| self.step(pose, beat, smallest))
+            .collect()
+    }
+
+    fn step(&mut self, pose: &Pose, beat: &Beat, smallest: [u32; 2]) -> Result<Step, String> {
+        let (origin, size) = match pose.picture.opaque() {
+            _ if SIZES.contains(&pose.picture.size) => ([0, 0], pose.picture.size),
+            Some([left, top, ..]) => ([left, top], smallest),
+            None => (pose.anchor.map(|at| at.max(0) as u32), smallest),
+        };
+        let picture = pose.picture.window(origin, size);
+        let [mut left, top] = [0, 1].map(|n| i64::from(origin[n]) - i64::from(pose.anchor[n]));
+        let mut opaque = picture.opaque().unwrap_or_default();
+        if pose.flipped {
+            left = -left - i64::from(size[0]);
+            [opaque[0], opaque[2]] = [size[0] - 1 - opaque[2], size[0] - 1 - opaque[0]];
+        }
+        let (Ok(left), Ok(top)) = (i8::try_from(left), i8::try_from(top)) else {
+            return Err("the anchor is more than 127 px from the picture's corner".into());
+        };
+        let number = *self.numbers.entry(picture).or_insert_with_key(|picture| {
+            self.pictures.push((picture.clone(), false));
+            self.pictures.len() - 1
+        });
+        self.pictures[number].1 |= pose.flipped;
+        Ok(Step {
+            pixels: number as u32,
+            corner: [left, top],
+            size: size.map(|side| side as u8),
+            opaque: opaque.map(|at| at as u8),
+            ticks: beat.ticks,
+            event: beat.event.as_ref().map_or(Ok(0), |name| self.event(name))?,
+            flipped: pose.flipped.into(),
+            unused: 0,
+        })
+    }
+
+    fn event(&mut self, name: &String) -> Result<u8, String> {
+        let known = self.events.iter().position(|event| event == name);
+        let index = known.unwrap_or_else(|| {
+            self.events.push(name.clone());
+            self.events.len() - 1
+        });
+        u8::try_from(index + 1).map_err(|_| "a sheet holds 255 different events".into())
+    }
+
+    /// Appends the pictures and returns their offsets.
+    fn write_pictures(&self, colours: &[u16], blob: &mut Blob) -> Vec<u32> {
+        let write = |(picture, flipped): &(Picture, bool)| {
+            let offset = blob.push(&tiles(picture, colours)).offset;
+            if *flipped {
+                blob.push(&tiles(&picture.mirrored(), colours));
+            }
+            offset
+        };
+        self.pictures.iter().map(write).collect()
+    }
+}
+
+/// 4bpp tiles row by row; a word is one row of a tile.
+fn tiles(picture: &Picture, colours: &[u16]) -> Vec<u32> {
+    let width = picture.size[0] as usize;
+    let mut words = vec![0; picture.pixels.len() / 8];
+    for (n, pixel) in picture.pixels.iter().enumerate() {
+        if let Some(index) = colours.iter().position(|&colour| Some(colour) == *pixel) {
+            let (x, y) = (n % width, n / width);
+            words[y / 8 * width + x / 8 * 8 + y % 8] |= (index as u32 + 1) << (x % 8 * 4);
+        }
+    }
+    words
+}
+
+fn palette(blob: &mut Blob, name: &str, base: &[u16], swaps: &[[u16; 2]]) -> format::Palette {
+    let mut colours = [0; 16];
+    for (entry, &colour) in colours[1..].iter_mut().zip(base) {
+        let swap = swaps.iter().find(|[from, _]| *from == colour);
+        *entry = swap.map_or(colour, |[_, to]| *to);
+    }
+    format::Palette {
+        name: blob.text(name),
+        colours,
+    }
+}

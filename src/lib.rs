@@ -22,6 +22,7 @@ mod order;
 pub mod sheet;
 pub mod space;
 mod stage;
+pub mod tactics;
 pub mod terrain;
 
 pub use error::{Error, Name};

@@ -1,0 +1,131 @@
+//! The ground that a battle is fought on. It never changes, so it is not part of a save.
+
+use crate::unit::Kind;
+use dimetric::map::{Map, MapError};
+use dimetric::space::WorldPos;
+use dimetric::tactics::{Board, Mobility, Obstacles, Spot};
+use dimetric::terrain::{Terrain, TerrainError, TerrainSource};
+
+const MARKERS: [&str; 12] = [
+    "blue-1", "blue-2", "blue-3", "blue-4", "red-1", "red-2", "red-3", "red-4", "item-1", "item-2",
+    "item-3", "item-4",
+];
+
+/// Why a map cannot be fought on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldError {
+    /// It has more than [`Field::MAX_SIDE`] cells a side.
+    TooLarge,
+    /// It cannot be opened.
+    Map(MapError),
+    /// Its heights cannot be unpacked.
+    Terrain(TerrainError),
+    /// It lacks this marker.
+    Missing(&'static str),
+    /// This marker is where nobody can stand, or shares a spot with another.
+    Misplaced(&'static str),
+}
+
+impl core::fmt::Display for FieldError {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        match self {
+            Self::TooLarge => write!(
+                f,
+                "a battle's map has at most {} cells a side",
+                Field::MAX_SIDE
+            ),
+            Self::Map(error) => error.fmt(f),
+            Self::Terrain(error) => error.fmt(f),
+            Self::Missing(name) => write!(f, "the map has no marker {name}"),
+            Self::Misplaced(name) => {
+                write!(f, "the marker {name} is not on a free spot of its own")
+            }
+        }
+    }
+}
+
+impl core::error::Error for FieldError {}
+
+/// A map as the rules see it. It has a terrain of its own, so nothing that the game does to its
+/// stage can change a battle.
+#[derive(Debug)]
+pub struct Field<'a> {
+    terrain: Terrain<'a>,
+    obstacles: Obstacles<'a>,
+    /// The spot of each of [`MARKERS`].
+    pub(crate) places: [Spot; 12],
+}
+
+impl<'a> Field<'a> {
+    /// The most cells along a side.
+    pub const MAX_SIDE: u16 = 32;
+    /// A length of buffer that suits every field.
+    pub const WORDS: usize = Terrain::words(Self::MAX_SIDE, Self::MAX_SIDE);
+
+    /// Opens a map that has the markers `blue-1` to `blue-4`, `red-1` to `red-4` and `item-1` to
+    /// `item-4`.
+    pub fn new(map: &Map<'a>, buffer: &'a mut [u32]) -> Result<Self, FieldError> {
+        let source = map.terrain().map_err(FieldError::Map)?;
+        let marker = |name: &str| map.marker(name).ok().map(|marker| marker.position);
+        Self::from_parts(source, Obstacles::of(map), marker, buffer)
+    }
+
+    /// A field without a baked map. `marker` gives the position of each marker by its name.
+    pub fn from_parts(
+        source: TerrainSource<'a>,
+        obstacles: Obstacles<'a>,
+        marker: impl Fn(&str) -> Option<WorldPos>,
+        buffer: &'a mut [u32],
+    ) -> Result<Self, FieldError> {
+        if source.width.max(source.height) > Self::MAX_SIDE {
+            return Err(FieldError::TooLarge);
+        }
+        let terrain = Terrain::new(source, buffer).map_err(FieldError::Terrain)?;
+        let mut field = Self {
+            terrain,
+            obstacles,
+            places: [Spot::default(); 12],
+        };
+        for (index, name) in MARKERS.into_iter().enumerate() {
+            let spot = field
+                .board()
+                .spot_at(marker(name).ok_or(FieldError::Missing(name))?);
+            let free =
+                spot.filter(|spot| field.is_open(*spot) && !field.places[..index].contains(spot));
+            field.places[index] = free.ok_or(FieldError::Misplaced(name))?;
+        }
+        Ok(field)
+    }
+
+    /// The board, for a cursor to move on.
+    #[inline]
+    pub const fn board(&self) -> Board<'_> {
+        Board::new(&self.terrain, self.obstacles)
+    }
+
+    /// Where a unit on `spot` has its feet; at height 0 if there is no such surface.
+    pub fn position(&self, spot: Spot) -> WorldPos {
+        spot.cell.centre(self.height(spot))
+    }
+
+    /// The height of a spot's centre in pixels; 0 if there is no such surface.
+    #[inline(never)]
+    pub fn height(&self, spot: Spot) -> i32 {
+        self.board().height(spot).unwrap_or(0)
+    }
+
+    /// Whether a unit could stand on `spot`.
+    pub fn is_open(&self, spot: Spot) -> bool {
+        self.board().open_height(spot).is_some()
+    }
+
+    /// How a kind of unit gets about here.
+    pub fn mobility(&self, kind: Kind) -> Mobility {
+        let (stats, step) = (kind.stats(), u16::from(self.terrain.step_height()));
+        Mobility::new(
+            stats.steps,
+            u16::from(stats.climb) * step,
+            u16::from(stats.drop) * step,
+        )
+    }
+}

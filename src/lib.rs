@@ -18,6 +18,7 @@ pub mod motion;
 #[doc(hidden)]
 pub mod occlusion;
 mod order;
+pub mod path;
 #[doc(hidden)]
 pub mod sheet;
 pub mod space;

@@ -70,15 +70,6 @@ const fn oriented(axis: usize, along: i32, across: i32) -> [i32; 2] {
     }
 }
 
-const fn side(axis: usize, sign: i32) -> Side {
-    match (axis, sign > 0) {
-        (0, true) => Side::East,
-        (0, false) => Side::West,
-        (_, true) => Side::South,
-        (_, false) => Side::North,
-    }
-}
-
 impl Mover<'_> {
     /// Moves up to `distance` along `axis`, and returns the part that was refused.
     #[inline(always)]
@@ -129,7 +120,9 @@ impl Mover<'_> {
                 let Some(floor) = self.enter(axis, front >> CELL_SHIFT, row, sign) else {
                     return false;
                 };
-                if last.is_some_and(|last| !self.straddles(&last, side(1 - axis, 1), &floor)) {
+                if last
+                    .is_some_and(|last| !self.straddles(&last, Side::towards(1 - axis, 1), &floor))
+                {
                     return false;
                 }
                 last = Some(floor);
@@ -153,7 +146,7 @@ impl Mover<'_> {
     }
 
     fn floor(&self, cell: [i32; 2]) -> Option<Floor> {
-        self.body.floor_of(cell, self.pos(), self.z, self.terrain)
+        self.body.floor_beside(cell, self.z, self.terrain)
     }
 
     /// Whether something other than the floor under its foot decides its height.
@@ -164,7 +157,7 @@ impl Mover<'_> {
     /// The floor that it reaches by leaving a cell along `axis`, if it may.
     fn enter(&self, axis: usize, line: i32, row: i32, sign: i32) -> Option<Floor> {
         let (walker, z) = (&self.body.walker, (self.z + 255) >> 8);
-        let side = side(axis, sign);
+        let side = Side::towards(axis, sign);
         let from = self.floor(oriented(axis, line, row));
         let from = from.unwrap_or(Floor::open([z, 0, 0]));
         let ends = from.edge(side);

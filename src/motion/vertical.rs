@@ -4,7 +4,7 @@
 
 use super::{Body, Edge, Stance};
 use crate::space::{Fx, WorldPos};
-use crate::terrain::{CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, limit, offset};
+use crate::terrain::{CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, bits, limit, offset};
 
 /// A quarter of a pixel a tick, each tick.
 const GRAVITY: i32 = 64;
@@ -96,7 +96,12 @@ impl Body {
         let before = *self;
         let z = limit(pos.z.to_bits(), -FAR, FAR);
         let moved_by_game = before.stance == Stance::Unplaced || z != before.z;
-        self.find_floor(*pos, self.standing_height(*pos), terrain);
+        // From a ramp, what counts is the height of the edge that it left by.
+        let from = match before.stance {
+            Stance::Standing if !moved_by_game => before.slope_height(*pos),
+            _ => self.standing_height(*pos),
+        };
+        self.find_floor(*pos, from, terrain);
         let step = if moved_by_game {
             self.floor - z
         } else if (before.stance, self.stance) == (Stance::Standing, Stance::Standing) {
@@ -169,7 +174,7 @@ impl Body {
 
     /// The height that decides what it is over and what it is under: easing does not count.
     #[inline(always)]
-    pub(super) fn standing_height(&self, pos: WorldPos) -> i32 {
+    pub(crate) fn standing_height(&self, pos: WorldPos) -> i32 {
         let z = pos.z.to_bits();
         match self.stance {
             Stance::Standing | Stance::Perched if z == self.z => self.floor,
@@ -179,28 +184,51 @@ impl Body {
 
     /// The surface of cell `x`, `y` that it is on or over, when at height `z`.
     #[inline(never)]
-    pub(crate) fn floor_of(
+    fn floor_of(&self, [x, y]: [i32; 2], z: i32, terrain: &Terrain<'_>) -> Option<Floor> {
+        terrain.floor_where(x, y, |deck, underside| {
+            z + (i32::from(self.walker.height) << 8) > underside << 8
+                && (deck.bottom() - self.walker.max_climb()) << 8 <= z
+        })
+    }
+
+    /// The surface of a nearby cell that its footprint lies on. Ramps may lie between, so a
+    /// standing body follows the floor there, edge by edge.
+    pub(crate) fn floor_beside(
         &self,
-        [x, y]: [i32; 2],
-        pos: WorldPos,
+        cell: [i32; 2],
         z: i32,
         terrain: &Terrain<'_>,
     ) -> Option<Floor> {
-        terrain.floor_where(x, y, |deck, underside| {
-            let (across, down) = offset(pos, x, y);
-            // The radius allows for a ramp between the foot and the deck.
-            let reach = (self.walker.max_climb() << 8) + self.walker.reach();
-            z + (i32::from(self.walker.height) << 8) > underside << 8
-                && deck.height(across, down) <= z + reach
-        })
+        let mut at = self.cell.map(i32::from);
+        let is_near = (at[0] - cell[0]).abs() + (at[1] - cell[1]).abs() <= 6;
+        let follow = || {
+            let mut floor = terrain.floor(at[0], at[1], self.level == Level::Deck)?;
+            while at != cell {
+                let axis = usize::from(at[0] == cell[0]);
+                let sign = (cell[axis] - at[axis]).signum();
+                at[axis] += sign;
+                let ends = floor.edge(Side::towards(axis, sign));
+                let head = ends.0.max(ends.1) + i32::from(self.walker.height);
+                floor = terrain.floor_where(at[0], at[1], |_, underside| head > underside)?;
+            }
+            Some(floor)
+        };
+        let may_have_deck = terrain.raw(cell[0], cell[1]) & bits::DETAIL != 0;
+        let followed =
+            (may_have_deck && is_near && self.stance == Stance::Standing && z == self.floor)
+                .then(follow);
+        followed
+            .flatten()
+            .or_else(|| self.floor_of(cell, z, terrain))
     }
 
     /// Stands it on the highest thing that can hold it up from height `z`, without moving it.
     /// Returns the lowest ceiling over its footprint, in pixels.
     fn find_floor(&mut self, pos: WorldPos, z: i32, terrain: &Terrain<'_>) -> i32 {
         let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
+        let was_standing = matches!(self.stance, Stance::Standing | Stance::Unplaced);
         // Off the map there is nothing to fall to, so it keeps its height.
-        let own = self.floor_of([x, y], pos, z, terrain);
+        let own = self.floor_of([x, y], z, terrain);
         let own = own.unwrap_or(Floor::open([limit(z >> 8, -SKY, SKY), 0, 0]));
         let (across, down) = offset(pos, x, y);
         self.cell = [x as i16, y as i16];
@@ -211,7 +239,7 @@ impl Body {
         // Only something above the floor can be on a ledge, or meet a ceiling.
         let mut ceiling = own.ceiling;
         if z > self.floor || self.speed > 0 {
-            ceiling = ceiling.min(self.find_ledge(&own, [x, y], pos, z, terrain));
+            ceiling = ceiling.min(self.find_ledge(&own, was_standing, pos, z, terrain));
         }
         if self.platform != i32::MIN {
             self.floor = self.floor.max(self.platform.min(FAR));
@@ -225,11 +253,12 @@ impl Body {
     fn find_ledge(
         &mut self,
         own: &Floor,
-        [x, y]: [i32; 2],
+        was_standing: bool,
         pos: WorldPos,
         z: i32,
         terrain: &Terrain<'_>,
     ) -> i32 {
+        let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
         let (reach, climb) = (self.walker.reach(), self.walker.max_climb());
         let (across, down) = offset(pos, x, y);
         let span = |at: i32| ((at - reach) >> CELL_SHIFT)..((at + reach - 1) >> CELL_SHIFT) + 1;
@@ -241,21 +270,23 @@ impl Body {
                 {
                     continue;
                 }
-                let floor = |dx, dy| self.floor_of([x + dx, y + dy], pos, z, terrain);
+                let floor = |dx, dy| self.floor_of([x + dx, y + dy], z, terrain);
                 let Some(other) = floor(dx, dy) else { continue };
                 ceiling = ceiling.min(other.ceiling);
                 let height = other.height(across - dx * CELL, down - dy * CELL);
-                if height <= self.floor || height > z + (climb << 8) || dx.abs() | dy.abs() > 1 {
+                if height <= self.floor || height > z + (climb << 8) {
                     continue;
                 }
-                let sideways = if dx > 0 { Side::East } else { Side::West };
-                let lengthways = if dy > 0 { Side::South } else { Side::North };
+                let (sideways, lengthways) = (Side::towards(0, dx), Side::towards(1, dy));
+
                 let climbs =
                     |from: &Floor, side, to: &Floor| Edge::new(from, side, to).rise <= climb;
                 let by_way_of = |middle: Option<Floor>, first, second| {
                     middle.is_some_and(|it| climbs(own, first, &it) && climbs(&it, second, &other))
                 };
                 let is_step = match (dx, dy) {
+                    // A wide body stays on a ledge that it has stepped from, however far.
+                    _ if dx.abs() | dy.abs() > 1 => was_standing || height > z,
                     (_, 0) => climbs(own, sideways, &other),
                     (0, _) => climbs(own, lengthways, &other),
                     _ => {

@@ -49,6 +49,17 @@ impl Side {
     /// The sides, in the order of [`Surface::fences`].
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    /// The side that is reached by going along x (axis 0) or y, with this sign.
+    #[inline(always)]
+    pub(crate) const fn towards(axis: usize, sign: i32) -> Self {
+        match (axis, sign > 0) {
+            (0, true) => Self::East,
+            (0, false) => Self::West,
+            (_, true) => Self::South,
+            (_, false) => Self::North,
+        }
+    }
+
     #[inline(always)]
     pub(crate) const fn opposite(self) -> Self {
         match self {

@@ -70,10 +70,21 @@ impl Floor {
         self.east | self.south == 0
     }
 
+    #[inline(always)]
+    pub const fn is_under_deck(&self) -> bool {
+        self.ceiling != SKY
+    }
+
     /// The height of the highest corner.
     #[inline(always)]
     pub const fn top(&self) -> i32 {
         self.z + limit(self.east, 0, SKY) + limit(self.south, 0, SKY)
+    }
+
+    /// The height of the lowest corner.
+    #[inline(always)]
+    pub const fn bottom(&self) -> i32 {
+        self.z + limit(self.east, -SKY, 0) + limit(self.south, -SKY, 0)
     }
 
     /// The heights of an edge's two ends, the north or west one first.
@@ -96,7 +107,7 @@ impl Floor {
             _ => (Side::North, -self.south),
         };
         Surface {
-            z: self.top() - rise,
+            z: self.bottom(),
             ramp: (rise != 0).then_some(Ramp {
                 uphill,
                 rise: rise as u8,

@@ -87,8 +87,6 @@ pub struct Terrain<'a> {
     pub(crate) step_height: i32,
     /// The bytes after the cells are in use, for blocked sub-cells.
     pub(crate) has_sub_cells: bool,
-    /// Changes whenever a way may have closed.
-    pub(crate) revision: u32,
 }
 
 impl<'a> Terrain<'a> {
@@ -111,7 +109,6 @@ impl<'a> Terrain<'a> {
             height: 0,
             step_height: 1,
             has_sub_cells: false,
-            revision: 0,
         };
         terrain.unpack(source)?;
         Ok(terrain)
@@ -149,7 +146,6 @@ impl<'a> Terrain<'a> {
         self.height = source.height.into();
         self.step_height = source.step_height.into();
         self.has_sub_cells = false;
-        self.revision = self.revision.wrapping_add(1);
         Ok(())
     }
 
@@ -246,7 +242,6 @@ impl<'a> Terrain<'a> {
         let index = self.surface_index(cell, level)?;
         let bit = bit[level as usize] as u16;
         self.buffer[index] = self.buffer[index] & !bit | if set { bit } else { 0 };
-        self.revision = self.revision.wrapping_add(set.into());
         Ok(())
     }
 
@@ -275,7 +270,6 @@ impl<'a> Terrain<'a> {
         }
         let bit = quarter_bit(sub_cell.x.into(), sub_cell.y.into(), level);
         quarters[index] = quarters[index] & !bit | if blocked { bit } else { 0 };
-        self.revision = self.revision.wrapping_add(blocked.into());
         Ok(())
     }
 
@@ -285,6 +279,13 @@ impl<'a> Terrain<'a> {
         self.index(x >> 1, y >> 1)
             .and_then(|index| self.quarters().get(index))
             .is_some_and(|quarters| quarters & quarter_bit(x, y, level) != 0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_blocked_quarter(&self, x: i32, y: i32) -> bool {
+        self.index(x, y)
+            .and_then(|index| self.quarters().get(index))
+            .is_some_and(|&bits| bits != 0)
     }
 
     /// A byte for each cell, with a bit for each blocked quarter; empty until one is blocked.

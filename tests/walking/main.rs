@@ -2,4 +2,6 @@
 
 mod grid;
 mod motion;
+mod paths;
+mod reference;
 mod terrain;

@@ -1,0 +1,311 @@
+//! Walks a route at an even speed.
+//!
+//! The way is a chain of short straight legs. Within a leg a tick is two additions; the terrain is
+//! looked at only when a leg begins. Distances here are the bits of an [`Fx`].
+
+use super::area::Area;
+use super::route::{MAX_RUNS, Route};
+use crate::motion::{Body, Stance};
+use crate::space::{Facing, Fx, SubCell, WorldPos, WorldVec};
+use crate::terrain::{CELL_SHIFT, SUB_CELL_SHIFT, Terrain, bits, limit};
+
+const STEP: i32 = 1 << SUB_CELL_SHIFT;
+/// 1/√2 and 1, with eight bits of fraction.
+const DIAGONAL: i32 = 181;
+const UNIT: i32 = 256;
+
+/// What a [`Follower`] has done in a tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// It is on its way.
+    Walking,
+    /// The foot is exactly on the goal.
+    Arrived,
+    /// The way ahead has been closed. Search again, or keep advancing to wait until it opens.
+    Blocked,
+    /// It has walked all of a [partial](Route::is_partial) route.
+    NeedsRest,
+}
+
+/// The next leg to begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Next {
+    First,
+    Step,
+    End,
+}
+
+/// An actor's place along a [`Route`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct Follower {
+    /// What is left of this leg, and what a tick covers.
+    left: i32,
+    speed: i32,
+    velocity: [i32; 2],
+    target: [i32; 2],
+    heading: [i16; 2],
+    facing: Option<Facing>,
+    next: Next,
+    run: u8,
+    steps_taken: u8,
+    route: Route,
+}
+
+impl Follower {
+    /// Sets out along `route` at `speed` world units a tick, which is kept within 0 to 8.
+    pub fn new(route: Route, speed: Fx) -> Self {
+        Self {
+            left: 0,
+            speed: limit(speed.to_bits(), 0, STEP),
+            velocity: [0; 2],
+            target: [0; 2],
+            heading: [0; 2],
+            facing: None,
+            next: Next::First,
+            run: 0,
+            steps_taken: 0,
+            route,
+        }
+    }
+
+    /// Changes the speed, at once.
+    pub fn set_speed(&mut self, speed: Fx) {
+        self.speed = limit(speed.to_bits(), 0, STEP);
+        self.velocity = self.along(self.speed);
+    }
+
+    /// The route that it was given.
+    pub const fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// The way that it is going, once it has moved.
+    #[inline(always)]
+    pub const fn facing(&self) -> Option<Facing> {
+        self.facing
+    }
+
+    /// Moves the x and y of `pos` by one tick. Call [`Body::tick`] afterwards, for its height.
+    ///
+    /// Nothing else should move the actor along the ground meanwhile: search again if it has been.
+    #[inline(always)]
+    pub fn advance(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
+        if self.left <= self.speed {
+            return self.turn(pos, body, terrain);
+        }
+        self.left -= self.speed;
+        shift(pos, self.velocity);
+        Progress::Walking
+    }
+
+    /// Ends this leg, and spends the rest of the tick on the next.
+    #[inline(never)]
+    fn turn(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
+        let mut spare = self.speed - self.left;
+        // A drop is finished before the next leg, which might lead under something.
+        let waits = match body.stance {
+            Stance::Falling => true,
+            Stance::Perched => self.left != 0,
+            _ => false,
+        };
+        loop {
+            if self.next != Next::First {
+                [pos.x, pos.y] = [Fx::from_bits(self.target[0]), Fx::from_bits(self.target[1])];
+            }
+            self.left = 0;
+            if waits {
+                return Progress::Walking;
+            }
+            if let Err(stop) = self.begin_leg(pos, body, terrain) {
+                return stop;
+            }
+            if self.left > spare {
+                self.left -= spare;
+                shift(pos, self.along(spare));
+                return Progress::Walking;
+            }
+            spare -= self.left;
+        }
+    }
+
+    #[inline(always)]
+    fn begin_leg(
+        &mut self,
+        pos: &WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Result<(), Progress> {
+        while self.next == Next::Step && usize::from(self.run) < MAX_RUNS {
+            let run = self.route.runs[usize::from(self.run)];
+            if self.steps_taken == run.steps() {
+                // Only the first run can be empty and yet have others after it.
+                self.run = if run.steps() == 0 && self.run != 0 {
+                    MAX_RUNS as u8
+                } else {
+                    self.run + 1
+                };
+                self.steps_taken = 0;
+                continue;
+            }
+            let (x, y) = run.direction().step();
+            let target = [
+                self.target[0] + i32::from(x) * STEP,
+                self.target[1] + i32::from(y) * STEP,
+            ];
+            self.aim(target, pos, body, terrain)?;
+            let (unit, length) = if x != 0 && y != 0 {
+                (DIAGONAL, STEP * UNIT / DIAGONAL)
+            } else {
+                (UNIT, STEP)
+            };
+            if self.steps_taken == 0 {
+                self.heading = [x * unit as i16, y * unit as i16];
+                self.velocity = self.along(self.speed);
+                self.facing = Some(run.direction());
+            }
+            self.left = length;
+            self.steps_taken += 1;
+            return Ok(());
+        }
+        self.begin_end_leg(pos, body, terrain)
+    }
+
+    /// The legs to the first node and from the last, which may lie at any angle.
+    #[inline(never)]
+    fn begin_end_leg(
+        &mut self,
+        pos: &WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Result<(), Progress> {
+        let Route {
+            first,
+            goal,
+            direct,
+            partial,
+            ..
+        } = self.route;
+        let (target, next) = match self.next {
+            Next::End => return Err(Progress::Arrived),
+            Next::Step if partial => return Err(Progress::NeedsRest),
+            Next::First if !direct => (first.map(|at| i32::from(at) << 8), Next::Step),
+            _ => ([goal.x.to_bits(), goal.y.to_bits()], Next::End),
+        };
+        let from = [pos.x.to_bits(), pos.y.to_bits()];
+        let [x, y] = [0, 1].map(|axis| target[axis].saturating_sub(from[axis]));
+        // The actor is not where the route began.
+        if x.unsigned_abs().max(y.unsigned_abs()) > 4 * STEP as u32 {
+            return Err(Progress::Blocked);
+        }
+        self.aim(target, pos, body, terrain)?;
+        self.next = next;
+        if x | y != 0 {
+            self.left = ((x * x + y * y) as u32).isqrt() as i32;
+            self.heading = [x, y].map(|part| (part * UNIT / self.left) as i16);
+            self.velocity = self.along(self.speed);
+            // A last shuffle onto the goal is no reason to turn.
+            if self.left > STEP || self.facing.is_none() {
+                self.facing = Facing::along(WorldVec {
+                    x: Fx::from_bits(x),
+                    y: Fx::from_bits(y),
+                    z: Fx::ZERO,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// A movement of `distance` along this leg. It rounds towards zero, so it never overshoots.
+    #[inline(always)]
+    fn along(&self, distance: i32) -> [i32; 2] {
+        let [x, y] = self.heading;
+        [
+            i32::from(x) * distance / UNIT,
+            i32::from(y) * distance / UNIT,
+        ]
+    }
+
+    /// Takes `target` as the leg's end, unless something now stands in the way.
+    #[inline(always)]
+    fn aim(
+        &mut self,
+        target: [i32; 2],
+        pos: &WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Result<(), Progress> {
+        const MARKS: u32 =
+            bits::BLOCKED | bits::OCCUPIED | bits::DECK_BLOCKED | bits::DECK_OCCUPIED;
+        let reach = body.walker().reach();
+        let here = Area::around([pos.x.to_bits(), pos.y.to_bits()], reach);
+        let swept = here.joined(Area::around(target, reach));
+        let mut seen = 0;
+        for y in swept.first[1] >> 1..(swept.last[1] >> 1) + 1 {
+            for x in swept.first[0] >> 1..(swept.last[0] >> 1) + 1 {
+                seen |= terrain.raw(x, y);
+            }
+        }
+        if (seen & MARKS != 0 || terrain.has_sub_cells)
+            && self.is_blocked(target, pos, body, terrain)
+        {
+            return Err(Progress::Blocked);
+        }
+        self.target = target;
+        Ok(())
+    }
+
+    /// Whether the leg newly covers anything closed, or takes the foot into a closed cell.
+    #[inline(never)]
+    fn is_blocked(
+        &self,
+        target: [i32; 2],
+        pos: &WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> bool {
+        let (from, reach) = ([pos.x.to_bits(), pos.y.to_bits()], body.walker().reach());
+        let here = Area::around(from, reach);
+        let swept = here.joined(Area::around(target, reach));
+        let cell_of = |point: [i32; 2]| [point[0] >> CELL_SHIFT, point[1] >> CELL_SHIFT];
+        let is_own = |cell| cell == cell_of(from) || cell == self.route.home.map(i32::from);
+        let covered = Area {
+            first: here.first.map(|at| at >> 1),
+            last: here.last.map(|at| at >> 1),
+        };
+        for y in swept.first[1] >> 1..(swept.last[1] >> 1) + 1 {
+            for x in swept.first[0] >> 1..(swept.last[0] >> 1) + 1 {
+                let is_new =
+                    !is_own([x, y]) && (!covered.contains(x, y) || [x, y] == cell_of(target));
+                let has_quarters = terrain.has_blocked_quarter(x, y);
+                if !has_quarters && (!is_new || terrain.raw(x, y) <= bits::HEIGHT) {
+                    continue;
+                }
+                let Some(floor) = body.floor_beside([x, y], body.standing_height(*pos), terrain)
+                else {
+                    continue;
+                };
+                let closes = |quarter: i32| {
+                    let (x, y) = (x * 2 + (quarter & 1), y * 2 + (quarter >> 1));
+                    swept.contains(x, y)
+                        && !here.contains(x, y)
+                        && terrain
+                            .is_sub_cell_blocked(SubCell::new(x as i16, y as i16), floor.level)
+                };
+                if is_new && floor.flags & (bits::BLOCKED | bits::OCCUPIED) != 0
+                    || has_quarters && (0..4).any(closes)
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+}
+
+#[inline(always)]
+const fn shift(pos: &mut WorldPos, [x, y]: [i32; 2]) {
+    pos.x = Fx::from_bits(pos.x.to_bits().wrapping_add(x));
+    pos.y = Fx::from_bits(pos.y.to_bits().wrapping_add(y));
+}

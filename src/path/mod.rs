@@ -1,0 +1,387 @@
+//! Paths: A* and distance fields on the sub-cell grid, and a follower that walks the result.
+//!
+//! ```text
+//!   start ──► resume, resume, … ──► Route ──► Follower::advance, every tick
+//!               │ survey a tile of the window when the search first reaches it
+//!               │ expand nodes, cheapest first
+//!               └ trace back from the goal
+//! ```
+//!
+//! A walker covers a square block of sub-cells: one up to radius 4, two by two up to 8, and so
+//! on. A *node* is a place for that block, and the foot walks through its middle. So at radius 6
+//! a node is a corner of sub-cells, and a path runs down the middle of a one-cell bridge.
+
+mod area;
+mod follower;
+mod route;
+mod survey;
+mod trace;
+mod window;
+
+pub use follower::{Follower, Progress};
+pub use route::Route;
+
+use core::fmt;
+
+use crate::motion::Walker;
+use crate::space::WorldPos;
+use crate::terrain::{Terrain, limit};
+use area::{Place, Traveller};
+use survey::Survey;
+use trace::Trace;
+use window::{Stop, Window};
+
+/// Cells along each side of the window that a search covers.
+pub const WINDOW_CELLS: i32 = 32;
+/// The cost of a step to the next sub-cell along x or y.
+pub const STRAIGHT_COST: u16 = 2;
+/// The cost of a diagonal step.
+pub const DIAGONAL_COST: u16 = 3;
+/// The greatest cost that a search can count to.
+pub const MAX_COST: u16 = 4094;
+/// The least budget that [`PathFinder::resume`] keeps to, in cycles. A smaller one counts as this.
+pub const MIN_BUDGET: u32 = 24_000;
+
+/// Upper bounds on the cycles that each piece of work takes on the console.
+mod cycles {
+    pub const CALL: i32 = 1500;
+    pub const SURVEY: i32 = 10_000;
+    pub const MEND_ROW: i32 = 500;
+    pub const MEND_CELL: i32 = 1700;
+    pub const WRITE_TILE: i32 = 9000;
+    pub const MARK_DECKS: i32 = 9000;
+    pub const EXPAND: i32 = 800;
+    pub const NODE: i32 = 300;
+    pub const RECOVER_ROW: i32 = 4000;
+    pub const TRACE_STEP: i32 = 1200;
+    pub const STRAIGHTEN: i32 = 12_000;
+}
+
+/// Why there is no path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PathError {
+    /// The walker does not fit anywhere near where it starts.
+    StartBlocked,
+    /// The walker cannot stand at the goal, or near it.
+    GoalBlocked,
+    /// The start and the goal do not fit in one window.
+    OutsideWindow,
+    /// No way leads to the goal within the window, or within a field's range.
+    Unreachable,
+    /// Any way to the goal costs more than [`MAX_COST`].
+    TooFar,
+    /// No search has been started, or it has not finished.
+    NoSearch,
+}
+
+impl fmt::Display for PathError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::StartBlocked => "the walker does not fit where it starts",
+            Self::GoalBlocked => "the walker cannot stand at the goal",
+            Self::OutsideWindow => "the goal is outside the search window",
+            Self::Unreachable => "no way leads to the goal",
+            Self::TooFar => "the way to the goal is too long to count",
+            Self::NoSearch => "there is no finished search",
+        })
+    }
+}
+
+impl core::error::Error for PathError {}
+
+/// How a search stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    /// The budget ran out: resume it.
+    Pending,
+    /// The route or the field is ready.
+    Done,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Phase {
+    Idle,
+    Expand,
+    Survey,
+    Mend,
+    Recover,
+    Trace,
+    Straighten,
+    Done,
+    Failed(PathError),
+}
+
+/// The cycles left for one call.
+struct Budget(i32);
+
+impl Budget {
+    fn spend(&mut self, cycles: i32) -> Option<()> {
+        (self.0 >= cycles).then(|| self.0 -= cycles)
+    }
+}
+
+/// The memory for one search at a time. It is about 20 KB, so keep it in a `static`.
+pub struct PathFinder {
+    window: Window,
+    survey: Survey,
+    trace: Trace,
+    traveller: Traveller,
+    start: Place,
+    /// `None` for a distance field.
+    goal: Option<Place>,
+    phase: Phase,
+}
+
+impl PathFinder {
+    /// A finder with no search.
+    pub const fn new() -> Self {
+        Self {
+            window: Window::EMPTY,
+            survey: Survey::EMPTY,
+            trace: Trace::EMPTY,
+            traveller: Traveller::NOBODY,
+            start: Place::NOWHERE,
+            goal: None,
+            phase: Phase::Idle,
+        }
+    }
+
+    /// Finds the cheapest route in one call, however long that takes.
+    pub fn find(
+        &mut self,
+        terrain: &Terrain<'_>,
+        walker: Walker,
+        from: WorldPos,
+        to: WorldPos,
+    ) -> Result<Route, PathError> {
+        self.start(terrain, walker, from, to)?;
+        while self.resume(terrain, u32::MAX)? == Search::Pending {}
+        self.route()
+    }
+
+    /// Begins a search for the cheapest route, and drops any other. The heights of `from` and `to`
+    /// choose between a bridge and the ground under it.
+    pub fn start(
+        &mut self,
+        terrain: &Terrain<'_>,
+        walker: Walker,
+        from: WorldPos,
+        to: WorldPos,
+    ) -> Result<(), PathError> {
+        self.begin(terrain, walker, from, Some(to), MAX_COST, None)
+    }
+
+    /// Begins a search for the rest of a [partial](Route::is_partial) route, in the same window.
+    pub fn start_rest(
+        &mut self,
+        terrain: &Terrain<'_>,
+        walker: Walker,
+        from: WorldPos,
+        route: &Route,
+    ) -> Result<(), PathError> {
+        let corner = Some(route.window.map(i32::from));
+        self.begin(terrain, walker, from, Some(route.goal()), MAX_COST, corner)
+    }
+
+    /// Begins a field of the costs from `from` to everywhere within `range`, and drops any other
+    /// search. Crossing a cell costs 4, or 6 diagonally.
+    pub fn start_field(
+        &mut self,
+        terrain: &Terrain<'_>,
+        walker: Walker,
+        from: WorldPos,
+        range: u16,
+    ) -> Result<(), PathError> {
+        self.begin(terrain, walker, from, None, range.min(MAX_COST), None)
+    }
+
+    fn begin(
+        &mut self,
+        terrain: &Terrain<'_>,
+        walker: Walker,
+        from: WorldPos,
+        to: Option<WorldPos>,
+        range: u16,
+        corner: Option<[i32; 2]>,
+    ) -> Result<(), PathError> {
+        let mut attempt = || {
+            let traveller = Traveller::new(terrain, walker, from).ok_or(PathError::StartBlocked)?;
+            let start = traveller
+                .place(terrain, from)
+                .ok_or(PathError::StartBlocked)?;
+            let goal = to.map(|to| traveller.goal(terrain, to).ok_or(PathError::GoalBlocked));
+            let goal = goal.transpose()?;
+            let corner = corner.unwrap_or_else(|| {
+                let reach = if goal.is_some() {
+                    0
+                } else {
+                    i32::from(range) / 4
+                };
+                window_corner(
+                    terrain,
+                    traveller.size,
+                    [start, goal.unwrap_or(start)],
+                    reach,
+                )
+            });
+            (self.traveller, self.start, self.goal) = (traveller, start, goal);
+            self.traveller.corner = corner;
+            let node = |place| self.traveller.node(place).ok_or(PathError::OutsideWindow);
+            let (first, last) = (node(start)?, goal.map(node).transpose()?);
+            self.window.reset(first, last, range);
+            self.survey.choose(window::tile_of(first));
+            Ok(())
+        };
+        let result = attempt();
+        self.phase = result.map_or_else(Phase::Failed, |()| Phase::Survey);
+        result
+    }
+
+    /// Works on the search for at most `budget` cycles of the console, or [`MIN_BUDGET`].
+    ///
+    /// The terrain may change between calls. The search sees some of the changes, and a
+    /// [`Follower`] stops at the others.
+    pub fn resume(&mut self, terrain: &Terrain<'_>, budget: u32) -> Result<Search, PathError> {
+        let mut budget = Budget(budget.clamp(MIN_BUDGET, i32::MAX as u32) as i32 - cycles::CALL);
+        loop {
+            match self.phase {
+                Phase::Idle => return Err(PathError::NoSearch),
+                Phase::Failed(error) => return Err(error),
+                Phase::Done => return Ok(Search::Done),
+                _ => match self.work(terrain, &mut budget) {
+                    Some(phase) => self.phase = phase,
+                    None => return Ok(Search::Pending),
+                },
+            }
+        }
+    }
+
+    /// Does the work of one phase and returns the next, or `None` when the budget has run out.
+    fn work(&mut self, terrain: &Terrain<'_>, budget: &mut Budget) -> Option<Phase> {
+        Some(match self.phase {
+            Phase::Survey => {
+                budget.spend(cycles::SURVEY)?;
+                self.survey.read(terrain, &self.traveller);
+                Phase::Mend
+            }
+            Phase::Mend => {
+                self.survey.mend(terrain, &self.traveller, budget)?;
+                self.survey
+                    .write(&mut self.window, self.traveller.size, budget)?;
+                Phase::Expand
+            }
+            Phase::Expand => {
+                budget.spend(cycles::EXPAND + cycles::NODE)?;
+                let allowed = budget.0 / cycles::NODE + 1;
+                let (stop, left) = self.window.expand(allowed);
+                budget.0 -= (allowed - left - 1) * cycles::NODE;
+                self.after(stop)?
+            }
+            Phase::Recover => {
+                self.window.recover(budget)?;
+                Phase::Expand
+            }
+            Phase::Trace => match self.trace.run(&self.window, budget)? {
+                Ok(()) => Phase::Straighten,
+                Err(error) => Phase::Failed(error),
+            },
+            Phase::Straighten => {
+                budget.spend(cycles::STRAIGHTEN)?;
+                self.trace
+                    .finish(terrain, &self.traveller, self.start, self.goal?);
+                Phase::Done
+            }
+            phase => phase,
+        })
+    }
+
+    fn after(&mut self, stop: Stop) -> Option<Phase> {
+        Some(match stop {
+            Stop::OutOfBudget => return None,
+            Stop::NeedsTile(tile) => {
+                self.survey.choose(tile.into());
+                Phase::Survey
+            }
+            Stop::Overflowed => Phase::Recover,
+            Stop::AtGoal => {
+                self.trace = Trace::new(&self.window, self.window.goal());
+                Phase::Trace
+            }
+            Stop::Exhausted if self.goal.is_none() => Phase::Done,
+            Stop::Exhausted if self.window.ran_out_of_bits() => Phase::Failed(PathError::TooFar),
+            Stop::Exhausted => Phase::Failed(PathError::Unreachable),
+        })
+    }
+
+    /// The route that [`Self::start`] asked for, once the search is done.
+    pub fn route(&self) -> Result<Route, PathError> {
+        match self.phase {
+            Phase::Done if self.goal.is_some() => Ok(self.trace.route),
+            Phase::Failed(error) => Err(error),
+            _ => Err(PathError::NoSearch),
+        }
+    }
+
+    /// The cost of reaching `to` in a finished field, or `None` if that is out of range.
+    pub fn distance(&self, terrain: &Terrain<'_>, to: WorldPos) -> Option<u16> {
+        self.in_field(self.traveller.place(terrain, to))
+            .ok()
+            .map(|(_, _, cost)| cost)
+    }
+
+    /// The cheapest route to `to` in a finished field. It needs no further search.
+    pub fn route_to(&self, terrain: &Terrain<'_>, to: WorldPos) -> Result<Route, PathError> {
+        let (goal, node, _) = self.in_field(self.traveller.goal(terrain, to))?;
+        let mut trace = Trace::new(&self.window, node);
+        trace
+            .run(&self.window, &mut Budget(i32::MAX))
+            .unwrap_or(Err(PathError::TooFar))?;
+        trace.finish(terrain, &self.traveller, self.start, goal);
+        Ok(trace.route)
+    }
+
+    fn in_field(&self, place: Option<Place>) -> Result<(Place, usize, u16), PathError> {
+        if self.phase != Phase::Done || self.goal.is_some() {
+            return Err(PathError::NoSearch);
+        }
+        let place = place.ok_or(PathError::GoalBlocked)?;
+        let node = self.traveller.node(place).ok_or(PathError::OutsideWindow)?;
+        let cost = self.window.distance(node).ok_or(PathError::Unreachable)?;
+        Ok((place, node, cost))
+    }
+}
+
+/// The cell at the corner of a window that holds both places, and as much of the map as it can.
+fn window_corner(terrain: &Terrain<'_>, size: i32, ends: [Place; 2], reach: i32) -> [i32; 2] {
+    let along = |axis: usize, cells: i32| {
+        let (a, b) = (ends[0].block[axis], ends[1].block[axis]);
+        let (first, last) = (
+            (a.min(b) >> 1) - reach,
+            ((a.max(b) + size - 1) >> 1) + reach,
+        );
+        // A short search is put in the middle of a tile, so that it surveys no other.
+        let middle = if last - first < 8 { 12 } else { 16 };
+        let spare = cells - WINDOW_CELLS;
+        limit(
+            ((first + last + 1) >> 1) - middle,
+            spare.min(0),
+            spare.max(0),
+        )
+    };
+    [along(0, terrain.width), along(1, terrain.height)]
+}
+
+impl Default for PathFinder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for PathFinder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PathFinder")
+            .field("phase", &self.phase)
+            .finish_non_exhaustive()
+    }
+}

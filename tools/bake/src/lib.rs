@@ -15,6 +15,7 @@ mod baked;
 mod blob;
 mod build;
 mod error;
+pub mod export;
 pub mod heights;
 pub mod import;
 mod output;

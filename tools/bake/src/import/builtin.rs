@@ -128,10 +128,10 @@ fn water() -> Vec<Texture> {
         Texture::animated(16, 16, 4, |x, y, frame| {
             let ripple = (0..3).find_map(|ripple| {
                 let roll = hash(seed, ripple) as i32 & 0xffff;
-                let (dx, dy) = (x - 3 - roll % 10, y - 3 - roll / 10 % 10);
+                let (dx, dy) = (x - 3 - roll % 10, y - 1 - ripple * 5 - roll / 10 % 4);
                 let reach = [1, 3, 4, 2][(frame + ripple as usize + seed as usize) % 4];
                 let shine = if ripple == 0 { 3 } else { 1 };
-                ((0..2).contains(&(dx + dy)) && (dx - dy).abs() < reach).then_some(shine)
+                (dy == 0 && dx.abs() < reach).then_some(shine)
             });
             tone(WATER, ripple.unwrap_or(2))
         })

@@ -1,70 +1,230 @@
-//! Gives a scene's faces their pixels from one painting of it.
+//! Gives a scene's faces their pixels from one painting of it, as docs/painting.md describes.
+//!
+//! ```text
+//!   cutout   holes, where things are traced or keyed out of the painting
+//!   survey   each pixel goes to the nearest face on its ray, and into its surface's pool
+//!   here     each face gets a texture: its own pixels, and stand-ins for the rest, from its own
+//!            pool, from a donor's, or from its patch
+//! ```
 
+mod chart;
+mod cutout;
+mod details;
+mod donor;
+mod pool;
+mod sheet;
+mod surface;
+mod survey;
+
+use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::DVec2;
-use toml::Spanned;
+use dimetric::space::ViewPos;
+use glam::IVec2;
 
 use crate::Result;
 use crate::import::Text;
-use crate::scene::{Color, Scene};
+use crate::scene::{Color, Edge, Note, Origin, Painting, Scene, Texture};
+use chart::{around, spot, spots};
+use donor::{Donors, overlay};
+use pool::Sample;
+use sheet::{Sheet, Texel};
+pub(crate) use surface::{Kind, Surface};
+use survey::Survey;
 
-/// What kind of thing a surface is, which decides how its gaps are filled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    /// The tops of cells.
-    Ground,
-    /// Their sides.
-    Cliff,
-    /// A wall or a roof.
-    Flat,
-    /// Facets of something round.
-    Curved,
-    /// A plane with holes.
-    Cutout,
-    /// Four planes with holes that show one picture.
-    Cross,
+/// A surface with fewer plain pixels than this cannot fill its own gaps convincingly.
+const SELF_SUFFICIENT: usize = 48;
+
+/// Where a face gets the pixels that the painting does not show of it.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    OwnSurface,
+    Donor(usize),
+    Patch,
 }
 
-/// Faces that look alike, so that any of them may lend pixels to the others.
-#[derive(Clone, Debug)]
-#[expect(dead_code)]
-pub(crate) struct Surface {
-    /// The solid, or the ground's material.
-    pub thing: String,
-    /// Which of its faces.
-    pub part: String,
-    pub kind: Kind,
-    /// Whether the author gave it a texture, for where the painting does not show it.
-    pub has_patch: bool,
-    /// The surface that the author wants it to borrow from.
-    pub donor: Option<Spanned<String>>,
-    /// Its outline in the view from dock 0, if it is cut out of the painting by one.
-    pub trace: Vec<DVec2>,
-    /// Colours of the painting that are holes in it.
-    pub without: Vec<Color>,
+struct Painter<'a> {
+    scene: &'a Scene,
+    surfaces: &'a [Surface],
+    survey: &'a Survey,
+    donors: Donors<'a>,
 }
 
-impl Surface {
-    pub fn new(thing: String, part: String, kind: Kind) -> Self {
-        Self {
-            thing,
-            part,
-            kind,
-            has_patch: false,
-            donor: None,
-            trace: Vec::new(),
-            without: Vec::new(),
+impl Painter<'_> {
+    fn source(&self, index: usize, number: usize, square_on: bool) -> Source {
+        let (surface, sighting) = (&self.surfaces[number], &self.survey.sightings[index]);
+        let (seen, plain) = (
+            !sighting.pixels.is_empty(),
+            self.survey.pools[sighting.pool].plain,
+        );
+        let has_holes = matches!(surface.kind, Kind::Cutout | Kind::Cross);
+        // Cell after cell of ground is one surface, and so is a fence.
+        let continues = surface.kind == Kind::Ground && !surface.has_patch || surface.is_cut();
+        let own = square_on && (seen || continues) && plain > 0;
+        if has_holes && !surface.is_cut() {
+            Source::Patch
+        } else if own && (plain >= SELF_SUFFICIENT || has_holes) {
+            Source::OwnSurface
+        } else if surface.has_patch && surface.donor.is_none() {
+            Source::Patch
+        } else if let Some(donor) = self.donors.choose(index, number) {
+            Source::Donor(donor)
+        } else if own {
+            Source::OwnSurface
+        } else {
+            Source::Patch
         }
+    }
+
+    /// A face's new texture, unless it keeps its own.
+    fn paint(&self, index: usize) -> Option<(Sheet, Texture, Origin)> {
+        let (face, survey) = (&self.scene.faces[index], self.survey);
+        let (number, sighting) = (face.surface?, &survey.sightings[index]);
+        let (kind, own_pool) = (self.surfaces[number].kind, &survey.pools[sighting.pool]);
+        let (seen, chart) = (!sighting.pixels.is_empty(), own_pool.chart);
+        let as_painted = Sheet::new(face, chart, true);
+        let square_on = as_painted.as_ref().is_some_and(|it| !it.is_refined());
+        let source = self.source(index, number, square_on);
+        let loan = match source {
+            Source::Donor(donor) => {
+                let pool = &survey.pools[survey.sightings[donor].pool];
+                let onto = overlay(face, &self.scene.faces[donor], kind);
+                Some((pool, move |at| pool.chart.of_world(onto(at))))
+            }
+            _ => None,
+        };
+        let sheet = match &loan {
+            Some((_, place)) if !seen => Sheet::laid_out(face, place, false)?,
+            None if !seen && source == Source::Patch => return None,
+            _ => as_painted?,
+        };
+
+        let stamp = |&(at, color): &(ViewPos, Option<Color>)| (sheet.texel_of(chart, at), color);
+        let painted: HashMap<IVec2, Option<Color>> = sighting.pixels.iter().map(stamp).collect();
+        let old = &self.scene.textures[face.texture];
+        let has_holes = matches!(kind, Kind::Cutout | Kind::Cross);
+        // Behind something nearer, a fence's holes carry on in step; any other shape is kept.
+        let keeps_shape = kind == Kind::Cross || has_holes && source == Source::Patch;
+        let color_of = |place: IVec2, texel: &Texel| {
+            let exact = |color| (color, Origin::Painted, 0);
+            if let Some(&color) = painted.get(&place) {
+                return exact(color);
+            } else if keeps_shape && old.sample(texel.old_uv, 0).is_none() {
+                return exact(None);
+            } else if seen && square_on && !has_holes && !sheet.covers(texel.spot) {
+                // Other angles see a sliver of the texels along the face's edges.
+                let beside = own_pool.get(texel.spot).map(|it| it.color);
+                let inside = || around(place, 1).find_map(|at| painted.get(&at).copied());
+                if let Some(color) = beside.or_else(inside) {
+                    return exact(color);
+                }
+            }
+            let level = survey.light[index][0].level(texel.position);
+            let wanted = if has_holes { 0 } else { level };
+            let (sample, origin) = match (&loan, source) {
+                (Some((pool, place)), _) => {
+                    let sample = pool.stand_in(spot(place(texel.position)), wanted);
+                    (sample, Origin::Donor)
+                }
+                (_, Source::Patch) => (None, Origin::Patch),
+                _ if seen => (own_pool.stand_in(texel.spot, wanted), Origin::Filled),
+                _ => (own_pool.stand_in(texel.spot, wanted), Origin::Donor),
+            };
+            match sample {
+                Some(Sample { color, level, .. }) => (color, origin, wanted - level),
+                None => (old.sample(texel.old_uv, 0), Origin::Patch, level),
+            }
+        };
+        let mut notes = Vec::new();
+        let mut texture = sheet.texture_by_place(|place, texel| {
+            let (color, origin, relight) = color_of(place, texel);
+            notes.push(Note { origin, relight });
+            color
+        });
+        texture.notes = notes;
+        Some((
+            sheet,
+            texture,
+            if seen { Origin::Painted } else { Origin::Donor },
+        ))
     }
 }
 
+/// The painted pixels that no face covers, in the image's own coordinates.
+fn missed(scene: &Scene, painting: &Painting) -> Vec<[u32; 2]> {
+    let ((picture, _), image) = (survey::depths(scene, |_| true), &painting.image);
+    let size = IVec2::new(image.width() as i32, image.height() as i32);
+    let is_missed = |at: &IVec2| {
+        let pixel = ViewPos::new(at.x + painting.corner.x, at.y + painting.corner.y);
+        image.get(at.x, at.y).is_some() && picture.at(pixel).is_none()
+    };
+    let missed = spots(IVec2::ZERO, size).filter(is_missed);
+    missed.map(|at| at.as_uvec2().into()).collect()
+}
+
+fn missed_warning(missed: &[[u32; 2]]) -> Option<String> {
+    let pixels = || missed.iter().copied().map(glam::UVec2::from);
+    let (min, max) = (
+        pixels().reduce(glam::UVec2::min)?,
+        pixels().reduce(glam::UVec2::max)?,
+    );
+    Some(format!(
+        "no face covers {} painted pixels, between ({}, {}) and ({}, {}) of the painting",
+        missed.len(),
+        min.x,
+        min.y,
+        max.x,
+        max.y
+    ))
+}
+
+/// Paints every face that has a surface. `origin` is where `text` places the painting.
 pub(crate) fn apply(
-    _: &mut Scene,
-    _: &[Surface],
-    _: &[[i32; 4]],
+    scene: &mut Scene,
+    surfaces: &[Surface],
+    details: &[[i32; 4]],
     text: &Text,
     origin: Range<usize>,
 ) -> Result<()> {
-    Err(text.error(origin, "paintings are not supported yet"))
+    let Some(mut painting) = scene.painting.clone() else {
+        return Ok(());
+    };
+    // The painter has drawn whatever lines the cells should have.
+    for face in scene.faces.iter_mut().filter(|face| face.surface.is_some()) {
+        face.vertices
+            .iter_mut()
+            .for_each(|it| it.edge = Edge::Plain);
+    }
+    cutout::cut(scene, surfaces);
+    let survey = Survey::new(scene, &painting, surfaces, details);
+    if survey.sightings.iter().all(|it| it.pixels.is_empty()) {
+        let help = "`origin` is the pixel of the image at which the corner (0, 0), z = 0 lies";
+        return Err((text.error(origin, "no face lies on the painting")).with_help(help));
+    }
+    let painter = Painter {
+        donors: Donors::new(scene, surfaces, &survey, text)?,
+        scene,
+        surfaces,
+        survey: &survey,
+    };
+    let faces = 0..scene.faces.len();
+    let faces = faces.filter(|&index| !cutout::is_turned_away(&scene.faces[index], surfaces));
+    let painted: Vec<_> = faces
+        .filter_map(|index| Some((index, painter.paint(index)?)))
+        .collect();
+    for (index, (sheet, texture, origin)) in painted {
+        sheet.fit(scene, index, texture);
+        (scene.faces[index].lit, scene.faces[index].origin) = (false, origin);
+    }
+    cutout::complete_crosses(scene, surfaces);
+
+    painting.missed = missed(scene, &painting);
+    scene.warnings.extend(missed_warning(&painting.missed));
+    if survey.unpainted > 0 {
+        let count = survey.unpainted;
+        let warning = format!("faces cover {count} pixels that the painting leaves clear");
+        scene.warnings.push(warning);
+    }
+    scene.painting = Some(painting);
+    Ok(())
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Ink;
 use super::light::{DARKEST, LIGHTEST, LightMap, shade};
-use crate::scene::{Color, MAX_COLORS, MAX_PHASES, Scene};
+use crate::scene::{Color, MAX_COLORS, MAX_PHASES, Scene, true_normal};
 
 const LEVELS: usize = (LIGHTEST - DARKEST + 1) as usize;
 
@@ -50,7 +50,13 @@ impl Inks {
         // How much of each texture lies in each level of light.
         let mut exposure = vec![[0.0; LEVELS]; scene.textures.len()];
         for (face, sides) in scene.faces.iter().zip(light) {
-            let area = face.area_vector().length();
+            // The camera looks down at 30°, so it never sees what faces the ground.
+            let underside = true_normal(face.plane().normal).z < -0.87 && !face.two_sided;
+            let area = if underside {
+                0.0
+            } else {
+                face.area_vector().length()
+            };
             for side in &sides[..1 + usize::from(face.two_sided)] {
                 let share = area / side.levels().len() as f64;
                 for &level in side.levels() {

@@ -24,9 +24,9 @@ pub(crate) fn shade(color: Color, level: i8, light: &Light) -> Color {
     let (towards, mix, gain) = match level {
         0 => return color,
         1.. => (light.warm, 0.17, 1.04),
-        -1 => (light.cool, 0.06, 0.95),
-        -2 => (light.cool, 0.19, 0.86),
-        -3 => (light.cool, 0.28, 0.77),
+        -1 => (light.cool, 0.07, 0.96),
+        -2 => (light.cool, 0.2, 0.88),
+        -3 => (light.cool, 0.28, 0.79),
         _ => (light.cool, 0.36, 0.66),
     };
     let (from, towards) = (color.channels(), towards.channels());

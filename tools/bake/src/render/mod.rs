@@ -6,6 +6,7 @@ pub(crate) mod outline;
 mod picture;
 pub(crate) mod raster;
 mod shadow;
+mod wireframe;
 
 use dimetric::space::{Dock, Projection};
 
@@ -15,6 +16,7 @@ use inks::Inks;
 use light::LightMap;
 pub use picture::{Ink, Layer, Picture, Pixel, View};
 use raster::{Camera, Hit};
+pub use wireframe::wireframe;
 
 /// What the colours of a view show. Heights and faces are the same in every style.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -127,7 +129,7 @@ impl<'a> Renderer<'a> {
         for (at, outline) in outline::outline_pixels(scene, faces, camera, picture) {
             let pixel = picture.slot(at);
             let painted = painting
-                .filter(|_| scene.faces[pixel.face as usize].origin != Origin::Patch)
+                .filter(|_| scene.faces[pixel.face as usize].surface.is_some())
                 .and_then(|painting| painting.color_at(at));
             let ink = painted.map(|color| self.inks.painted(color));
             set(pixel, ink.unwrap_or(self.inks.outlines[outline]));

@@ -17,7 +17,7 @@ pub use color::Color;
 pub use face::{Edge, Face, Origin, Plane, Vertex};
 pub(crate) use face::{Z_SCALE, plane_axes, true_normal};
 pub use texture::Texture;
-pub(crate) use texture::rgba;
+pub(crate) use texture::{Note, rgba};
 pub use walk::{Deck, Floor, Ramp, Side, WalkCell, WalkGrid};
 
 /// World units along a cell's side.
@@ -265,7 +265,7 @@ impl Default for Light {
         Self {
             sun: DVec3::new(-1.0, 2.0, 4.0),
             shadows: true,
-            cool: Color::from_rgb8([0x28, 0x30, 0x78]),
+            cool: Color::from_rgb8([0x28, 0x38, 0xa0]),
             warm: Color::from_rgb8([0xff, 0xf0, 0xb8]),
         }
     }

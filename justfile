@@ -17,6 +17,7 @@ test: lint _library
     cargo gba roms --checks
     cargo test --workspace --locked --no-fail-fast
     cargo run --quiet --package dimetric-emulator --bin bench
+    cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-bake
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
 roms *names:
@@ -26,6 +27,16 @@ roms *names:
 bench *args: _library
     @cargo run --quiet --package dimetric-emulator --bin bench -- "$@"
 
+# Write a release archive of the tool and the ROMs to target/dist/
+dist:
+    #!/bin/sh
+    set -eu
+    cargo build --release --locked --package dimetric-cli --target-dir target
+    roms=$(cargo gba roms)
+    IFS='
+    '
+    scripts/dist target/release/dimetric target/dist $roms
+
 # Show where a ROM spends its cycles; `./run profile --help` lists the steps
 profile *args: _library
     @cargo run --quiet --package dimetric-emulator --bin profile -- "$@"
@@ -34,6 +45,7 @@ profile *args: _library
 lint: _library
     cargo fmt --all --check
     cargo fmt --all --check --manifest-path roms/Cargo.toml
+    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/src/*.rs
     cargo clippy --workspace --all-targets --locked -- -D warnings
     cargo gba clippy --workspace --locked -- -D warnings
     cargo gba clippy --manifest-path ../Cargo.toml --package dimetric --locked -- -D warnings

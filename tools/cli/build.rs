@@ -1,0 +1,74 @@
+//! Lists the sources that the tool carries, so that it works with no checkout.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{env, fs, io};
+
+/// Files and folders, from the top of the repository.
+const CARRIED: &[&str] = &[
+    "Cargo.toml",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "build.rs",
+    "gfx",
+    "roms/Cargo.lock",
+    "roms/Cargo.toml",
+    "src",
+    "tools/bake",
+    "tools/cli/template",
+];
+
+fn main() -> io::Result<()> {
+    let root = Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("set by cargo")).join("../..");
+    let mut names = Vec::new();
+    let mut carried: Vec<String> = CARRIED.iter().map(|&name| name.into()).collect();
+    add_rom_crate(&root, "viewer", &mut carried)?;
+    for name in carried {
+        println!("cargo::rerun-if-changed=../../{name}");
+        list(&root, name, &mut names)?;
+    }
+    names.sort();
+    names.dedup();
+
+    let mut hasher = DefaultHasher::new();
+    let mut code = String::from("const FILES: &[(&str, &[u8])] = &[\n");
+    for name in names {
+        let path = root.join(&name);
+        (&name, fs::read(&path)?).hash(&mut hasher);
+        code += &format!("    ({name:?}, include_bytes!({path:?})),\n");
+    }
+    code += &format!("];\nconst HASH: u64 = {};\n", hasher.finish());
+    let out = env::var_os("OUT_DIR").expect("set by cargo");
+    fs::write(Path::new(&out).join("carried.rs"), code)
+}
+
+/// Adds a crate of `roms/`, if there is one of that name, and those there that it depends on.
+fn add_rom_crate(root: &Path, name: &str, carried: &mut Vec<String>) -> io::Result<()> {
+    let folder = format!("roms/{name}");
+    let manifest = root.join(&folder).join("Cargo.toml");
+    if name.is_empty() || !manifest.is_file() || carried.contains(&folder) {
+        return Ok(());
+    }
+    carried.push(folder);
+    for line in fs::read_to_string(manifest)?.lines() {
+        let key = line.split(['.', ' ', '=']).next().unwrap_or_default();
+        add_rom_crate(root, key, carried)?;
+    }
+    Ok(())
+}
+
+fn list(root: &Path, name: String, names: &mut Vec<String>) -> io::Result<()> {
+    let path = root.join(&name);
+    if !path.is_dir() {
+        names.push(name);
+        return Ok(());
+    }
+    for entry in fs::read_dir(path)? {
+        let child = entry?.file_name().to_string_lossy().into_owned();
+        let is_unneeded = child == "target" || (name == "tools/bake" && child == "tests");
+        if !is_unneeded && !child.starts_with('.') {
+            list(root, format!("{name}/{child}"), names)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! The `dimetric` tool: turns maps into pictures, blobs and ROMs, and starts and builds games.
+
+mod carried;
+mod game;
+mod maps;
+mod new;
+mod terminal;
+mod viewer;
+mod watch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+
+/// Turns isometric maps into Game Boy Advance ROMs, and starts games of your own
+#[derive(Parser)]
+#[command(name = "dimetric", version)]
+enum Command {
+    /// Check a map, and show what it takes of the console's ROM, VRAM, RAM and palette
+    Check {
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Draw the whole map as the console shows it
+    Preview {
+        #[command(flatten)]
+        source: Source,
+        /// A .png for one dock, or a .gif for a full turn
+        #[arg(short, long, value_name = "OUT.png")]
+        output: PathBuf,
+        /// Which of the four sides a .png is seen from [default: 0]
+        #[arg(long, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3))]
+        dock: Option<u8>,
+        /// Draw the bare geometry, with no textures
+        #[arg(long)]
+        white: bool,
+        /// Draw again whenever one of the map's files is saved
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Write the blob that the engine reads
+    Bake {
+        #[command(flatten)]
+        source: Source,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT.dmap")]
+        output: PathBuf,
+    },
+    /// Make a ROM in which to walk and turn the map
+    Rom {
+        #[command(flatten)]
+        source: Source,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT.gba")]
+        output: PathBuf,
+    },
+    /// Start a game in a new folder
+    New {
+        /// A new or empty folder; the game is named after it
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Depend on this checkout or git URL, instead of keeping a copy of the engine
+        #[arg(long, value_name = "PATH_OR_URL")]
+        engine: Option<String>,
+    },
+    /// Build the game in this folder into target/roms/NAME.gba
+    Build(Game),
+    /// Build the game in this folder, and open it in mGBA
+    Run(Game),
+}
+
+/// What every command that takes a map has in common.
+#[derive(Args)]
+struct Source {
+    /// The map's file; its extension tells the format
+    map: PathBuf,
+}
+
+#[derive(Args)]
+struct Game {
+    /// Which program, if the project has several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+}
+
+fn main() -> ExitCode {
+    let succeeded = match Command::try_parse() {
+        Ok(command) => run(command).inspect_err(terminal::error).is_ok(),
+        // Help and the version arrive here too.
+        Err(usage) => {
+            let _ = usage.print();
+            !usage.use_stderr()
+        }
+    };
+    ExitCode::from(u8::from(!succeeded))
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Check { source } => maps::check(&source),
+        Command::Preview {
+            source,
+            output,
+            dock,
+            white,
+            watch,
+        } => {
+            let preview = maps::Preview::new(source, output, dock, white)?;
+            match watch {
+                true => preview.watch(),
+                false => preview.once(),
+            }
+        }
+        Command::Bake { source, output } => maps::bake(&source, &output),
+        Command::Rom { source, output } => maps::rom(&source, &output),
+        Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
+        Command::Build(game) => game::build(game.bin.as_deref()).map(drop),
+        Command::Run(game) => game::run(game.bin.as_deref()),
+    }
+}

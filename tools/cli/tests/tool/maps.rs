@@ -1,0 +1,123 @@
+//! The commands that take a map.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use crate::{Desk, HEIGHTS, assert_mentions};
+
+#[test]
+fn check_reports_each_budget() {
+    let report = Desk::new().succeeds("check heights.csv");
+    assert_mentions(&report, &["6×4 cells", "ROM", "VRAM", "\nRAM", "palette"]);
+}
+
+#[test]
+fn a_baked_map_is_a_map_too() {
+    let desk = Desk::new();
+    desk.succeeds("bake heights.csv -o new/folder/a.dmap");
+    desk.succeeds("preview new/folder/a.dmap -o baked.png --dock 2");
+    desk.succeeds("preview heights.csv -o source.PNG --dock 2");
+    assert!(desk.read("baked.png") == desk.read("source.PNG"));
+}
+
+#[test]
+fn each_preview_option_changes_the_picture() {
+    let desk = Desk::new();
+    let mut pictures = Vec::new();
+    for option in ["", " --dock 1", " --dock 2", " --dock 3", " --white"] {
+        desk.succeeds(&format!("preview heights.csv -o a.png{option}"));
+        let picture = desk.read("a.png");
+        assert!(picture.starts_with(b"\x89PNG") && !pictures.contains(&picture));
+        pictures.push(picture);
+    }
+    desk.succeeds("preview heights.csv -o a.gif");
+    assert!(desk.read("a.gif").starts_with(b"GIF89a"));
+}
+
+#[test]
+fn a_broken_map_is_explained_and_changes_nothing() {
+    let desk = Desk::new();
+    desk.write("heights.csv", "0,0,0\n0,high,0\n");
+    assert_mentions(
+        &desk.fails("check heights.csv"),
+        &["heights.csv:2:3", "high"],
+    );
+    for (command, output) in [("bake", "a.dmap"), ("preview", "a.png"), ("rom", "a.gba")] {
+        desk.write(output, "earlier");
+        let before = desk.names();
+        let message = desk.fails(&format!("{command} heights.csv -o {output}"));
+        assert_mentions(&message, &["heights.csv:2:3", "high"]);
+        assert_eq!(
+            (desk.read(output), desk.names()),
+            (b"earlier".into(), before)
+        );
+    }
+}
+
+#[test]
+fn a_damaged_blob_is_explained() {
+    let desk = Desk::new();
+    desk.succeeds("bake heights.csv -o a.dmap");
+    let blob = desk.read("a.dmap");
+    desk.write("a.dmap", &blob[..blob.len() / 2]);
+    assert_mentions(&desk.fails("rom a.dmap -o a.gba"), &["a.dmap: byte "]);
+}
+
+#[test]
+fn mistaken_commands_are_refused() {
+    let desk = Desk::new();
+    for (arguments, cause) in [
+        ("check nowhere.csv", "nowhere.csv"),
+        ("preview heights.csv -o a.jpg", "a .png or a .gif"),
+        ("preview heights.csv -o a.png --dock 4", "--dock"),
+        ("preview heights.csv -o a.gif --dock 1", "every dock"),
+        ("bake heights.csv -o ./heights.csv", "not be overwritten"),
+        ("bake heights.csv -o heights.csv/a.dmap", "cannot write"),
+        ("build", "dimetric new"),
+        ("new heights.csv", "already exists"),
+        ("new .", "not an empty folder"),
+        ("new game --engine nowhere", "not a checkout"),
+    ] {
+        assert_mentions(&desk.fails(arguments), &[cause]);
+    }
+    assert_eq!(desk.names(), ["heights.csv"]);
+    assert_eq!(desk.read("heights.csv"), HEIGHTS.as_bytes());
+}
+
+struct KilledOnDrop(Child);
+
+impl Drop for KilledOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[test]
+fn watching_redraws_on_save_and_outlives_a_mistake() {
+    let desk = Desk::new();
+    let mut command = desk.command("preview heights.csv -o a.png --watch");
+    let mut watcher = KilledOnDrop(command.stderr(Stdio::piped()).spawn().unwrap());
+    let stderr = BufReader::new(watcher.0.stderr.take().unwrap());
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || stderr.lines().try_for_each(|line| sender.send(line)));
+    let wait_for = |text| {
+        let next = || {
+            lines
+                .recv_timeout(Duration::from_secs(120))
+                .unwrap()
+                .unwrap()
+        };
+        while !next().contains(text) {}
+    };
+
+    wait_for("Wrote a.png");
+    let first = desk.read("a.png");
+    desk.write("heights.csv", "0,oops\n");
+    wait_for("heights.csv:1:3");
+    assert!(desk.read("a.png") == first);
+    desk.write("heights.csv", "0,5\n");
+    wait_for("Wrote a.png");
+    assert!(desk.read("a.png") != first);
+}

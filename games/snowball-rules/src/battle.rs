@@ -10,7 +10,7 @@ pub const UNITS: usize = 8;
 /// Slots for items: the map's four, then one for what each unit drops.
 pub const ITEMS: usize = 4 + UNITS;
 /// From this turn on, every unit loses warmth at the end of its turn: so every battle ends.
-pub const DUSK_TURN: u16 = 64;
+pub const DUSK_TURN: u16 = 70;
 
 /// Something to pick up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -141,7 +141,7 @@ impl Kind {
         const STATS: [Stats; 3] = [
             Stats {
                 name: "Kid",
-                warmth: 26,
+                warmth: 30,
                 speed: 10,
                 steps: 4,
                 climb: 2,
@@ -153,7 +153,7 @@ impl Kind {
             },
             Stats {
                 name: "Scout",
-                warmth: 22,
+                warmth: 26,
                 speed: 12,
                 steps: 5,
                 climb: 3,
@@ -165,7 +165,7 @@ impl Kind {
             },
             Stats {
                 name: "Bruiser",
-                warmth: 36,
+                warmth: 42,
                 speed: 8,
                 steps: 3,
                 climb: 2,

@@ -1,0 +1,5 @@
+//! The rules, the opponent and saves, through the public API.
+
+mod battles;
+mod fields;
+mod players;

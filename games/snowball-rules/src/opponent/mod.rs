@@ -24,7 +24,7 @@ use dimetric::terrain::Level;
 /// How well the opponent plays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Skill {
-    /// Ignores danger and height, and often takes a poor shot.
+    /// Ignores danger and height, often takes a poor shot, and mostly forgets its special move.
     Easy,
     /// Uses height, cover and flanks, with some slips.
     #[default]
@@ -39,7 +39,7 @@ impl Skill {
 
     /// How far it may misjudge a spot or an action, in the units of [`worth`].
     const fn blur(self) -> u16 {
-        [2400, 800, 0][self as usize]
+        [3000, 800, 0][self as usize]
     }
 }
 
@@ -314,7 +314,9 @@ impl Thought {
     fn strike(&mut self, mind: &Mind<'_>, attack: Attack, number: u8) -> u32 {
         let (id, me, rival) = (self.battle.active, *self.me(), self.rival(number));
         let victim = self.battle.unit(rival);
-        if !victim.is_standing() || me.snowballs < attack.cost(me.kind) {
+        let forgotten =
+            mind.skill == Skill::Easy && attack == Attack::Special && self.battle.turn & 7 != 0;
+        if forgotten || !victim.is_standing() || me.snowballs < attack.cost(me.kind) {
             return cost::GLANCE;
         }
         let (mut target, mut z) = (victim.spot, self.scene.z(rival));

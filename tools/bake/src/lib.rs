@@ -31,6 +31,6 @@ pub use baked::{BakedMap, Options, bake_map, bake_scene};
 pub use build::Build;
 pub use error::{Error, Place, Result};
 pub use output::write_file;
-pub use preview::write_png;
+pub use preview::{origin_picture, write_png};
 pub use report::{Report, Usage};
 pub use sheet::{BakedSheet, SheetDraft, bake_sheet};

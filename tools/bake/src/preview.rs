@@ -1,10 +1,11 @@
 //! Pictures of a map. Those of a baked map are decoded from its bytes by the engine's own code.
 
-use crate::scene::{Color, rgba};
+use crate::render::{Renderer, Style};
+use crate::scene::{Color, Scene, rgba};
 use crate::{BakedMap, Error, Result, write_file};
 use dimetric::Map;
 use dimetric::map::View;
-use dimetric::space::{CELL_UNITS, Dock, ViewPos, WorldPos};
+use dimetric::space::{CELL_UNITS, Dock, Projection, ViewPos, WorldPos};
 use image::RgbaImage;
 use std::path::Path;
 
@@ -87,6 +88,12 @@ fn turntable(map: Map<'_>) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         })?;
     }
     Ok(encoder.into_inner()?)
+}
+
+/// Where each pixel of a dock came from: painted is green, filled yellow, donor blue and patch red.
+pub fn origin_picture(scene: &Scene, dock: Dock) -> RgbaImage {
+    let view = Renderer::new(scene).render(Projection::dock(dock), Style::Origin);
+    view.flattened().to_image()
 }
 
 /// Writes an image as a PNG, all of it or nothing.

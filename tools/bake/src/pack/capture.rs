@@ -6,8 +6,11 @@ use super::relief::{Shape, Shapes};
 use crate::render::{self, Cycle, Layer, Pixel};
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::map::format::{Bucket, LiveTile, MAX_HEIGHT, Mask, Tile, TileRow, Variant};
+use dimetric::map::format::{
+    Bucket, LiveTile, MAX_HEIGHT, Mask, Tile, TileRow, Variant, ViewHeader,
+};
 use dimetric::space::{Projection, ViewPos};
+use std::collections::HashSet;
 
 /// Set in a pixel of a [`ColourTile`] that shows something.
 pub(super) const OPAQUE: u16 = 1 << 15;
@@ -158,16 +161,18 @@ impl Capture {
         self.tiles.len() * size_of::<Tile>()
     }
 
-    /// The bytes that it takes if it shares nothing with other views.
-    pub fn bytes(&self) -> usize {
-        self.picture_bytes()
+    /// The bytes that it takes in a map with a turn, but for the patterns that views share.
+    pub fn own_bytes(&self) -> usize {
+        let looks: HashSet<&ColourTile> = self.variants.iter().map(|(tile, _)| tile).collect();
+        size_of::<ViewHeader>()
+            + self.picture_bytes()
             + self.rows * size_of::<TileRow>()
             + self.relief.len() * size_of::<u32>()
-            + self.shapes.bytes()
             + self.masks.buckets.len() * size_of::<Bucket>()
             + self.masks.masks.len() * size_of::<Mask>()
             + self.live_tiles.len() * size_of::<LiveTile>()
-            + self.variants.len() * (size_of::<Variant>() + size_of::<Tile>())
+            + self.variants.len() * size_of::<Variant>()
+            + looks.len() * size_of::<Tile>()
     }
 }
 

@@ -4,6 +4,7 @@
 //! turn → render → capture (relief, masks), a view to a thread → palette → views, tables → blob
 //! ```
 
+mod blocks;
 mod capture;
 mod masks;
 mod obstacles;

@@ -9,25 +9,20 @@
 //!    /    \      ┌┘  └┐
 //! ```
 
+use super::blocks::{Block, COLUMNS, GRAIN, merge};
 use crate::scene::{CELL, DVec2, DVec3, Face, MAX_Z, Scene, SwitchState, WalkCell};
 use dimetric::map::format::Obstacle;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 
-/// World units along a column's side.
-const GRAIN: usize = 2;
-/// Columns along a cell's side.
-const COLUMNS: usize = CELL as usize / GRAIN;
 /// Points are taken this far behind a face, so that a wall on a cell's edge belongs to one cell.
 const INSET: f64 = 0.01;
+/// A face whose normal rises less than this is a wall, not a top or an underside.
+const WALL_TILT: f64 = 0.1;
 /// What rises no further than this above the ground is part of it.
 const GROUND_SKIN: f64 = 0.5;
 /// Nothing passes through a slit lower than this, in pixels.
-const SLIT: u16 = 4;
-/// The most boxes in a cell, for each state of a switch.
-const MAX_BOXES: usize = 6;
-/// Two boxes become one if that takes in no more empty volume than this.
-const SLACK: i32 = 192;
+const SLIT: usize = 4;
 
 /// Every obstacle, and where each cell's run starts.
 pub(super) fn find(scene: &Scene) -> (Vec<Obstacle>, Vec<u32>) {
@@ -84,12 +79,12 @@ fn in_cell(
     let mut obstacles = Vec::new();
     for (state, voxels) in states {
         let blocks = merged
-            .entry(voxels.runs())
-            .or_insert_with_key(|runs| merge(runs.clone()));
+            .entry(voxels.runs(scene))
+            .or_insert_with_key(|runs| merge(runs));
         obstacles.extend(blocks.iter().map(|&Block { min, max }| Obstacle {
-            area: [min[0], min[1], max[0], max[1]].map(|at| at as u8),
-            bottom: min[2],
-            top: max[2],
+            area: [min[0], min[1], max[0], max[1]].map(|at| (at * GRAIN) as u8),
+            bottom: min[2] as u16,
+            top: max[2] as u16,
             switch: state.map_or(0, |it| u16::from(it.switch) + 1),
             state: state.map_or(0, |it| it.state.into()),
         }));
@@ -100,18 +95,20 @@ fn in_cell(
 /// The part of a face in the cell at `corner`, measured from that corner.
 fn part_within(face: &Face, corner: DVec2, map: DVec2) -> Option<Face> {
     let mut part = face.clone();
-    let inset = face.plane().normal * INSET;
+    let normal = face.plane().normal;
+    let is_wall = normal.z.abs() < WALL_TILT;
+    let inset = INSET
+        * if is_wall {
+            normal
+        } else {
+            DVec3::Z * normal.z.signum()
+        };
     for vertex in &mut part.vertices {
-        let on_map = (vertex.position.truncate().clamp(DVec2::ZERO, map)
-            - vertex.position.truncate())
-        .abs()
-        .max_element()
-            <= INSET;
-        vertex.position -= inset;
-        if on_map {
-            // A fence on the map's rim must not fall off it.
-            let kept = vertex.position.truncate().clamp(DVec2::ZERO, map);
-            vertex.position = kept.extend(vertex.position.z);
+        let (was, inside) = (vertex.position.truncate(), vertex.position - inset);
+        vertex.position = inside;
+        // A fence on the map's rim must not fall off it.
+        if was == was.clamp(DVec2::ZERO, map) {
+            vertex.position = inside.truncate().clamp(DVec2::ZERO, map).extend(inside.z);
         }
         vertex.position -= corner.extend(0.0);
     }
@@ -126,34 +123,41 @@ fn is_above_ground(cell: &WalkCell, at: DVec3) -> bool {
     at.z > cell.ground.map_or(0.0, |ground| ground.z_at(at.truncate())) + GROUND_SKIN
 }
 
-/// What was met in one column.
-#[derive(Clone, Default)]
-struct Column {
-    surfaces: Vec<u16>,
-    undersides: Vec<u16>,
-    /// The top of a solid, and the lowest that its piece goes.
-    tops: Vec<[u16; 2]>,
+/// Which way a face looks. One that is seen from both sides bounds no solid, and counts as a wall.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    Wall,
+    Underside,
+    Top,
+}
+
+/// A sample of a face.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Point {
+    z: usize,
+    kind: Kind,
+    piece: usize,
 }
 
 struct Voxels<'a> {
     cell: &'a WalkCell,
-    columns: Vec<Column>,
+    columns: Vec<Vec<Point>>,
 }
 
 impl<'a> Voxels<'a> {
     fn new(cell: &'a WalkCell) -> Self {
-        let column = Column {
-            undersides: cell.deck.iter().map(|deck| deck.underside).collect(),
-            ..Column::default()
-        };
-        let columns = vec![column; COLUMNS * COLUMNS];
+        let columns = vec![Vec::new(); COLUMNS * COLUMNS];
         Self { cell, columns }
     }
 
     /// Samples a face about once a unit. `upward` is the z of its normal.
     fn add(&mut self, scene: &Scene, face: &Face, upward: f64) {
         let texture = &scene.textures[face.texture];
-        let lowest = scene.pieces[face.piece].min.z as u16;
+        let kind = match upward {
+            _ if face.two_sided || upward.abs() < WALL_TILT => Kind::Wall,
+            0.0.. => Kind::Top,
+            _ => Kind::Underside,
+        };
         let first = &face.vertices[0];
         for pair in face.vertices[1..].windows(2) {
             let edges =
@@ -168,112 +172,56 @@ impl<'a> Voxels<'a> {
                     // Fold the far half of the parallelogram back onto the triangle.
                     parts = parts.map(|part| 1.0 - part);
                 }
+                // Off the very edge, which may be the next column's.
+                let parts = parts.map(|part| part * 0.9999);
                 let at = first.position + edges[0].0 * parts[0] + edges[1].0 * parts[1];
                 let uv = first.uv + edges[0].1 * parts[0] + edges[1].1 * parts[1];
                 if texture.sample(uv, 0).is_none() || !is_above_ground(self.cell, at) {
                     continue;
                 }
                 let [x, y] = [at.x, at.y].map(|at| (at as usize / GRAIN).min(COLUMNS - 1));
-                let (column, z) = (&mut self.columns[y * COLUMNS + x], (at.z as u16).min(MAX_Z));
-                match upward {
-                    0.1.. if !face.two_sided => column.tops.push([z, lowest]),
-                    ..-0.1 => column.undersides.push(z),
-                    _ => {}
-                }
-                column.surfaces.push(z);
+                let z = (at.z as usize).min(MAX_Z.into());
+                let piece = face.piece;
+                self.columns[y * COLUMNS + x].push(Point { z, kind, piece });
             }
         }
     }
 
-    /// Each column's unbroken stretches. Under a top it is solid down to the next underside.
-    fn runs(&self) -> Vec<Block> {
+    /// Each column's unbroken stretches, with the insides of solids filled.
+    fn runs(self, scene: &Scene) -> Vec<Block> {
+        let deck = self.cell.deck.map(|deck| usize::from(deck.underside));
         let mut runs: Vec<Block> = Vec::new();
-        for (index, column) in self.columns.iter().enumerate() {
-            let [x, y] = [index % COLUMNS, index / COLUMNS].map(|at| (at * GRAIN) as u16);
-            let middle = DVec2::new(x.into(), y.into()) + GRAIN as f64 / 2.0;
-            let ground = self.cell.ground.map_or(0, |it| it.z_at(middle) as u16);
-            let solids = column.tops.iter().map(|&[top, lowest]| {
-                let undersides = column.undersides.iter().copied().filter(|&z| z <= top);
-                [
-                    undersides.fold(lowest.max(ground), u16::max).min(top),
-                    top + 1,
-                ]
-            });
-            let mut spans: Vec<[u16; 2]> = column.surfaces.iter().map(|&z| [z, z + 1]).collect();
-            spans.extend(solids);
-            spans.sort_unstable();
-            let start = runs.len();
-            for [bottom, top] in spans {
+        for (index, mut points) in self.columns.into_iter().enumerate() {
+            let [x, y] = [index % COLUMNS, index / COLUMNS];
+            let middle = (DVec2::new(x as f64, y as f64) + 0.5) * GRAIN as f64;
+            let ground = self.cell.ground.map_or(0, |it| it.z_at(middle) as usize);
+            let (start, mut is_inside) = (runs.len(), false);
+            points.sort_unstable();
+            points.dedup();
+            for shell in points.chunk_by(|below, above| above.z <= below.z + SLIT) {
+                let (mut bottom, top) = (shell[0].z, shell[shell.len() - 1].z);
+                let all = |kind| shell.iter().filter(move |point| point.kind == kind);
+                // A top with no underside of its own just below is that of something thick.
+                for point in all(Kind::Top) {
+                    if all(Kind::Underside).all(|it| it.piece != point.piece) {
+                        let floor = deck.filter(|&underside| underside <= top).unwrap_or(ground);
+                        bottom = bottom.min(floor.max(scene.pieces[point.piece].min.z as usize));
+                    }
+                }
+                if bottom < ground + SLIT {
+                    bottom = bottom.min(ground);
+                }
                 match runs[start..].last_mut() {
-                    Some(run) if bottom < run.max[2] + SLIT => run.max[2] = run.max[2].max(top),
+                    Some(run) if is_inside || bottom < run.max[2] + SLIT => run.max[2] = top + 1,
                     _ => runs.push(Block {
-                        min: [
-                            x,
-                            y,
-                            if bottom < ground + SLIT {
-                                ground.min(bottom)
-                            } else {
-                                bottom
-                            },
-                        ],
-                        max: [x + GRAIN as u16, y + GRAIN as u16, top],
+                        min: [x, y, bottom],
+                        max: [x + 1, y + 1, top + 1],
                     }),
                 }
+                let last = shell.iter().rfind(|point| point.kind != Kind::Wall);
+                is_inside = last.is_some_and(|point| point.kind == Kind::Underside);
             }
         }
         runs
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Block {
-    min: [u16; 3],
-    max: [u16; 3],
-}
-
-impl Block {
-    fn volume(self) -> i32 {
-        (0..3)
-            .map(|n| i32::from(self.max[n].saturating_sub(self.min[n])))
-            .product()
-    }
-
-    fn around(self, other: Self) -> Self {
-        Self {
-            min: [0, 1, 2].map(|n| self.min[n].min(other.min[n])),
-            max: [0, 1, 2].map(|n| self.max[n].max(other.max[n])),
-        }
-    }
-
-    /// The volume that one box around both has and neither of them has.
-    fn waste(self, other: Self) -> i32 {
-        let common = Self {
-            min: [0, 1, 2].map(|n| self.min[n].max(other.min[n])),
-            max: [0, 1, 2].map(|n| self.max[n].min(other.max[n])),
-        };
-        self.around(other).volume() - self.volume() - other.volume() + common.volume()
-    }
-}
-
-fn merge(mut blocks: Vec<Block>) -> Vec<Block> {
-    loop {
-        let pairs = (0..blocks.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
-        let mut cheapest: Option<(i32, usize, usize)> = None;
-        for (a, b) in pairs {
-            let waste = blocks[a].waste(blocks[b]);
-            if cheapest.is_none_or(|(least, ..)| waste < least) {
-                cheapest = Some((waste, a, b));
-                if waste == 0 {
-                    break;
-                }
-            }
-        }
-        match cheapest {
-            Some((waste, a, b)) if waste <= SLACK || blocks.len() > MAX_BOXES => {
-                blocks[a] = blocks[a].around(blocks[b]);
-                blocks.remove(b);
-            }
-            _ => return blocks,
-        }
     }
 }

@@ -65,8 +65,10 @@ impl Shapes {
         self.0.iter().map(|form| form.len()).sum()
     }
 
-    pub fn bytes(&self) -> usize {
-        self.patterns() * size_of::<Pattern>()
+    /// The bytes of the patterns that some views need between them.
+    pub fn shared_bytes<'a>(views: impl Iterator<Item = &'a Self>) -> usize {
+        let forms: IndexSet<&Form> = views.flat_map(|shapes| &shapes.0).collect();
+        forms.iter().map(|form| size_of_val(&***form)).sum()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Decides how many angles a map's turn has, and renders them.
 
 use super::capture::Capture;
+use super::relief::Shapes;
 use crate::render::{Renderer, Style};
 use crate::report::{CARTRIDGE, Size};
 use crate::scene::Scene;
@@ -71,22 +72,23 @@ impl<'a> Turn<'a> {
         smallest.unwrap_or(0) * 7 / 10
     }
 
-    /// The most steps, up to the default, that are likely to fit in `room` bytes. It measures one
-    /// view between docks, which the turn then uses if its steps are a multiple of four.
+    /// The most steps, up to the default, that are likely to fit in `room` bytes. It measures two
+    /// views between docks, which the turn then uses if its steps are a multiple of four.
     pub fn affordable_steps(&mut self, room: usize) -> Result<u8> {
-        let docks: usize = self.views.iter().map(Capture::bytes).sum();
-        let steps_at = |view_bytes: usize| {
-            let between = room.saturating_sub(docks) / (4 * view_bytes.max(1));
+        let docks = bytes(&self.views);
+        let steps_at = |step_bytes: usize| {
+            let between = room.saturating_sub(docks) / step_bytes.max(1);
             playable((between + 1).min(DEFAULT_STEPS.into()) as u8)
         };
-        if steps_at(self.least_view_bytes()) == 1 {
+        if steps_at(4 * self.least_view_bytes()) == 1 {
             return Ok(1);
         }
-        let sample = self.capture(1, 4)?;
-        // The sample is one angle of a map that may look larger from others.
-        let mean_picture = self.views.iter().map(Capture::picture_bytes).sum::<usize>() / 4;
-        let steps = steps_at(sample.bytes() + mean_picture.saturating_sub(sample.picture_bytes()));
-        self.views.push(sample);
+        let (first, second) = rayon::join(|| self.capture(1, 4), || self.capture(5, 4));
+        let samples = [first?, second?];
+        // A step has four views. The other two share patterns as the second does with the first.
+        let pair = bytes(&samples);
+        let steps = steps_at(2 * pair - (bytes(&samples[..1]) + bytes(&samples[1..]) - pair));
+        self.views.extend(samples);
         Ok(steps)
     }
 
@@ -114,6 +116,11 @@ impl<'a> Turn<'a> {
         }
         Ok(playable(steps))
     }
+}
+
+fn bytes(views: &[Capture]) -> usize {
+    let own: usize = views.iter().map(Capture::own_bytes).sum();
+    own + Shapes::shared_bytes(views.iter().map(|view| &view.shapes))
 }
 
 /// The steps, or 1 (the docks alone) if they are too few for a turn.

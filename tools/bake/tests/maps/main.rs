@@ -1,0 +1,41 @@
+//! Maps baked from files, and read back through the engine.
+
+mod build;
+mod damage;
+mod obstacles;
+mod palette;
+mod relief;
+mod tables;
+mod turn;
+mod views;
+
+use dimetric_bake::scene::Scene;
+use dimetric_bake::{BakedMap, Options, bake_scene, import};
+use image::RgbaImage;
+
+/// Something of everything: cliffs, a gap, water, a ramp, a bridge, a fence and two switches.
+const YARD: &str = include_str!("yard.toml");
+
+/// A scene that may name `image` as `a.png`.
+fn scene_with(toml: &str, image: Option<&RgbaImage>) -> Scene {
+    let folder = tempfile::tempdir().unwrap();
+    if let Some(image) = image {
+        image.save(folder.path().join("a.png")).unwrap();
+    }
+    std::fs::write(folder.path().join("yard.toml"), toml).unwrap();
+    import::load(folder.path().join("yard.toml")).unwrap()
+}
+
+fn scene(toml: &str) -> Scene {
+    scene_with(toml, None)
+}
+
+fn bake(scene: &Scene, turn_steps: u8) -> BakedMap {
+    bake_scene(scene, &Options::default().turn_steps(turn_steps)).unwrap()
+}
+
+/// A square `[grid]` one step high.
+fn flat(side: usize) -> String {
+    let row = format!("{}\n", vec!["1"; side].join(" "));
+    format!("[grid]\nheights = '''\n{}'''\n", row.repeat(side))
+}

@@ -1,0 +1,148 @@
+//! What the blob shows is what the renderer drew.
+
+use crate::{YARD, bake, flat, scene};
+use dimetric::map::format::{LiveTile, TileRow, ViewHeader};
+use dimetric::space::{Dock, Projection, ViewPos};
+use dimetric_bake::render::{Renderer, Style};
+use dimetric_bake::{BakedMap, Options, bake_scene};
+
+fn headers(baked: &BakedMap) -> &[ViewHeader] {
+    baked.map().header().views.get(baked.bytes()).unwrap()
+}
+
+#[test]
+fn every_pixel_has_the_rendered_colour_and_height_in_every_state_and_phase() {
+    let scene = scene(YARD);
+    let renderer = Renderer::new(&scene);
+    for steps in [1, 4] {
+        let baked = bake(&scene, steps as u8);
+        let map = baked.map();
+        let palette: &[u16] = map.header().palette.get(baked.bytes()).unwrap();
+        let phases = map.header().phases;
+        assert!(phases > 1);
+        for index in 0..4 * steps {
+            let view = map.view(index as usize).unwrap();
+            let drawn = renderer.render(Projection::at_step(index, steps), Style::Lit);
+            for combination in 0..12 {
+                let (states, phase) =
+                    ([combination % 2, combination / 2 % 3], combination % phases);
+                let scenery = map
+                    .scenery()
+                    .with(0, states[0])
+                    .with(1, states[1])
+                    .with(15, phase);
+                let phase = if index % steps == 0 {
+                    usize::from(phase)
+                } else {
+                    0
+                };
+                let layers = drawn
+                    .layers
+                    .iter()
+                    .filter(|it| states[usize::from(it.state.switch)] == it.state.state);
+                let pictures: Vec<_> = [&drawn.picture]
+                    .into_iter()
+                    .chain(layers.map(|it| &it.picture))
+                    .collect();
+                let (origin, width) = (drawn.picture.origin, drawn.picture.width);
+                for n in 0..width * drawn.picture.height {
+                    let at =
+                        ViewPos::new(origin.x + (n % width) as i32, origin.y + (n / width) as i32);
+                    let seen = pictures.iter().filter_map(|picture| picture.at(at));
+                    let nearest = seen.reduce(|a, b| if b.z > a.z - 0.001 { b } else { a });
+                    let entry = usize::from(view.colour_at(at, &scenery));
+                    let colour = nearest.map(|it| renderer.inks()[usize::from(it.ink)][phase].0);
+                    assert_eq!(
+                        (entry != 0).then(|| palette[entry]),
+                        colour,
+                        "view {index}, {at:?}"
+                    );
+                    let error =
+                        view.height_at(at, &scenery) as f32 - nearest.map_or(0.0, |it| it.z);
+                    assert!(-0.5 < error && error < 0.502, "view {index}, {at:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn the_same_scene_gives_the_same_bytes_on_any_number_of_threads() {
+    let [one, many] = [1, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        pool.unwrap().install(|| bake(&scene(YARD), 4))
+    });
+    assert!(one.bytes() == many.bytes());
+}
+
+#[test]
+fn docks_alone_are_deduplicated_and_a_turn_has_plain_rows() {
+    let scene = scene(&(flat(12) + "material = '#808080'"));
+    let (docks, turn) = (bake(&scene, 0), bake(&scene, 4));
+    for view in headers(&docks) {
+        assert!(view.tile_indices.count > 10 * view.tiles.count);
+    }
+    for view in headers(&turn) {
+        let rows: &[TileRow] = view.tile_rows.get(turn.bytes()).unwrap();
+        let end = rows.iter().fold(0, |start, row| {
+            assert_eq!(row.start, start);
+            start + u32::from(row.count)
+        });
+        assert_eq!((view.tile_indices.count, view.tiles.count), (0, end));
+        assert_eq!(view.patterns.offset, headers(&turn)[0].patterns.offset);
+    }
+    assert!(docks.preview(Dock::new(1)) == turn.preview(Dock::new(1)));
+}
+
+#[test]
+fn water_moves_at_the_docks_only_and_switches_in_every_view() {
+    let baked = bake(&scene(YARD), 4);
+    for (index, view) in headers(&baked).iter().enumerate() {
+        let live: &[LiveTile] = view.live_tiles.get(baked.bytes()).unwrap();
+        let depends = live.iter().fold(0, |all, tile| all | tile.depends);
+        assert_eq!(depends & LiveTile::CLOCK != 0, index % 4 == 0);
+        assert_ne!(depends & !LiveTile::CLOCK, 0);
+    }
+}
+
+#[test]
+fn the_preview_is_the_rendered_dock_and_the_white_model_has_its_shape() {
+    let scene = scene(YARD);
+    let white = bake_scene(&scene, &Options::default().white(true).turn_steps(0)).unwrap();
+    let (lit, renderer) = (bake(&scene, 4), Renderer::new(&scene));
+    for dock in Dock::ALL {
+        for (baked, style) in [(&lit, Style::Lit), (&white, Style::White)] {
+            let drawn = renderer.render(Projection::dock(dock), style).flattened();
+            assert!(
+                baked.preview(dock) == drawn.to_image(),
+                "{dock:?} {style:?}"
+            );
+        }
+    }
+    assert!(white.report().palette.used < 10 && white.map().header().phases == 1);
+}
+
+#[test]
+fn the_turntable_has_every_angle_and_cuts_nothing_off() {
+    let (baked, folder) = (bake(&scene(YARD), 4), tempfile::tempdir().unwrap());
+    let path = folder.path().join("turn.gif");
+    baked.write_turntable(&path).unwrap();
+    let mut gif = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    let palette = gif.global_palette().unwrap().to_vec();
+    let mut frames = Vec::new();
+    while let Some(frame) = gif.read_next_frame().unwrap() {
+        let opaque = frame.buffer.iter().filter(|&&entry| entry != 0);
+        frames.push(Vec::from_iter(
+            opaque.map(|&entry| &palette[usize::from(entry) * 3..][..3]),
+        ));
+    }
+    assert_eq!(frames.len(), 16);
+    for (dock, frame) in Dock::ALL.into_iter().zip(frames.iter().step_by(4)) {
+        let preview = baked.preview(dock);
+        let opaque = preview.pixels().filter(|pixel| pixel[3] > 0);
+        assert!(
+            opaque.map(|pixel| &pixel.0[..3]).eq(frame.iter().copied()),
+            "{dock:?}"
+        );
+    }
+}

@@ -13,8 +13,8 @@ mod background;
 mod budget;
 mod colours;
 mod dress;
-mod objects;
-mod place;
+pub(crate) mod objects;
+pub(crate) mod place;
 pub(crate) mod sprite;
 mod tile_pool;
 
@@ -223,7 +223,7 @@ impl Compositor {
             wardrobe,
         } = self.hot;
         let keys = &mut self.keys[..self.live];
-        changed.count = 0;
+
         place::place(
             self.sprites,
             keys,
@@ -267,6 +267,7 @@ impl Compositor {
             self.sprites,
             keys,
             shot.corner,
+            self.widest,
             limits,
             entries,
             &mut self.stats,

@@ -14,7 +14,7 @@ pub(crate) type Entries = [[u32; 2]; 128];
 /// What a pass over the sprites found, for a quick look at the limits.
 #[repr(C)]
 pub(crate) struct Tally {
-    /// The sprites that want an entry.
+    /// The entries written.
     pub count: usize,
     /// The bits of all their heights.
     pub heights: u32,
@@ -22,25 +22,31 @@ pub(crate) struct Tally {
     pub bands: [u32; 32],
 }
 
-hot! {
-    /// Writes an entry for each sprite in `keys` that is not absent, as far as there is room.
-    pub(crate) fn emit(sprites: &[Sprite], keys: &[u32], camera: ViewPos, entries: &mut Entries, tally: &mut Tally) {
-        let (mut index, mut count, mut heights) = (keys.len(), 0, 0);
-        while index > 0 {
-            index -= 1;
-            let sprite = &sprites[keys[index] as u8 as usize];
-            if sprite.flags & flag::ABSENT == 0 {
-                let at = sprite.top_left();
-                let (x, y) = ((at.x - camera.x) as u32 & 0x1FF, (at.y - camera.y) as u32 & 0xFF);
-                if count < entries.len() {
-                    entries[count] = [sprite.shape | x << 16 | y, sprite.tiles as u32];
-                }
-                tally.bands[y as usize >> 3] += sprite.size[0] as u32;
-                heights |= sprite.size[1] as u32;
-                count += 1;
-            }
-        }
-        (tally.count, tally.heights) = (count, heights);
+#[cfg(gba)]
+use crate::kernel::sprites::emit;
+
+/// Writes an entry for each sprite in `keys` that is not absent; there must be room for them.
+///
+/// This is the readable twin of the console's `kernel/sprites.s`.
+#[cfg(not(gba))]
+fn emit(
+    sprites: &[Sprite],
+    keys: &[u32],
+    camera: ViewPos,
+    entries: &mut Entries,
+    tally: &mut Tally,
+) {
+    let nearest_first = keys.iter().rev().map(|&key| &sprites[key as u8 as usize]);
+    for sprite in nearest_first.filter(|sprite| sprite.flags & flag::ABSENT == 0) {
+        let at = sprite.top_left();
+        let (x, y) = (
+            (at.x - camera.x) as u32 & 0x1FF,
+            (at.y - camera.y) as u32 & 0xFF,
+        );
+        entries[tally.count] = [sprite.shape | x << 16 | y, sprite.tiles.into()];
+        tally.bands[y as usize >> 3] += u32::from(sprite.size[0]);
+        tally.heights |= u32::from(sprite.size[1]);
+        tally.count += 1;
     }
 }
 
@@ -76,24 +82,23 @@ pub(crate) fn fit(
     sprites: &mut [Sprite],
     keys: &[u32],
     camera: ViewPos,
+    widest: u8,
     limits: &Limits,
     entries: &mut Entries,
     stats: &mut Stats,
 ) -> usize {
+    if keys.len() > usize::from(limits.objects) {
+        stats.shed_for_objects = shed_for_objects(sprites, keys, limits.objects.into());
+    }
     let mut tally = Tally::EMPTY;
     emit(sprites, keys, camera, entries, &mut tally);
-    let excess = tally.count.saturating_sub(limits.objects.into());
-    if excess > 0 {
-        shed_for_objects(sprites, keys, excess);
-        stats.shed_for_objects = excess as u16;
-    }
-    if tally.line_bound() > u32::from(limits.line_cycles) {
-        stats.shed_for_scanlines =
-            shed_for_scanlines(sprites, keys, camera.y, limits.line_cycles.into());
-    }
-    if stats.shed_for_objects + stats.shed_for_scanlines > 0 {
-        tally = Tally::EMPTY;
-        emit(sprites, keys, camera, entries, &mut tally);
+    let budget = u32::from(limits.line_cycles);
+    if tally.count as u32 * u32::from(widest) > budget && tally.line_bound() > budget {
+        stats.shed_for_scanlines = shed_for_scanlines(sprites, keys, camera.y, budget as i32);
+        if stats.shed_for_scanlines > 0 {
+            tally = Tally::EMPTY;
+            emit(sprites, keys, camera, entries, &mut tally);
+        }
     }
     tally.count
 }
@@ -101,19 +106,25 @@ pub(crate) fn fit(
 /// A shed sprite is not in OAM, so its tiles may be given away.
 const SHED: u8 = flag::ABSENT | flag::STALE;
 
-fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], mut excess: usize) {
+#[inline(never)]
+fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
+    let present = keys
+        .iter()
+        .filter(|&&key| sprites[key as u8 as usize].flags & flag::ABSENT == 0);
+    let (excess, mut shed) = (present.count().saturating_sub(room) as u16, 0);
     for rank in 0..RANKS {
         for &key in keys {
+            if shed == excess {
+                return shed;
+            }
             let sprite = &mut sprites[key as u8 as usize];
             if sprite.rank == rank && sprite.flags & flag::ABSENT == 0 {
                 sprite.flags |= SHED;
-                excess -= 1;
-                if excess == 0 {
-                    return;
-                }
+                shed += 1;
             }
         }
     }
+    shed
 }
 
 /// The cycles that each scanline needs, with a spare entry past the last.
@@ -150,6 +161,7 @@ hot! {
     }
 }
 
+#[inline(never)]
 fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budget: i32) -> u16 {
     let mut loads: Loads = [0; _];
     if measure_lines(sprites, keys, camera_y, &mut loads) <= budget {

@@ -1,9 +1,7 @@
 //! The first pass of a frame: project, cull, key and sort, and note who needs new tiles.
 
-use super::sprite::{Sprite, flag};
 use crate::map::View;
-use crate::order::{self, HEIGHT_BITS};
-use crate::space::{Fx, Projection, SCREEN_HEIGHT, SCREEN_WIDTH, ViewPos, round};
+use crate::space::{Projection, ViewPos};
 
 /// The numbers of the sprites in sight that have changed since the last frame.
 #[repr(C)]
@@ -22,7 +20,6 @@ impl Changed {
 
 /// What placing a sprite depends on.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(crate) struct Camera {
     pub projection: Projection,
     /// The view pixel at the screen's top-left corner.
@@ -41,40 +38,60 @@ impl Camera {
     }
 }
 
-hot! {
-    /// Gives every sprite in `keys` a fresh key and sorts them, furthest first, after the culled.
-    ///
-    /// Nothing is carried over from the last frame but the order to start from, so a key is
-    /// never out of date. A sprite has changed if it is stale, or has moved where masks can be.
-    pub(crate) fn place(sprites: &mut [Sprite], keys: &mut [u32], camera: &Camera, changed: &mut Changed) {
-        let mut index = 0;
-        while index < keys.len() {
-            let old_key = keys[index];
-            let number = old_key as u8;
-            let sprite = &mut sprites[number as usize];
-            let (across, twice_depth) = camera.projection.rotate(sprite.position);
-            let down = Fx::from_bits((twice_depth.to_bits() >> 1).wrapping_sub(sprite.position.z.to_bits()));
-            let (x, y) = (round(across) + sprite.corner[0] as i32, round(down) + sprite.corner[1] as i32);
-            let (width, height) = (sprite.size[0] as i32, sprite.size[1] as i32);
-            let in_sight = ((x - camera.corner.x + width - 1) as u32) < (SCREEN_WIDTH + width - 1) as u32
-                && ((y - camera.corner.y + height - 1) as u32) < (SCREEN_HEIGHT + height - 1) as u32
-                && sprite.flags & flag::INVISIBLE == 0;
-            let mut key = number as u32;
-            if in_sight {
-                let z = round(sprite.position.z);
-                key = order::key(sprite.base_key, (twice_depth.to_bits() >> 8) - 2 * camera.corner.y, z);
-                let placed = (x as u32) << 16 | y as u16 as u32;
-                let moved = placed != sprite.placed || (key ^ old_key) & HEIGHT_BITS != 0;
-                sprite.placed = placed;
-                if sprite.flags & flag::STALE != 0 || moved && (z < camera.top || sprite.flags & flag::MASKED != 0) {
-                    changed.push(number);
-                }
-            } else {
-                // Its tiles will be given to others.
-                sprite.flags |= flag::STALE;
+#[cfg(gba)]
+pub(crate) use crate::kernel::sprites::place;
+
+/// Gives every sprite in `keys` a fresh key and sorts them, furthest first, after the culled.
+///
+/// Nothing is carried over from the last frame but the order to start from, so a key is never out
+/// of date. A sprite has changed if it is stale, or has moved where masks can be.
+///
+/// This is the readable twin of the console's `kernel/sprites.s`.
+#[cfg(not(gba))]
+pub(crate) fn place(
+    sprites: &mut [super::sprite::Sprite],
+    keys: &mut [u32],
+    camera: &Camera,
+    changed: &mut Changed,
+) {
+    use super::sprite::flag;
+    use crate::order::{self, HEIGHT_BITS};
+    use crate::space::{SCREEN_HEIGHT, SCREEN_WIDTH, round};
+
+    changed.count = 0;
+    for index in 0..keys.len() {
+        let old_key = keys[index];
+        let sprite = &mut sprites[old_key as u8 as usize];
+        let anchor = camera.projection.project(sprite.position);
+        let (x, y) = (
+            anchor.x + i32::from(sprite.corner_x),
+            anchor.y + i32::from(sprite.corner_y),
+        );
+        let [width, height] = sprite.size.map(i32::from);
+        let in_sight = (1 - width..SCREEN_WIDTH).contains(&(x - camera.corner.x))
+            && (1 - height..SCREEN_HEIGHT).contains(&(y - camera.corner.y))
+            && sprite.flags & flag::INVISIBLE == 0;
+        let mut key = u32::from(sprite.number);
+        if in_sight {
+            let depth =
+                (camera.projection.rotate(sprite.position).1.to_bits() >> 8) - 2 * camera.corner.y;
+            key = order::key(
+                key | u32::from(sprite.first_depth) << 16,
+                depth,
+                round(sprite.position.z),
+            );
+            let placed = (x << 16).wrapping_add(y);
+            let moved = core::mem::replace(&mut sprite.placed, placed) != placed
+                || (key ^ old_key) & HEIGHT_BITS != 0;
+            let exposed = (((key & HEIGHT_BITS) >> 8) as i32) < camera.top
+                || sprite.flags & flag::MASKED != 0;
+            if sprite.flags & flag::STALE != 0 || moved && exposed {
+                changed.push(sprite.number);
             }
-            order::insert(keys, index, key);
-            index += 1;
+        } else {
+            // Its tiles will be given to others.
+            sprite.flags |= flag::STALE;
         }
+        order::insert(keys, index, key);
     }
 }

@@ -42,28 +42,37 @@ pub(crate) mod flag {
 #[repr(C)]
 pub(crate) struct Sprite {
     pub position: WorldPos,
-    /// The picture's top-left corner from the anchor.
-    pub corner: [i8; 2],
     pub size: [u8; 2],
-    /// See [`Bucket::base_key`].
-    pub base_key: u32,
-    /// The picture's top-left corner in the view when it was last placed: y, then x above it.
-    pub placed: u32,
+    /// The picture's top-left corner from the anchor.
+    pub corner_y: i8,
+    pub corner_x: i8,
+    /// With no flags, this and the next two fields are the sprite's [`Bucket::base_key`].
+    pub number: u8,
+    pub flags: u8,
+    pub first_depth: u16,
+    /// The picture's top-left corner in the view when it was last placed: x × 65,536 + y.
+    pub placed: i32,
     /// OAM attributes 0 and 1, without the position.
     pub shape: u32,
     /// OAM attribute 2: tile, priority and palette bank.
     pub tiles: u16,
-    pub flags: u8,
     /// 0 for a shadow, else its [`Importance`].
     pub rank: u8,
+    pub unused: u8,
 }
+
+const _: () = assert!(size_of::<Sprite>() == 32);
 
 impl Sprite {
     pub const EMPTY: Self = Self {
         position: WorldPos::new(0, 0, 0),
-        corner: [0; 2],
+        corner_x: 0,
+        corner_y: 0,
+        number: 0,
+        first_depth: 0,
+        unused: 0,
         size: [8; 2],
-        base_key: 0,
+
         placed: 0,
         shape: 0,
         tiles: 0,
@@ -72,7 +81,7 @@ impl Sprite {
     };
 
     pub fn set_bucket(&mut self, bucket: Bucket, number: u8, nudge: i32) {
-        self.base_key = bucket.base_key(number, nudge);
+        (self.number, self.first_depth) = (number, (bucket.base_key(number, nudge) >> 16) as u16);
         self.set_flag(flag::LYING, bucket.lies());
     }
 
@@ -82,7 +91,10 @@ impl Sprite {
 
     #[inline(always)]
     pub const fn top_left(&self) -> ViewPos {
-        ViewPos::new(self.placed as i32 >> 16, self.placed as i16 as i32)
+        ViewPos::new(
+            self.placed.wrapping_add(0x8000) >> 16,
+            self.placed as i16 as i32,
+        )
     }
 
     /// The anchor's column and the card's depth.
@@ -90,8 +102,8 @@ impl Sprite {
     pub const fn foot(&self) -> [i32; 2] {
         let at = self.top_left();
         [
-            at.x - self.corner[0] as i32,
-            at.y - self.corner[1] as i32 + round(self.position.z),
+            at.x - self.corner_x as i32,
+            at.y - self.corner_y as i32 + round(self.position.z),
         ]
     }
 

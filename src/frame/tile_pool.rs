@@ -151,8 +151,8 @@ impl SharedPictures {
     }
 }
 
-/// Words in the buffer of [`LateUploads`]: 32 sprites of 16×32.
-const LATE_WORDS: usize = 2048;
+/// Words in the buffer of [`LateUploads`]: 40 sprites of 16×32.
+const LATE_WORDS: usize = 2560;
 
 /// Sprite pixels whose tiles are still on screen, held back until vblank.
 pub(crate) struct LateUploads {

@@ -74,14 +74,15 @@ pub struct Map<'a> {
 /// A map that `build.rs` baked, by its name: `static YARD: Map = include_map!("yard");`
 #[macro_export]
 macro_rules! include_map {
-    ($name:literal) => {
-        $crate::Map::included(&$crate::Aligned(*include_bytes!(concat!(
+    ($name:literal) => {{
+        static BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*include_bytes!(concat!(
             env!("OUT_DIR"),
             "/",
             $name,
             ".dmap"
-        ))))
-    };
+        )));
+        $crate::Map::included(BYTES)
+    }};
 }
 
 impl<'a> Map<'a> {

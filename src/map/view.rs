@@ -99,7 +99,7 @@ impl<'a> View<'a> {
             origin: ViewPos::new(header.origin[0].into(), header.origin[1].into()),
             columns: header.columns.into(),
             rows: header.rows.into(),
-            top: header.top.try_into().ok()?,
+            top: header.top.min(super::format::MAX_HEIGHT) as i32,
             relief: header.relief.get(blob)?,
             patterns: header.patterns.get(blob)?,
             buckets: header.buckets.get(blob)?,

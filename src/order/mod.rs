@@ -31,6 +31,7 @@ pub(crate) const DEPTH_MARGIN: i32 = 520;
 /// Where depth starts in a key.
 pub(crate) const DEPTH_SHIFT: u32 = 18;
 /// The height's bits in a key.
+#[cfg(not(gba))]
 pub(crate) const HEIGHT_BITS: u32 = 0x3FF << 8;
 /// Keys below this are of sprites that were culled.
 pub(crate) const FIRST_VISIBLE: u32 = 1 << 8;
@@ -50,7 +51,7 @@ impl Bucket {
 }
 
 /// A whole key. `depth` is view-space `x + y`, less that of the ground at the screen's top.
-#[inline(always)]
+#[cfg(not(gba))]
 pub(crate) const fn key(base: u32, depth: i32, height: i32) -> u32 {
     // Beyond the heights that scenery can have, order as if at the nearest of them.
     let kept = if height < 0 {
@@ -66,7 +67,7 @@ pub(crate) const fn key(base: u32, depth: i32, height: i32) -> u32 {
 
 /// Puts `key` at `index`, or earlier among the sorted keys before it. Scanning from the tail
 /// costs one comparison for each key that is already in place, as most are from the last frame.
-#[inline(always)]
+#[cfg(not(gba))]
 pub(crate) fn insert(keys: &mut [u32], mut index: usize, key: u32) {
     while index > 0 && keys[index - 1] > key {
         keys[index] = keys[index - 1];

@@ -17,14 +17,15 @@ pub struct Sheet<'a> {
 /// A sheet that `build.rs` baked, by its name: `static KID: Sheet = include_sheet!("kid");`
 #[macro_export]
 macro_rules! include_sheet {
-    ($name:literal) => {
-        $crate::Sheet::included(&$crate::Aligned(*include_bytes!(concat!(
+    ($name:literal) => {{
+        static BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*include_bytes!(concat!(
             env!("OUT_DIR"),
             "/",
             $name,
             ".dsheet"
-        ))))
-    };
+        )));
+        $crate::Sheet::included(BYTES)
+    }};
 }
 
 impl<'a> Sheet<'a> {

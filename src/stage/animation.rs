@@ -124,10 +124,8 @@ impl Stage {
     fn show_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
         self.frame.looks[number].step = step;
         let sprite = &mut self.frame.sprites[number];
-        sprite.corner = [
-            step.corner[0].wrapping_add(offset[0]),
-            step.corner[1].wrapping_add(offset[1]),
-        ];
+        sprite.corner_x = step.corner[0].wrapping_add(offset[0]);
+        sprite.corner_y = step.corner[1].wrapping_add(offset[1]);
         sprite.size = step.size;
         sprite.flags |= flag::STALE;
     }

@@ -3,6 +3,7 @@
 use super::animation::{Mode, Role};
 use super::{Actor, Event, Stage};
 use crate::motion::{Body, Walker};
+use crate::path::{Follower, Progress, Route};
 use crate::space::{Facing, Fx, WorldPos, WorldVec};
 
 /// How an actor moves.
@@ -10,15 +11,22 @@ pub(super) struct Motion {
     body: Body,
     /// World units in a tick.
     speed: Fx,
-    /// Where it has been told to go in the next tick.
-    push: Option<[Fx; 2]>,
+    errand: Errand,
+}
+
+/// Where an actor has been told to go.
+enum Errand {
+    None,
+    /// This far along x and y, in the next tick.
+    Step([Fx; 2]),
+    Route(Follower),
 }
 
 impl Motion {
     pub const STILL: Self = Self {
         body: Body::new(Walker::DEFAULT),
         speed: Fx::from_bits(192),
-        push: None,
+        errand: Errand::None,
     };
 
     pub const fn radius(&self) -> u8 {
@@ -57,7 +65,16 @@ impl Actor<'_> {
     /// It gives up any route.
     pub fn walk(&mut self, by: WorldVec) -> &mut Self {
         if let Some(motion) = self.stage.set_moving(self.number) {
-            motion.push = Some([by.x, by.y]);
+            motion.errand = Errand::Step([by.x, by.y]);
+        }
+        self
+    }
+
+    /// Walks a route that starts where it stands, then raises [`Event::Arrived`]. It raises
+    /// [`Event::Stopped`] instead if the way closes, or at the end of a partial route.
+    pub fn follow(&mut self, route: Route) -> &mut Self {
+        if let Some(motion) = self.stage.set_moving(self.number) {
+            motion.errand = Errand::Route(Follower::new(route, motion.speed));
         }
         self
     }
@@ -78,7 +95,7 @@ impl Actor<'_> {
 
     /// Gives up its route. If it is in the air, it still lands.
     pub fn stop(&mut self) -> &mut Self {
-        self.stage.actors[self.number].motion.push = None;
+        self.stage.actors[self.number].motion.errand = Errand::None;
         self
     }
 
@@ -94,7 +111,11 @@ impl Actor<'_> {
 
     /// Sets how fast it is steered and follows routes, in world units a tick; at first ¾.
     pub fn set_speed(&mut self, speed: Fx) -> &mut Self {
-        self.stage.actors[self.number].motion.speed = speed;
+        let motion = &mut self.stage.actors[self.number].motion;
+        motion.speed = speed;
+        if let Errand::Route(follower) = &mut motion.errand {
+            follower.set_speed(speed);
+        }
         self
     }
 
@@ -131,11 +152,7 @@ impl Stage {
     #[inline(never)]
     pub(super) fn halt(&mut self, number: usize) {
         let motion = &mut self.actors[number].motion;
-        *motion = Motion {
-            body: Body::new(motion.body.walker()),
-            speed: motion.speed,
-            ..Motion::STILL
-        };
+        (motion.body, motion.errand) = (Body::new(motion.body.walker()), Errand::None);
         self.moving.remove(number as u8);
         self.set_gait(number, Role::Idle);
     }
@@ -173,16 +190,27 @@ impl Stage {
             &mut self.actors[number].motion,
             &mut self.frame.sprites[number].position,
         );
-        let mut heading = None;
-        if let Some([x, y]) = motion.push.take() {
-            let by = WorldVec { x, y, z: Fx::ZERO };
-            motion.body.walk(position, by, &self.terrain);
-            heading = Facing::along(by);
+        let (mut heading, mut progress) = (None, Progress::Walking);
+        match &mut motion.errand {
+            Errand::None => {}
+            &mut Errand::Step([x, y]) => {
+                let by = WorldVec { x, y, z: Fx::ZERO };
+                motion.body.walk(position, by, &self.terrain);
+                (heading, motion.errand) = (Facing::along(by), Errand::None);
+            }
+            Errand::Route(follower) => {
+                progress = follower.advance(position, &motion.body, &self.terrain);
+                heading = follower.facing();
+                if progress != Progress::Walking {
+                    motion.errand = Errand::None;
+                }
+            }
         }
+        let busy = heading.is_some() || matches!(motion.errand, Errand::Route(_));
         let before = position.z;
         let landed = motion.body.tick(position, &self.terrain);
         let airborne = motion.body.is_airborne();
-        if heading.is_none() && !airborne && position.z == before {
+        if !busy && !airborne && position.z == before {
             self.moving.remove(number as u8);
         }
         if let Some(heading) = heading {
@@ -200,6 +228,11 @@ impl Stage {
         );
         if landed {
             self.events.push(Event::Landed(self.id_of(number)));
+        }
+        match progress {
+            Progress::Walking => {}
+            Progress::Arrived => self.events.push(Event::Arrived(self.id_of(number))),
+            _ => self.events.push(Event::Stopped(self.id_of(number))),
         }
     }
 

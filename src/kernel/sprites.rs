@@ -1,0 +1,90 @@
+//! The console's `place` and `emit`, which call `sprites.s`.
+#![allow(unsafe_code, reason = "calls into assembly")]
+
+use crate::frame::objects::{Entries, Tally};
+use crate::frame::place::{Camera, Changed};
+use crate::frame::sprite::Sprite;
+use crate::space::ViewPos;
+
+core::arch::global_asm!(include_str!("sprites.s"), options(raw));
+
+#[repr(C)]
+struct PlaceJob<'a> {
+    sprites: *mut Sprite,
+    keys: *mut u32,
+    count: usize,
+    projection: [i32; 2],
+    corner: [i32; 2],
+    top: i32,
+    changed: &'a mut Changed,
+}
+
+#[repr(C)]
+struct EmitJob {
+    sprites: *const Sprite,
+    first_key: usize,
+    keys_end: usize,
+    entries: *mut [u32; 2],
+    camera: u32,
+    bands: *mut u32,
+}
+
+unsafe extern "C" {
+    fn dimetric_place(job: *const u8);
+    /// Returns the address past the last entry.
+    fn dimetric_emit(job: *const u8) -> usize;
+}
+
+/// See the twin in `frame::place`.
+#[inline(always)]
+pub(crate) fn place(
+    sprites: &mut [Sprite],
+    keys: &mut [u32],
+    camera: &Camera,
+    changed: &mut Changed,
+) {
+    changed.count = 0;
+    if keys.is_empty() {
+        return;
+    }
+    let job = PlaceJob {
+        sprites: sprites.as_mut_ptr(),
+        count: keys.len(),
+        keys: keys.as_mut_ptr(),
+        projection: camera.projection.coefficients(),
+        corner: [camera.corner.x, camera.corner.y],
+        top: camera.top,
+        changed,
+    };
+    // SAFETY: the compositor keeps at most 256 keys, each with the number of a different sprite
+    // in its low byte, and each such sprite holds its own number. So `changed` has room.
+    unsafe { dimetric_place((&raw const job).cast()) };
+}
+
+/// See the twin in `frame::objects`.
+#[inline(always)]
+pub(crate) fn emit(
+    sprites: &[Sprite],
+    keys: &[u32],
+    camera: ViewPos,
+    entries: &mut Entries,
+    tally: &mut Tally,
+) {
+    if keys.is_empty() {
+        return;
+    }
+    let (first, start) = (keys.as_ptr().expose_provenance(), entries.as_mut_ptr());
+    let tally = &raw mut *tally;
+    let job = EmitJob {
+        sprites: sprites.as_ptr(),
+        first_key: first,
+        keys_end: first + size_of_val(keys),
+        entries: start,
+        // The extra 256 keeps a top row above the screen from borrowing from x.
+        camera: (camera.x << 16).wrapping_add(camera.y - 256) as u32,
+        bands: tally.cast::<u32>().wrapping_add(2),
+    };
+    // SAFETY: the keys are as for `place`, and the caller leaves no more sprites present than there
+    // are entries. The routine writes the tally's bands and, just before them, its heights.
+    unsafe { (*tally).count = (dimetric_emit((&raw const job).cast()) - start.addr()) / 8 };
+}

@@ -1,0 +1,232 @@
+@ The two passes that touch every sprite in every frame, in ARM code in IWRAM.
+@ frame/place.rs and frame/objects.rs have the readable twins, and frame/sprite.rs the layout:
+@
+@    0 x    4 y    8 z    12 width, height, corner y, corner x    16 number, flags, first depth
+@   20 placed    24 attributes 0 and 1    28 attribute 2, rank
+
+    .syntax unified
+    .equ DIMETRIC_STALE, 0x100
+    .equ DIMETRIC_MASKED, 0x200
+    .equ DIMETRIC_INVISIBLE, 0x400
+    .equ DIMETRIC_ABSENT, 0x800
+
+    .section .iwram.dimetric.place, "ax", %progbits
+    .arm
+    .balign 4
+    .global dimetric_place
+    .type dimetric_place, %function
+
+@ r0: sprites; r1: the next key; r2: the greatest key so far; r4: the sprite;
+@ r10, r11: the camera; r12: the rotation to use; lr: (the view's top - 1) << 16, plus keys left.
+@ The stack has the first key's address and the job.
+dimetric_place:
+    push    {r0, r4-r11, lr}
+    mov     r3, r0
+    ldmia   r3, {r0-r2, r4, r5, r10, r11, lr}
+    push    {r1}
+    sub     lr, lr, #1
+    add     lr, r2, lr, lsl #16
+    mov     r2, #0
+    adr     r12, .Lbetween
+    cmp     r4, r5
+    cmnne   r4, r5
+    bne     .Lload
+    cmp     r4, #0
+    adrgt   r12, .Ldock0
+    adrlt   r12, .Ldock2
+    cmp     r4, r5
+    adrgt   r12, .Ldock1
+    adrlt   r12, .Ldock3
+    b       .Lload
+
+@ Each rotation takes x in r5 and y in r6, and leaves sx in r5 and twice the depth in r3.
+.Lbetween:
+    push    {r7-r10}
+    ldr     r3, [sp, #20]
+    ldr     r7, [r3, #12]
+    ldr     r8, [r3, #16]
+    smull   r9, r10, r5, r8
+    smlal   r9, r10, r6, r7
+    mov     r3, r9, lsr #14
+    orr     r3, r3, r10, lsl #18
+    rsb     r8, r8, #0
+    smull   r9, r10, r5, r7
+    smlal   r9, r10, r6, r8
+    mov     r5, r9, lsr #14
+    orr     r5, r5, r10, lsl #18
+    pop     {r7-r10}
+    b       .Lrotated
+.Ldock1:
+    sub     r3, r6, r5
+    add     r5, r5, r6
+    b       .Lrotated
+.Ldock3:
+    rsb     r6, r6, #0
+    add     r3, r5, r6
+    sub     r5, r6, r5
+    b       .Lrotated
+.Ldock2:
+    rsb     r5, r5, #0
+    rsb     r6, r6, #0
+.Ldock0:
+    add     r3, r5, r6
+    sub     r5, r5, r6
+.Lrotated:
+    add     r5, r5, #128
+    mov     r5, r5, asr #8
+    add     r5, r5, r8, asr #24         @ the picture's left
+    rsb     r6, r7, r3, asr #1
+    add     r6, r6, #128
+    mov     r6, r6, asr #8
+    mov     r8, r8, ror #24
+    add     r6, r6, r8, asr #24         @ its top
+    mov     r3, r3, asr #8
+    add     r7, r7, #128
+    mov     r7, r7, asr #8              @ the foot's height
+    sub     r8, r5, r10
+    cmp     r8, #240
+    sublo   r8, r6, r11
+    cmplo   r8, #160
+    cmplo   r7, #1024
+    bhs     .Lunusual
+.Lin_sight:
+    add     r5, r6, r5, lsl #16
+    bic     r6, r9, #0xFF00
+    add     r3, r6, r3, lsl #18
+    sub     r3, r3, r11, lsl #19
+    orr     r3, r3, r7, lsl #8          @ the key
+    cmp     lr, r7, lsl #16
+    bge     .Llow
+    tst     r9, #(DIMETRIC_STALE | DIMETRIC_MASKED | DIMETRIC_INVISIBLE)
+    bne     .Llow
+.Lplaced:
+    str     r5, [r4, #20]
+.Linsert:
+    cmp     r3, r2
+    blo     .Lshift
+    mov     r2, r3
+    str     r3, [r1], #4
+.Linserted:
+    sub     lr, lr, #1
+    tst     lr, #0xFF
+.Lnext_sprite:
+    ldrbne  r4, [r1]
+    addne   r4, r0, r4, lsl #5
+    ldmiane r4, {r5-r9}
+    movne   pc, r12
+    add     sp, sp, #8
+    pop     {r4-r11, lr}
+    bx      lr
+.Lload:
+    cmp     r12, #0
+    b       .Lnext_sprite
+
+.Lshift:
+    ldr     r8, [sp]
+    mov     r7, r1
+    mov     r6, r2
+.Lshift_more:
+    str     r6, [r7], #-4
+    cmp     r7, r8
+    ldrhi   r6, [r7, #-4]
+    cmphi   r6, r3
+    bhi     .Lshift_more
+    str     r3, [r7]
+    add     r1, r1, #4
+    b       .Linserted
+
+@ It may have changed: it is flagged, or low enough for a mask to matter.
+.Llow:
+    tst     r9, #DIMETRIC_INVISIBLE
+    bne     .Lculled
+    tst     r9, #DIMETRIC_STALE
+    bne     .Lchanged
+    ldr     r6, [r1]
+    eor     r6, r6, r3
+    mov     r6, r6, lsl #14
+    movs    r6, r6, lsr #22
+    ldreq   r6, [r4, #20]
+    cmpeq   r6, r5
+    beq     .Linsert
+.Lchanged:
+    ldr     r6, [sp, #4]
+    ldr     r6, [r6, #32]
+    ldr     r7, [r6]
+    add     r7, r7, #1
+    str     r7, [r6], #3
+    strb    r9, [r6, r7]
+    b       .Lplaced
+
+@ Its corner is off screen, or its foot is beyond the heights that a key holds.
+.Lunusual:
+    ldrb    r8, [r4, #12]
+    sub     r8, r8, #1
+    sub     r5, r5, r10
+    cmn     r5, r8
+    rsbsge  r8, r5, #239
+    add     r5, r5, r10
+    blt     .Lculled
+    ldrb    r8, [r4, #13]
+    sub     r8, r8, #1
+    sub     r6, r6, r11
+    cmn     r6, r8
+    rsbsge  r8, r6, #159
+    add     r6, r6, r11
+    blt     .Lculled
+    cmp     r7, #1024
+    blo     .Lin_sight
+    sub     r3, r3, r7, lsl #1
+    mvn     r7, r7, asr #31
+    mov     r7, r7, lsr #22
+    add     r3, r3, r7, lsl #1
+    b       .Lin_sight
+.Lculled:
+    orr     r9, r9, #DIMETRIC_STALE
+    str     r9, [r4, #16]
+    and     r3, r9, #0xFF
+    b       .Linsert
+    .size dimetric_place, . - dimetric_place
+
+    .section .iwram.dimetric.emit, "ax", %progbits
+    .arm
+    .balign 4
+    .global dimetric_emit
+    .type dimetric_emit, %function
+
+@ r0: sprites, from their size; r1: the first key; r2: past the next key; r3: the next entry;
+@ r4: the camera; r5: the tally's bands; r11: the bits of all sizes; r12: the position's bits.
+dimetric_emit:
+    push    {r4-r11, lr}
+    ldmia   r0, {r0-r5}
+    add     r0, r0, #12
+    mov     r11, #0
+    ldr     r12, =0x01FF00FF
+.Lsprite:
+    ldrb    r6, [r2, #-4]!
+    add     r6, r0, r6, lsl #5
+    ldmia   r6, {r6-r10}
+    tst     r7, #DIMETRIC_ABSENT
+    bne     .Labsent
+    sub     r8, r8, r4
+    and     r8, r8, r12
+    orr     r9, r9, r8
+    stmia   r3!, {r9, r10}
+    and     r8, r8, #0xF8
+    ldr     r7, [r5, r8, lsr #1]
+    orr     r11, r11, r6
+    and     r6, r6, #0xFF
+    add     r7, r7, r6
+    str     r7, [r5, r8, lsr #1]
+.Labsent:
+    cmp     r2, r1
+    bne     .Lsprite
+    mov     r0, r3
+    and     r11, r11, #0xFF00
+    mov     r11, r11, lsr #8
+    str     r11, [r5, #-4]
+    pop     {r4-r11, lr}
+    bx      lr
+    .pool
+    .size dimetric_emit, . - dimetric_emit
+    .thumb
+    .text

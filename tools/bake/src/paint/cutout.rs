@@ -59,7 +59,7 @@ pub(super) fn cut(scene: &mut Scene, surfaces: &[Surface]) {
             continue;
         }
         let chart = Chart::of_plane(face.plane().normal);
-        let Some(sheet) = Sheet::new(face, chart, false) else {
+        let Some(sheet) = Sheet::as_painted(face, chart) else {
             continue;
         };
         let own = &scene.textures[face.texture];

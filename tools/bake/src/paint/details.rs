@@ -1,7 +1,7 @@
 //! Tells a surface's details (a door, a clock, a footprint) from its material, by their colours:
 //! a material's are all over the surface, and a detail's keep to one part of it.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use glam::IVec2;
 
@@ -12,6 +12,8 @@ use crate::scene::Color;
 
 /// Columns in each strip of a wall in which colours are looked for.
 const STRIP: i32 = 4;
+/// The widest frame around a detail.
+const FRAME: usize = 4;
 /// Fewer odd pixels together than this are a fleck of the material.
 const FLECK: usize = 6;
 /// A rule that leaves fewer plain pixels than this has taken the material for a detail.
@@ -64,9 +66,51 @@ fn rare_tones(samples: &[(IVec2, Sample)]) -> HashSet<Tone> {
     of_tone.into_iter().filter(is_rare).map(|it| it.0).collect()
 }
 
+/// The spots whose colours are not among the commonest, which make up most of the material.
+fn off_colour(samples: &[(IVec2, Sample)], odd: &HashSet<Tone>) -> HashSet<IVec2> {
+    let mut counts: BTreeMap<Tone, usize> = BTreeMap::new();
+    for (_, sample) in samples.iter().filter(|it| !odd.contains(&tone(&it.1))) {
+        *counts.entry(tone(sample)).or_default() += 1;
+    }
+    let is_main = |sample: &Sample| {
+        let Some(&own) = counts.get(&tone(sample)) else {
+            return false;
+        };
+        let alike = || {
+            counts
+                .iter()
+                .filter(|it| it.0.1 == sample.level)
+                .map(|it| *it.1)
+        };
+        let commoner: usize = alike().filter(|&count| count > own).sum();
+        commoner * 10 < alike().sum::<usize>() * 6
+    };
+    let off = samples.iter().filter(|it| !is_main(&it.1));
+    off.map(|it| it.0).collect()
+}
+
+/// A rectangle, grown over each line beside it that is mostly off colour: a frame or a sill may
+/// be of a stone that is all over the wall.
+fn with_frame(mut min: IVec2, mut max: IVec2, off_colour: &HashSet<IVec2>) -> (IVec2, IVec2) {
+    for _ in 0..FRAME {
+        for axis in [IVec2::X, IVec2::Y] {
+            let line = (max - min) * (1 - axis) + 1;
+            let is_frame = |corner: IVec2| {
+                let off = spots(corner, line).filter(|at| off_colour.contains(at));
+                2 * off.count() as i32 > line.element_product()
+            };
+            let (before, after) = (min - axis, min + (max - min + 1) * axis);
+            min -= axis * i32::from(is_frame(before));
+            max += axis * i32::from(is_frame(after));
+        }
+    }
+    (min, max)
+}
+
 /// The spots that clusters of odd tones take, with a margin for their frames. If `boxed`, a
 /// cluster takes its whole rectangle, since a window's bars may be the colour of the wall.
 fn clusters(samples: &[(IVec2, Sample)], odd: &HashSet<Tone>, boxed: bool) -> HashSet<IVec2> {
+    let off_colour = off_colour(samples, odd);
     let odd = samples.iter().filter(|it| odd.contains(&tone(&it.1)));
     let mut unvisited: HashSet<IVec2> = odd.clone().map(|it| it.0).collect();
     let mut taken = HashSet::new();
@@ -80,6 +124,7 @@ fn clusters(samples: &[(IVec2, Sample)], odd: &HashSet<Tone>, boxed: bool) -> Ha
         if cluster.len() >= FLECK && boxed {
             let min = cluster.iter().copied().fold(start, IVec2::min);
             let max = cluster.iter().copied().fold(start, IVec2::max);
+            let (min, max) = with_frame(min, max, &off_colour);
             taken.extend(spots(min - 1, max - min + 3));
         } else if cluster.len() >= FLECK {
             taken.extend(cluster.into_iter().flat_map(|at| around(at, 1)));

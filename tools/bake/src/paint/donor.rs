@@ -89,7 +89,7 @@ impl<'a> Donors<'a> {
                     .is_some_and(|it| it.plain)
             };
             let plain = sighting.pixels.iter().filter(is_plain).count() as f64;
-            let square_on = !Sheet::new(face, pool.chart, true)?.is_refined();
+            let square_on = Sheet::as_painted(face, pool.chart).is_some();
             let worth = 0.5 * plain.ln() + (plain / face.area_vector().length()).min(1.0);
             let traits = Traits::of(scene, index, surface, survey);
             (square_on && plain > 0.0).then_some((index, traits, worth))

@@ -8,6 +8,7 @@
 //! ```
 
 mod chart;
+mod coverage;
 mod cutout;
 mod details;
 mod donor;
@@ -24,8 +25,9 @@ use glam::IVec2;
 
 use crate::Result;
 use crate::import::Text;
-use crate::scene::{Color, Edge, Note, Origin, Painting, Scene, Texture};
-use chart::{around, spot, spots};
+use crate::scene::{Color, Edge, Note, Origin, Scene, Texture};
+use chart::{around, spot};
+use coverage::Coverage;
 use donor::{Donors, overlay};
 use pool::Sample;
 use sheet::{Sheet, Texel};
@@ -81,9 +83,9 @@ impl Painter<'_> {
         let (face, survey) = (&self.scene.faces[index], self.survey);
         let (number, sighting) = (face.surface?, &survey.sightings[index]);
         let (kind, own_pool) = (self.surfaces[number].kind, &survey.pools[sighting.pool]);
-        let (seen, chart) = (!sighting.pixels.is_empty(), own_pool.chart);
-        let as_painted = Sheet::new(face, chart, true);
-        let square_on = as_painted.as_ref().is_some_and(|it| !it.is_refined());
+        let (chart, as_painted) = (own_pool.chart, Sheet::as_painted(face, own_pool.chart));
+        let square_on = as_painted.is_some();
+        let seen = square_on && !sighting.pixels.is_empty();
         let source = self.source(index, number, square_on);
         let loan = match source {
             Source::Donor(donor) => {
@@ -94,27 +96,28 @@ impl Painter<'_> {
             _ => None,
         };
         let sheet = match &loan {
-            Some((_, place)) if !seen => Sheet::laid_out(face, place, false)?,
+            Some((_, place)) if !seen => Sheet::laid_out(face, place)?,
             None if !seen && source == Source::Patch => return None,
             _ => as_painted?,
         };
 
-        let stamp = |&(at, color): &(ViewPos, Option<Color>)| (sheet.texel_of(chart, at), color);
-        let painted: HashMap<IVec2, Option<Color>> = sighting.pixels.iter().map(stamp).collect();
+        let stamp = |&(at, color): &(ViewPos, Option<Color>)| (chart.of_pixel(at), color);
+        let painted = sighting.pixels.iter().filter(|_| seen);
+        let painted: HashMap<IVec2, Option<Color>> = painted.map(stamp).collect();
         let old = &self.scene.textures[face.texture];
         let has_holes = matches!(kind, Kind::Cutout | Kind::Cross);
         // Behind something nearer, a fence's holes carry on in step; any other shape is kept.
         let keeps_shape = kind == Kind::Cross || has_holes && source == Source::Patch;
-        let color_of = |place: IVec2, texel: &Texel| {
+        let color_of = |texel: &Texel| {
             let exact = |color| (color, Origin::Painted, 0);
-            if let Some(&color) = painted.get(&place) {
+            if let Some(&color) = painted.get(&texel.spot) {
                 return exact(color);
             } else if keeps_shape && old.sample(texel.old_uv, 0).is_none() {
                 return exact(None);
-            } else if seen && square_on && !has_holes && !sheet.covers(texel.spot) {
+            } else if seen && !has_holes && !sheet.covers(texel.spot) {
                 // Other angles see a sliver of the texels along the face's edges.
                 let beside = own_pool.get(texel.spot).map(|it| it.color);
-                let inside = || around(place, 1).find_map(|at| painted.get(&at).copied());
+                let inside = || around(texel.spot, 1).find_map(|at| painted.get(&at).copied());
                 if let Some(color) = beside.or_else(inside) {
                     return exact(color);
                 }
@@ -136,8 +139,8 @@ impl Painter<'_> {
             }
         };
         let mut notes = Vec::new();
-        let mut texture = sheet.texture_by_place(|place, texel| {
-            let (color, origin, relight) = color_of(place, texel);
+        let mut texture = sheet.texture(|texel| {
+            let (color, origin, relight) = color_of(texel);
             notes.push(Note { origin, relight });
             color
         });
@@ -148,34 +151,6 @@ impl Painter<'_> {
             if seen { Origin::Painted } else { Origin::Donor },
         ))
     }
-}
-
-/// The painted pixels that no face covers, in the image's own coordinates.
-fn missed(scene: &Scene, painting: &Painting) -> Vec<[u32; 2]> {
-    let ((picture, _), image) = (survey::depths(scene, |_| true), &painting.image);
-    let size = IVec2::new(image.width() as i32, image.height() as i32);
-    let is_missed = |at: &IVec2| {
-        let pixel = ViewPos::new(at.x + painting.corner.x, at.y + painting.corner.y);
-        image.get(at.x, at.y).is_some() && picture.at(pixel).is_none()
-    };
-    let missed = spots(IVec2::ZERO, size).filter(is_missed);
-    missed.map(|at| at.as_uvec2().into()).collect()
-}
-
-fn missed_warning(missed: &[[u32; 2]]) -> Option<String> {
-    let pixels = || missed.iter().copied().map(glam::UVec2::from);
-    let (min, max) = (
-        pixels().reduce(glam::UVec2::min)?,
-        pixels().reduce(glam::UVec2::max)?,
-    );
-    Some(format!(
-        "no face covers {} painted pixels, between ({}, {}) and ({}, {}) of the painting",
-        missed.len(),
-        min.x,
-        min.y,
-        max.x,
-        max.y
-    ))
 }
 
 /// Paints every face that has a surface. `origin` is where `text` places the painting.
@@ -198,7 +173,9 @@ pub(crate) fn apply(
     cutout::cut(scene, surfaces);
     let survey = Survey::new(scene, &painting, surfaces, details);
     if survey.sightings.iter().all(|it| it.pixels.is_empty()) {
-        let help = "`origin` is the pixel of the image at which the corner (0, 0), z = 0 lies";
+        let help = Coverage::new(scene, &painting).advice().unwrap_or_else(|| {
+            "`origin` is the pixel of the image at which the corner (0, 0), z = 0 lies".into()
+        });
         return Err((text.error(origin, "no face lies on the painting")).with_help(help));
     }
     let painter = Painter {
@@ -212,19 +189,19 @@ pub(crate) fn apply(
     let painted: Vec<_> = faces
         .filter_map(|index| Some((index, painter.paint(index)?)))
         .collect();
+    for (face, sighting) in scene.faces.iter_mut().zip(&survey.sightings) {
+        face.glimpsed = !sighting.pixels.is_empty()
+            && Sheet::as_painted(face, survey.pools[sighting.pool].chart).is_none();
+    }
     for (index, (sheet, texture, origin)) in painted {
         sheet.fit(scene, index, texture);
         (scene.faces[index].lit, scene.faces[index].origin) = (false, origin);
     }
     cutout::complete_crosses(scene, surfaces);
 
-    painting.missed = missed(scene, &painting);
-    scene.warnings.extend(missed_warning(&painting.missed));
-    if survey.unpainted > 0 {
-        let count = survey.unpainted;
-        let warning = format!("faces cover {count} pixels that the painting leaves clear");
-        scene.warnings.push(warning);
-    }
+    let coverage = Coverage::new(scene, &painting);
+    scene.warnings.extend(coverage.warnings());
+    painting.missed = coverage.missed;
     scene.painting = Some(painting);
     Ok(())
 }

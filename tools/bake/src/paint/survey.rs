@@ -31,8 +31,6 @@ pub(super) struct Survey {
     pub sightings: Vec<Sighting>,
     pub light: Vec<[LightMap; 2]>,
     pub pools: Vec<Pool>,
-    /// Pixels of faces where the painting is clear.
-    pub unpainted: usize,
 }
 
 /// The faces for which `wanted` holds, from dock 0, with switches in their first states.
@@ -112,10 +110,8 @@ impl Survey {
                 });
         }
 
-        let mut unpainted = 0;
         for (at, pixel) in picture.pixels().filter(|it| !outlines.contains(&it.0)) {
             let Some(color) = painting.color_at(at) else {
-                unpainted += 1;
                 continue;
             };
             let (index, face) = (pixel.face as usize, &scene.faces[pixel.face as usize]);
@@ -174,7 +170,6 @@ impl Survey {
             sightings,
             light,
             pools: gathered.into_iter().map(pool).collect(),
-            unpainted,
         }
     }
 }

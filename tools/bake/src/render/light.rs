@@ -21,21 +21,28 @@ const SHADOW: i8 = -2;
 
 /// A colour at a level of light: shade leans to the cool hue, highlights to the warm one.
 pub(crate) fn shade(color: Color, level: i8, light: &Light) -> Color {
-    let (towards, mix, gain) = match level {
+    let (mix, gain) = match level {
         0 => return color,
-        1.. => (light.warm, 0.17, 1.04),
-        -1 => (light.cool, 0.07, 0.96),
-        -2 => (light.cool, 0.2, 0.88),
-        -3 => (light.cool, 0.28, 0.79),
-        _ => (light.cool, 0.36, 0.66),
+        1.. => (0.0, 1.0),
+        -1 => (0.07, 0.96),
+        -2 => (0.2, 0.88),
+        -3 => (0.28, 0.79),
+        _ => (0.36, 0.66),
     };
-    let (from, towards) = (color.channels(), towards.channels());
+    let (from, cool, warm) = (
+        color.channels(),
+        light.cool.channels(),
+        light.warm.channels(),
+    );
     Color::from_rgb8([0, 1, 2].map(|channel| {
-        let (from, towards) = (f64::from(from[channel]), f64::from(towards[channel]));
-        let mixed = (from + (towards - from) * mix) * gain;
-        // However the hue leans, shade never lightens a channel by more than a trace.
-        let limit = if level < 0 { from + 1.0 } else { 31.0 };
-        (mixed.round().min(limit).min(31.0) as u8) << 3
+        let [from, cool, warm] = [from, cool, warm].map(|it| f64::from(it[channel]));
+        let lit = match level {
+            // Added like light, so that what is nearly white does not turn pink.
+            1.. => from + (31.0 - from).min(18.0) * (warm / 31.0).powi(3) * 0.24,
+            // However the hue leans, shade never lightens a channel by more than a trace.
+            _ => ((from + (cool - from) * mix) * gain).min(from + 1.0),
+        };
+        (lit.round().min(31.0) as u8) << 3
     }))
 }
 

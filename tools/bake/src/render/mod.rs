@@ -97,6 +97,8 @@ impl<'a> Renderer<'a> {
             Style::Lit => &self.light,
             _ => (self.model_light).get_or_init(|| light::light_maps(scene, |_| true)),
         };
+        let as_painted = projection == Projection::dock(Dock::new(0));
+        let painting = scene.painting.as_ref().filter(|_| as_painted);
         let set = |pixel: &mut Pixel, ink: Ink| {
             (pixel.ink, pixel.color) = (ink, self.inks.cycles[usize::from(ink)][0]);
         };
@@ -106,7 +108,14 @@ impl<'a> Renderer<'a> {
             picture.draw(scene, index, camera, |hit: &Hit, pixel| {
                 let level = light[index][usize::from(hit.from_behind)].level(hit.position);
                 let note = notes.get(hit.texel);
-                let tint = match (style, note.map_or(face.origin, |note| note.origin)) {
+                let glimpse = painting
+                    .filter(|_| face.glimpsed)
+                    .and_then(|it| it.color_at(hit.pixel));
+                let origin = note.map_or(face.origin, |note| note.origin);
+                let tint = match (style, glimpse.map_or(origin, |_| Origin::Painted)) {
+                    (Style::Lit, _) if let Some(color) = glimpse => {
+                        return set(pixel, self.inks.painted(color));
+                    }
                     (Style::Lit, _) => {
                         let level = level + note.map_or(0, |note| note.relight);
                         return set(pixel, self.inks.texel(face.texture, hit.texel, level));
@@ -124,8 +133,6 @@ impl<'a> Renderer<'a> {
             return;
         }
         // From dock 0 the painting says what its own outlines look like.
-        let as_painted = projection == Projection::dock(Dock::new(0));
-        let painting = scene.painting.as_ref().filter(|_| as_painted);
         for (at, outline) in outline::outline_pixels(scene, faces, camera, picture) {
             let pixel = picture.slot(at);
             let painted = painting

@@ -97,6 +97,9 @@ pub struct Face {
     pub origin: Origin,
     /// What it is part of, for taking its pixels from a painting.
     pub(crate) surface: Option<usize>,
+    /// Whether the painting shows it so nearly edge-on that its few pixels there would be streaks
+    /// from anywhere else. Dock 0 shows them, and every other angle shows its texture.
+    pub(crate) glimpsed: bool,
 }
 
 /// The points `p` for which `normal · p = offset`.
@@ -128,6 +131,7 @@ impl Face {
             outline: None,
             origin: Origin::Patch,
             surface: None,
+            glimpsed: false,
         };
         if face.area_vector().dot(outward) < 0.0 {
             // Reversed, each edge starts at what was its end.

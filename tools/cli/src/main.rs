@@ -4,6 +4,7 @@ mod carried;
 mod game;
 mod maps;
 mod new;
+mod preview;
 mod terminal;
 mod viewer;
 mod watch;
@@ -24,22 +25,7 @@ enum Command {
         source: Source,
     },
     /// Draw the whole map as the console shows it
-    Preview {
-        #[command(flatten)]
-        source: Source,
-        /// A .png for one dock, or a .gif for a full turn
-        #[arg(short, long, value_name = "OUT.png")]
-        output: PathBuf,
-        /// Which of the four sides a .png is seen from [default: 0]
-        #[arg(long, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3))]
-        dock: Option<u8>,
-        /// Draw the bare geometry, with no textures
-        #[arg(long)]
-        white: bool,
-        /// Draw again whenever one of the map's files is saved
-        #[arg(long)]
-        watch: bool,
-    },
+    Preview(preview::Preview),
     /// Write the blob that the engine reads
     Bake {
         #[command(flatten)]
@@ -54,6 +40,14 @@ enum Command {
         source: Source,
         /// The file to write
         #[arg(short, long, value_name = "OUT.gba")]
+        output: PathBuf,
+    },
+    /// Write the map as OBJ, MTL and a texture atlas, for Blender
+    Export {
+        #[command(flatten)]
+        source: Source,
+        /// The model; the other two files go beside it
+        #[arg(short, long, value_name = "OUT.obj")]
         output: PathBuf,
     },
     /// Start a game in a new folder
@@ -100,21 +94,10 @@ fn main() -> ExitCode {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Check { source } => maps::check(&source),
-        Command::Preview {
-            source,
-            output,
-            dock,
-            white,
-            watch,
-        } => {
-            let preview = maps::Preview::new(source, output, dock, white)?;
-            match watch {
-                true => preview.watch(),
-                false => preview.once(),
-            }
-        }
+        Command::Preview(preview) => preview.run(),
         Command::Bake { source, output } => maps::bake(&source, &output),
         Command::Rom { source, output } => maps::rom(&source, &output),
+        Command::Export { source, output } => maps::export(&source, &output),
         Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
         Command::Build(game) => game::build(game.bin.as_deref()).map(drop),
         Command::Run(game) => game::run(game.bin.as_deref()),

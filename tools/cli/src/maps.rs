@@ -1,37 +1,63 @@
-//! The commands that take a map.
+//! The commands that take a map, apart from `preview`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use anyhow::{Context, Result, bail, ensure};
-use dimetric::space::Dock;
-use dimetric_bake::{BakedMap, Options, bake_map, write_file, write_png};
+use anyhow::{Context, Result, ensure};
+use dimetric_bake::import::{self, Files};
+use dimetric_bake::scene::Scene;
+use dimetric_bake::{BakedMap, Options, bake_map, bake_scene, export, write_file};
 use dimetric_toolchain::Cartridge;
 
-use crate::{Source, terminal, viewer, watch};
+use crate::{Source, terminal, viewer};
 
 impl Source {
-    fn bake_quietly(&self, label: &str, options: Options) -> dimetric_bake::Result<BakedMap> {
-        let label = format!("{label} {}", self.map.display());
-        terminal::with_progress(&label, || (0, 0), || bake_map(&self.map, &options))
+    fn is_baked(&self) -> bool {
+        has_extension(&self.map, "dmap")
     }
 
-    fn bake(&self, options: Options) -> dimetric_bake::Result<BakedMap> {
-        let baked = self.bake_quietly("Baking", options)?;
-        for warning in baked.warnings() {
+    /// Imports it. `files` learns what was read, even if the map is broken.
+    pub fn scene(&self, files: &mut Files) -> Result<Scene> {
+        let shown = self.map.display();
+        ensure!(
+            !self.is_baked(),
+            "{shown}: a baked map has no geometry\n  help: give the map's source"
+        );
+        let label = format!("Reading {shown}");
+        Ok(terminal::with_progress(&label, || {
+            import::load_with(&self.map, files)
+        })?)
+    }
+
+    /// Bakes it, or opens it if it is baked. Also returns the scene, where there is one.
+    pub fn bake(&self, options: &Options, files: &mut Files) -> Result<(BakedMap, Option<Scene>)> {
+        if self.is_baked() {
+            return Ok((bake_map(&self.map, options)?, None));
+        }
+        let scene = self.scene(files)?;
+        let label = format!("Baking {}", self.map.display());
+        let baked = terminal::with_progress(&label, || bake_scene(&scene, options))?;
+        self.warn(baked.warnings());
+        Ok((baked, Some(scene)))
+    }
+
+    fn bake_as_it_is(&self) -> Result<(BakedMap, Option<Scene>)> {
+        self.bake(&Options::default(), &mut Files::default())
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        for warning in warnings {
             terminal::note(format_args!("warning: {}: {warning}", self.map.display()));
         }
-        Ok(baked)
     }
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
     (path.extension()).is_some_and(|found| found.eq_ignore_ascii_case(wanted))
 }
 
 /// A slip in `-o` must not cost anyone their map or its textures.
-fn protect(inputs: &[PathBuf], output: &Path) -> Result<()> {
+pub fn protect(inputs: &[PathBuf], output: &Path) -> Result<()> {
     let Ok(target) = fs::canonicalize(output) else {
         return Ok(());
     };
@@ -43,18 +69,18 @@ fn protect(inputs: &[PathBuf], output: &Path) -> Result<()> {
     Ok(())
 }
 
-fn announce(output: &Path) {
+pub fn announce(output: &Path) {
     terminal::note(format_args!("Wrote {}", output.display()));
 }
 
 pub fn check(source: &Source) -> Result<()> {
-    let report = source.bake(Options::default())?.report();
+    let report = source.bake_as_it_is()?.0.report();
     terminal::result(format_args!("{}: {report}", source.map.display()));
     Ok(())
 }
 
 pub fn bake(source: &Source, output: &Path) -> Result<()> {
-    let baked = source.bake(Options::default())?;
+    let (baked, _) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
     write_file(output, baked.bytes())?;
     announce(output);
@@ -63,16 +89,17 @@ pub fn bake(source: &Source, output: &Path) -> Result<()> {
 
 /// The viewer, then the map, then its white model if there is one and it fits.
 pub fn rom(source: &Source, output: &Path) -> Result<()> {
-    let baked = source.bake(Options::default())?;
+    let (baked, scene) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
     let title = source.map.file_stem().unwrap_or_default().to_string_lossy();
     let mut cartridge = Cartridge::new(&viewer::program()?, &title)?;
     (cartridge.append(baked.bytes())).with_context(|| source.map.display().to_string())?;
-    if !has_extension(&source.map, "dmap") {
+    if let Some(scene) = scene {
         // With the same angles, the viewer can swap the two in the middle of a turn.
         let options = Options::default().white(true);
         let options = options.turn_steps(baked.report().turn_steps);
-        let white = source.bake_quietly("Baking the white model of", options);
+        let white =
+            terminal::with_progress("Baking the white model", || bake_scene(&scene, &options));
         let added = white.map_err(Into::into);
         if let Err(error) = added.and_then(|white| cartridge.append(white.bytes())) {
             terminal::note(format_args!(
@@ -87,72 +114,25 @@ pub fn rom(source: &Source, output: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A picture to draw, once or on every save.
-pub struct Preview {
-    source: Source,
-    output: PathBuf,
-    /// None for a full turn.
-    dock: Option<Dock>,
-    white: bool,
-}
-
-impl Preview {
-    pub fn new(source: Source, output: PathBuf, dock: Option<u8>, white: bool) -> Result<Self> {
-        let shown = output.display();
-        let dock = match (has_extension(&output, "gif"), dock) {
-            (true, None) => None,
-            (true, Some(_)) => bail!("{shown}: a .gif shows every dock; --dock is for a .png"),
-            _ if has_extension(&output, "png") => Some(Dock::ALL[usize::from(dock.unwrap_or(0))]),
-            _ => bail!("{shown}: a preview is a .png or a .gif"),
-        };
-        Ok(Self {
-            source,
-            output,
-            dock,
-            white,
-        })
+/// The model, its materials and its atlas.
+pub fn export(source: &Source, output: &Path) -> Result<()> {
+    let shown = output.display();
+    ensure!(
+        has_extension(output, "obj"),
+        "{shown}: an export is an .obj"
+    );
+    let scene = source.scene(&mut Files::default())?;
+    source.warn(&scene.warnings);
+    let label = format!("Exporting {}", source.map.display());
+    let files = terminal::with_progress(&label, || export::files(&scene, output))?;
+    for (path, _) in &files {
+        protect(&scene.files, path)?;
+        ensure!(!path.is_dir(), "{}: this is a folder", path.display());
     }
-
-    pub fn once(&self) -> Result<()> {
-        self.draw(Options::default(), &mut Vec::new())
+    // The model comes last, so that it never refers to a file that is not there.
+    for (path, bytes) in files.iter().rev() {
+        write_file(path, bytes)?;
+        announce(path);
     }
-
-    /// Leaves in `files` those that the outcome depends on.
-    fn draw(&self, options: Options, files: &mut Vec<PathBuf>) -> Result<()> {
-        let options = options.white(self.white);
-        let baked = self.source.bake(options).inspect_err(|error| {
-            if !files.iter().any(|file| file == error.file()) {
-                files.push(error.file().into());
-            }
-        })?;
-        *files = baked.inputs().into();
-        protect(files, &self.output)?;
-        match self.dock {
-            Some(dock) => write_png(&self.output, &baked.preview(dock))?,
-            None => {
-                let label = format!("Drawing {}", self.output.display());
-                terminal::with_progress(&label, || (0, 0), || baked.write_turntable(&self.output))?;
-            }
-        }
-        announce(&self.output);
-        Ok(())
-    }
-
-    /// Draws until it is interrupted. After a mistake, the last good picture stays.
-    pub fn watch(&self) -> ! {
-        let mut files = vec![self.source.map.clone()];
-        // A dock comes many times sooner without the turn, though a reduced palette may differ.
-        let options = match self.dock {
-            Some(_) => Options::default().turn_steps(0),
-            None => Options::default(),
-        };
-        terminal::note("Watching for changes; Ctrl-C stops");
-        loop {
-            let start = SystemTime::now();
-            if let Err(error) = self.draw(options.clone(), &mut files) {
-                terminal::error(&error);
-            }
-            watch::wait_for_change(&files, start);
-        }
-    }
+    Ok(())
 }

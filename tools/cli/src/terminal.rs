@@ -7,7 +7,7 @@ use std::io::{IsTerminal, Write, stderr, stdout};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -27,26 +27,16 @@ pub fn error(error: &anyhow::Error) {
     note(format_args!("error: {error:#}"));
 }
 
-/// Runs `work`, and shows how far it is if it takes long. `progress` gives the steps done and the
-/// steps known of.
-pub fn with_progress<T>(
-    label: &str,
-    progress: impl Fn() -> (usize, usize) + Sync,
-    work: impl FnOnce() -> T,
-) -> T {
+/// Runs `work`, and shows how long it has been going if that is long.
+pub fn with_progress<T>(label: &str, work: impl FnOnce() -> T) -> T {
     let (working, ended) = mpsc::channel::<()>();
-    let (start, progress) = (Instant::now(), &progress);
+    let start = Instant::now();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{spinner} {msg}");
-            let line = ProgressBar::new_spinner().with_style(style.expect("a valid template"));
+            let line = ProgressBar::new_spinner();
             let mut wait = PATIENCE;
             while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let seconds = start.elapsed().as_secs();
-                let text = match progress() {
-                    (_, 0) => format!("{label}, {seconds} s"),
-                    (done, all) => format!("{label}: {done} of {all} views, {seconds} s"),
-                };
+                let text = format!("{label}, {} s", start.elapsed().as_secs());
                 if stderr().is_terminal() {
                     line.set_message(text);
                     line.tick();

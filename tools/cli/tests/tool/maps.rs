@@ -26,14 +26,52 @@ fn a_baked_map_is_a_map_too() {
 fn each_preview_option_changes_the_picture() {
     let desk = Desk::new();
     let mut pictures = Vec::new();
-    for option in ["", " --dock 1", " --dock 2", " --dock 3", " --white"] {
-        desk.succeeds(&format!("preview heights.csv -o a.png{option}"));
+    for option in [
+        "dock 0",
+        "dock 1",
+        "dock 2",
+        "dock 3",
+        "white",
+        "wireframe",
+        "origin",
+    ] {
+        desk.succeeds(&format!("preview heights.csv -o a.png --{option}"));
         let picture = desk.read("a.png");
         assert!(picture.starts_with(b"\x89PNG") && !pictures.contains(&picture));
         pictures.push(picture);
     }
     desk.succeeds("preview heights.csv -o a.gif");
     assert!(desk.read("a.gif").starts_with(b"GIF89a"));
+}
+
+#[test]
+fn an_export_is_three_files_that_name_each_other() {
+    let desk = Desk::new();
+    desk.succeeds("export heights.csv -o a.obj");
+    assert_eq!(
+        desk.names(),
+        ["a-atlas.png", "a.mtl", "a.obj", "heights.csv"]
+    );
+    let text = |name| String::from_utf8(desk.read(name)).unwrap();
+    assert_mentions(&text("a.obj"), &["mtllib a.mtl", "\nf "]);
+    assert_mentions(&text("a.mtl"), &["map_Kd a-atlas.png"]);
+}
+
+#[test]
+fn a_texture_is_never_overwritten() {
+    let desk = Desk::new();
+    desk.write("one.csv", "0");
+    desk.succeeds("preview one.csv -o a-atlas.png");
+    let texture = desk.read("a-atlas.png");
+    let scene = "[grid]\nheights = 'one.csv'\nmaterial = 'm'\n[materials.m]\ntop = '#808080'\n";
+    desk.write("a.toml", format!("{scene}side = 'a-atlas.png'\n"));
+    for arguments in ["preview a.toml -o a-atlas.png", "export a.toml -o a.obj"] {
+        assert_mentions(
+            &desk.fails(arguments),
+            &["a-atlas.png", "not be overwritten"],
+        );
+    }
+    assert!(desk.read("a-atlas.png") == texture && !desk.path("a.obj").exists());
 }
 
 #[test]
@@ -44,7 +82,12 @@ fn a_broken_map_is_explained_and_changes_nothing() {
         &desk.fails("check heights.csv"),
         &["heights.csv:2:3", "high"],
     );
-    for (command, output) in [("bake", "a.dmap"), ("preview", "a.png"), ("rom", "a.gba")] {
+    for (command, output) in [
+        ("bake", "a.dmap"),
+        ("preview", "a.png"),
+        ("rom", "a.gba"),
+        ("export", "a.obj"),
+    ] {
         desk.write(output, "earlier");
         let before = desk.names();
         let message = desk.fails(&format!("{command} heights.csv -o {output}"));

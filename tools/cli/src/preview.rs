@@ -1,0 +1,105 @@
+//! `dimetric preview`: a picture of a map, drawn once or on every save.
+
+use std::path::PathBuf;
+use std::time::SystemTime;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use dimetric::space::Dock;
+use dimetric_bake::import::Files;
+use dimetric_bake::{Options, origin_picture, render, write_png};
+
+use crate::maps::{announce, has_extension, protect};
+use crate::{Source, terminal, watch};
+
+#[derive(Args)]
+pub struct Preview {
+    #[command(flatten)]
+    source: Source,
+    /// A .png for one dock, or a .gif for a full turn
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// Which of the four sides a .png is seen from [default: 0]
+    #[arg(long, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3))]
+    dock: Option<u8>,
+    /// Draw the bare geometry, with no textures
+    #[arg(long, group = "style")]
+    white: bool,
+    /// For a painted scene: draw the edges of the faces over the painting
+    #[arg(long, group = "style", conflicts_with = "dock")]
+    wireframe: bool,
+    /// For a painted scene: colour each pixel by where it came from
+    #[arg(long, group = "style")]
+    origin: bool,
+    /// Draw again whenever one of the map's files is saved
+    #[arg(long)]
+    watch: bool,
+}
+
+impl Preview {
+    pub fn run(&self) -> Result<()> {
+        let shown = self.output.display();
+        ensure!(
+            self.is_turn() || has_extension(&self.output, "png"),
+            "{shown}: a preview is a .png or a .gif"
+        );
+        ensure!(
+            !self.is_turn() || !(self.dock.is_some() || self.wireframe || self.origin),
+            "{shown}: a .gif shows every dock; --dock, --wireframe and --origin are for a .png"
+        );
+        if !self.watch {
+            return self.draw(&mut Files::default());
+        }
+        terminal::note("Watching for changes; Ctrl-C stops");
+        loop {
+            let (start, mut files) = (SystemTime::now(), Files::default());
+            // After a mistake, the last good picture stays.
+            if let Err(error) = self.draw(&mut files) {
+                terminal::error(&error);
+            }
+            watch::wait_for_change(&self.inputs(&files), start);
+        }
+    }
+
+    fn is_turn(&self) -> bool {
+        has_extension(&self.output, "gif")
+    }
+
+    fn inputs(&self, files: &Files) -> Vec<PathBuf> {
+        [std::slice::from_ref(&self.source.map), files.paths()].concat()
+    }
+
+    fn draw(&self, files: &mut Files) -> Result<()> {
+        let (dock, output) = (Dock::new(self.dock.unwrap_or(0)), &self.output);
+        if self.wireframe || self.origin {
+            let scene = self.source.scene(files)?;
+            self.source.warn(&scene.warnings);
+            protect(&self.inputs(files), output)?;
+            let picture = match self.wireframe {
+                true => render::wireframe(&scene),
+                false => origin_picture(&scene, dock),
+            };
+            write_png(output, &picture)?;
+        } else {
+            let (baked, _) = self.source.bake(&self.options(), files)?;
+            protect(&self.inputs(files), output)?;
+            if self.is_turn() {
+                let label = format!("Drawing {}", output.display());
+                terminal::with_progress(&label, || baked.write_turntable(output))?;
+            } else {
+                write_png(output, &baked.preview(dock))?;
+            }
+        }
+        announce(output);
+        Ok(())
+    }
+
+    fn options(&self) -> Options {
+        let options = Options::default().white(self.white);
+        // A dock comes many times sooner without the turn, though a reduced palette may differ.
+        match self.watch && !self.is_turn() {
+            true => options.turn_steps(0),
+            false => options,
+        }
+    }
+}

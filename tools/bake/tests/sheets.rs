@@ -166,6 +166,16 @@ fn a_bare_png_of_odd_squares_is_an_idle_loop_in_the_smallest_sprite() {
 }
 
 #[test]
+fn magenta_is_transparent_in_an_image_with_no_alpha() {
+    let (clear, mut keyed) = (grid(8, 1, 1), grid(8, 1, 1));
+    for pixel in keyed.pixels_mut().filter(|pixel| pixel[3] == 0) {
+        *pixel = Rgba([255, 0, 255, 255]);
+    }
+    let [clear, keyed] = [clear, keyed].map(|it| bake_files(&[("a.png", &png(&it))]).unwrap());
+    assert_eq!(clear.bytes(), keyed.bytes());
+}
+
+#[test]
 fn faults_name_the_line_and_the_cause() {
     for (rest, message) in [
         (

@@ -11,6 +11,9 @@ use std::path::{Path, PathBuf};
 /// Ticks in a step when nothing says otherwise.
 pub(super) const DEFAULT_TICKS: u8 = 8;
 
+/// Magenta, which by custom stands for transparency in an image that has none.
+const COLOUR_KEY: [u8; 4] = [255, 0, 255, 255];
+
 /// Numbered frames, and whatever their file says about playing them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timeline {
@@ -43,7 +46,11 @@ impl Image {
     pub fn read(path: &Path, files: &mut Files) -> Result<Self, Error> {
         let is_grid = !matches!(&*Files::extension(path), "ase" | "aseprite");
         let whole = if is_grid {
-            let image = files.image(path)?;
+            let mut image = files.image(path)?;
+            if image.pixels().all(|pixel| pixel[3] == 255) {
+                let keyed = image.pixels_mut().filter(|pixel| pixel.0 == COLOUR_KEY);
+                keyed.for_each(|pixel| pixel[3] = 0);
+            }
             let size = [image.width(), image.height()];
             Timeline {
                 frames: vec![Picture::from_rgba(size, image.as_raw())],

@@ -98,6 +98,8 @@ fn scatter(at_docks: bool, count: usize) {
     }
     println!("{tally:?}");
     tally.assert_agreement();
+    // Heights that were all half a pixel out would still pass that, so hold it to 0.01% too.
+    assert!(tally.differing * 10_000 <= tally.pixels, "{tally:?}");
     assert!(tally.placements >= 20_000);
     assert!(
         tally.partly_hidden * 10 >= tally.placements * 3,

@@ -1,4 +1,4 @@
-//! Times the baker on the host: `cargo bench -p dimetric-bake [-- MAP…]`.
+//! Times the baker on the host: `cargo bench -p dimetric-bake --bench bake [-- MAP…]`.
 //!
 //! With no arguments it bakes generated maps of hills, water and trees, with the default turn.
 

@@ -90,7 +90,7 @@ impl LightMap {
         };
         let curved = face.vertices[0].normal != DVec3::ZERO;
         let flat_level = facing_level(normal, blockers.sun);
-        let [shading, creasing] = blockers.near(face, Plane { normal, offset });
+        let creasing = blockers.beside(face, Plane { normal, offset });
         let marked = face.edges().filter(|(from, _)| from.edge != Edge::Plain);
         let lines: Vec<(Edge, DVec3, DVec3)> = marked
             .map(|(from, to)| {
@@ -98,7 +98,7 @@ impl LightMap {
                 (from.edge, from.position, inward.normalize_or_zero())
             })
             .collect();
-        if !curved && shading.is_empty() && creasing.is_empty() && lines.is_empty() {
+        if !curved && flat_level <= SHADOW && creasing.is_empty() && lines.is_empty() {
             return Self::even(flat_level);
         }
 
@@ -108,7 +108,7 @@ impl LightMap {
                 true => facing_level(curve.at(spot), blockers.sun),
                 false => flat_level,
             };
-            if level > SHADOW && shading.iter().any(|it| it.shades(at, blockers.sun)) {
+            if level > SHADOW && blockers.shade(at) {
                 level = SHADOW;
             }
             let on = |kind: Edge| {

@@ -4,15 +4,13 @@
 //! equally wherever they are, and their tiles deduplicate. Faces are filed by where their shadows
 //! would fall at z = 0: a point and all that can shade it are filed in the same place.
 
-use std::collections::HashMap;
-
 use glam::{DVec2, DVec3, IVec2};
 
 use super::raster::{Linear, bounds};
 use crate::scene::{Face, Plane, Scene, Texture};
 
 /// The side of a square of the index, in world units.
-const BIN: f64 = 16.0;
+const BIN: f64 = 4.0;
 /// How far a crease reaches from the face that makes it.
 const CREASE: f64 = 1.5;
 /// A face must stand this far out of another to shade it.
@@ -26,8 +24,6 @@ pub(super) struct Blocker<'a> {
     walls: Vec<Plane>,
     /// The texture and its coordinates, if it has holes.
     holes: Option<(&'a Texture, Linear<DVec2>)>,
-    /// Around its shadow at z = 0, widened by the reach of a crease.
-    shadow: (DVec2, DVec2),
     min: DVec3,
     max: DVec3,
 }
@@ -55,7 +51,7 @@ impl Blocker<'_> {
     }
 
     /// Whether it is on the way from a point to the sun.
-    pub fn shades(&self, at: DVec3, sun: DVec3) -> bool {
+    fn shades(&self, at: DVec3, sun: DVec3) -> bool {
         let climb = -self.plane.distance(at) / self.plane.normal.dot(sun);
         climb > CLEARANCE && climb.is_finite() && self.holds(at + sun * climb)
     }
@@ -68,21 +64,72 @@ impl Blocker<'_> {
     }
 }
 
-/// The fixed faces of a scene, filed by their shadows.
+/// Lists of blockers over a grid of squares on the ground.
+struct Index {
+    corner: IVec2,
+    size: IVec2,
+    lists: Vec<Vec<u32>>,
+}
+
+fn bin(at: DVec2) -> IVec2 {
+    IVec2::new(Texture::whole(at.x / BIN), Texture::whole(at.y / BIN))
+}
+
+fn bins((min, max): (DVec2, DVec2)) -> impl Iterator<Item = IVec2> {
+    let (min, max) = (bin(min), bin(max));
+    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
+}
+
+impl Index {
+    /// Files each blocker, in order, under the squares that its figure on the ground touches.
+    fn new(all: &[Blocker], onto_ground: impl Fn(DVec3) -> DVec2) -> Self {
+        let points = all.iter().flat_map(|it| it.face.positions());
+        let (min, max) = bounds(points.map(&onto_ground).chain([DVec2::ZERO]));
+        let (corner, size) = (bin(min) - 1, bin(max) - bin(min) + 3);
+        let mut lists = vec![Vec::new(); size.element_product() as usize];
+        for (blocker, number) in all.iter().zip(0..) {
+            let figure: Vec<DVec2> = blocker.face.positions().map(&onto_ground).collect();
+            // Across each edge, the range in which a square's centre must lie to touch the figure.
+            let band = |(from, to): (&DVec2, &DVec2)| {
+                let across = (to - from).perp();
+                let (min, max) = bounds(figure.iter().map(|at| DVec2::splat(across.dot(*at))));
+                let reach = across.abs().element_sum() * BIN * 0.501;
+                (across, min.x - reach..=max.x + reach)
+            };
+            let edges = figure.iter().zip(figure.iter().cycle().skip(1));
+            let bands: Vec<_> = edges.map(band).collect();
+            let (min, max) = bounds(figure.iter().copied());
+            for square in bins((min - 1e-3, max + 1e-3)) {
+                let centre = (square.as_dvec2() + 0.5) * BIN;
+                if bands.iter().all(|it| it.1.contains(&it.0.dot(centre))) {
+                    let at = square - corner;
+                    lists[(at.y * size.x + at.x) as usize].push(number);
+                }
+            }
+        }
+        Self {
+            corner,
+            size,
+            lists,
+        }
+    }
+
+    fn get(&self, square: IVec2) -> &[u32] {
+        let at = square - self.corner;
+        match at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size).all() {
+            true => &self.lists[(at.y * self.size.x + at.x) as usize],
+            false => &[],
+        }
+    }
+}
+
+/// The fixed faces of a scene, tallest first.
 pub(super) struct Blockers<'a> {
     /// Towards the sun, for one pixel of height.
     pub sun: DVec3,
     all: Vec<Blocker<'a>>,
-    bins: HashMap<IVec2, Vec<usize>>,
-}
-
-fn bins((min, max): (DVec2, DVec2)) -> impl Iterator<Item = IVec2> {
-    let [min, max] = [min, max].map(|at| (at / BIN).floor().as_ivec2());
-    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| IVec2::new(x, y)))
-}
-
-fn shadow_bounds(face: &Face, sun: DVec3) -> (DVec2, DVec2) {
-    bounds(face.positions().map(|at| (at - sun * at.z).truncate()))
+    by_shadow: Index,
+    by_place: Index,
 }
 
 fn corners(face: &Face) -> (DVec3, DVec3) {
@@ -95,7 +142,6 @@ impl<'a> Blockers<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let sun = scene.light.sun / scene.light.sun.z;
         let opaque: Vec<bool> = scene.textures.iter().map(Texture::is_opaque).collect();
-        let margin = (CREASE + 1.0) * (1.0 + sun.truncate().abs());
         let prepare = |face: &'a Face| {
             let plane = face.plane();
             let flat: Vec<DVec2> = face
@@ -108,64 +154,53 @@ impl<'a> Blockers<'a> {
                 let offset = normal.dot(from.position);
                 Plane { normal, offset }
             });
-            let (shadow, (min, max)) = (shadow_bounds(face, sun), corners(face));
+            let (min, max) = corners(face);
             Some(Blocker {
                 face,
                 plane,
                 walls: walls.collect(),
                 holes: (!opaque[face.texture]).then(|| (&scene.textures[face.texture], uv)),
-                shadow: (shadow.0 - margin, shadow.1 + margin),
                 min,
                 max,
             })
         };
         let casts = |face: &&Face| scene.light.shadows && face.state.is_none();
-        let all: Vec<Blocker> = (scene.faces.iter().filter(casts))
+        let mut all: Vec<Blocker> = (scene.faces.iter().filter(casts))
             .filter_map(prepare)
             .collect();
-        let mut filed: HashMap<IVec2, Vec<usize>> = HashMap::new();
-        for (index, blocker) in all.iter().enumerate() {
-            for bin in bins(blocker.shadow) {
-                filed.entry(bin).or_default().push(index);
-            }
-        }
+        all.sort_by(|a, b| b.max.z.total_cmp(&a.max.z));
         Self {
             sun,
+            by_shadow: Index::new(&all, |at| (at - sun * at.z).truncate()),
+            by_place: Index::new(&all, DVec3::truncate),
             all,
-            bins: filed,
         }
     }
 
-    /// The faces that might shade one side of a face, and those that might crease it.
-    pub fn near(&self, face: &Face, plane: Plane) -> [Vec<&Blocker<'a>>; 2] {
-        let (shadow, (min, max)) = (shadow_bounds(face, self.sun), corners(face));
-        let filed = bins(shadow).filter_map(|bin| self.bins.get(&bin));
-        let mut found: Vec<usize> = filed.flatten().copied().collect();
+    /// Whether anything is on the way from a point to the sun.
+    pub fn shade(&self, at: DVec3) -> bool {
+        let filed = self.by_shadow.get(bin((at - self.sun * at.z).truncate()));
+        let filed = filed.iter().map(|&number| &self.all[number as usize]);
+        let mut above = filed.take_while(|it| it.max.z > at.z + CLEARANCE);
+        above.any(|it| it.shades(at, self.sun))
+    }
+
+    /// The faces that might crease one side of a face.
+    pub fn beside(&self, face: &Face, plane: Plane) -> Vec<&Blocker<'a>> {
+        let (min, max) = corners(face);
+        let (min, max) = (min - (CREASE + 1.0), max + (CREASE + 1.0));
+        let might_crease = |&number: &u32| {
+            let it = &self.all[number as usize];
+            it.min.cmple(max).all()
+                && it.max.cmpge(min).all()
+                && it.holes.is_none()
+                && it.plane.normal.dot(plane.normal) < 0.6
+                && it.face.positions().any(|at| plane.distance(at) > CLEARANCE)
+        };
+        let filed = bins((min.truncate(), max.truncate())).flat_map(|it| self.by_place.get(it));
+        let mut found: Vec<u32> = filed.copied().filter(might_crease).collect();
         found.sort_unstable();
         found.dedup();
-        let [mut shading, mut creasing] = [Vec::new(), Vec::new()];
-        for blocker in found.into_iter().map(|index| &self.all[index]) {
-            let stands_out = |at| plane.distance(at) > CLEARANCE;
-            if blocker.shadow.0.cmpgt(shadow.1).any()
-                || blocker.shadow.1.cmplt(shadow.0).any()
-                || !blocker.face.positions().any(stands_out)
-            {
-                continue;
-            }
-            let facing = blocker.plane.normal.dot(self.sun);
-            let beyond = |at| blocker.plane.distance(at) * facing < 0.0;
-            if blocker.max.z > min.z && face.positions().any(beyond) {
-                shading.push(blocker);
-            }
-            let reach = CREASE + 1.0;
-            if blocker.holes.is_none()
-                && blocker.plane.normal.dot(plane.normal) < 0.6
-                && blocker.min.cmple(max + reach).all()
-                && blocker.max.cmpge(min - reach).all()
-            {
-                creasing.push(blocker);
-            }
-        }
-        [shading, creasing]
+        found.iter().map(|&it| &self.all[it as usize]).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 set positional-arguments
 
-showcase := "viewer"
+showcase := "snowball"
 
 [private]
 list:

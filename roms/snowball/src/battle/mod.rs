@@ -1,0 +1,276 @@
+//! A battle from its first frame to its last: ask for a command, apply it, show what happened.
+
+mod animate;
+mod cast;
+mod ceremony;
+pub mod hud;
+mod lesson;
+mod orders;
+mod pointing;
+
+use crate::assets::sfx;
+use crate::console::{Console, Result};
+use crate::saves::Saves;
+use crate::ui::Slot;
+use crate::witness::{self, Prompt};
+use crate::{chapters, dialogue, menu};
+use alloc::boxed::Box;
+use alloc::vec;
+use cast::Cast;
+use dimetric::Actor;
+use dimetric::space::WorldPos;
+use dimetric::tactics::Spot;
+use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team, UnitId};
+
+/// How many people are playing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Players {
+    /// The demo.
+    None,
+    One,
+    Two,
+}
+
+#[derive(Clone, Copy)]
+pub struct Match {
+    pub chapter: usize,
+    pub players: Players,
+    /// The computer's.
+    pub skill: Skill,
+}
+
+impl Match {
+    fn lineup(&self) -> &'static Lineup {
+        if self.players == Players::One {
+            &chapters::ALL[self.chapter].lineup
+        } else {
+            &Lineup::EVEN
+        }
+    }
+
+    fn is_human(&self, team: Team) -> bool {
+        self.players == Players::Two || (self.players == Players::One && team == Team::Blue)
+    }
+}
+
+/// Where the game goes after a battle.
+#[derive(Clone, Copy)]
+pub enum Ending {
+    Play(Match),
+    Title,
+}
+
+#[derive(Clone, Copy)]
+enum Tint {
+    Move,
+    Attack,
+}
+
+struct Fight<'a> {
+    console: &'a mut Console,
+    field: &'a Field<'a>,
+    battle: Battle,
+    cast: Cast,
+    opponent: Opponent,
+    setup: Match,
+    was_resumed: bool,
+    /// A bit for each topic of the lesson that is still to come.
+    untaught: u8,
+}
+
+/// Shows a battle's map with everybody in place, as a backdrop.
+#[inline(never)]
+pub fn preview(console: &mut Console, setup: Match) -> Result {
+    let map = chapters::ALL[setup.chapter].map;
+    console.enter(map)?;
+    let mut buffer = vec![0; Field::WORDS];
+    let field = Field::new(map, &mut buffer)?;
+    let battle = Battle::new(&field, setup.lineup(), 0);
+    console.audio.frame();
+    Cast::new(&mut console.stage, &field, &battle)?;
+    let (width, height) = map.size();
+    console.stage.look_at(cast::above(
+        field.position(Spot::ground(width as i16 / 2, height as i16 / 2)),
+        8,
+    ));
+    console.stage.snap_camera();
+    Ok(())
+}
+
+/// Plays a new battle, or the suspended one.
+#[inline(never)]
+pub fn play(
+    console: &mut Console,
+    saves: &mut Saves,
+    setup: Match,
+    resume: bool,
+) -> Result<Ending> {
+    let chapter = &chapters::ALL[setup.chapter];
+    console.ui.hide_all();
+    console.enter(chapter.map)?;
+    let mut buffer = vec![0; Field::WORDS];
+    let field = &Field::new(chapter.map, &mut buffer)?;
+    let seed = console.clock;
+    let battle = match saves.suspended().filter(|_| resume) {
+        Some((_, battle)) if battle.fits(field) => battle.clone(),
+        Some(_) => {
+            dialogue::tell(
+                console,
+                "*The suspended battle is damaged:*\nit does not fit its map.",
+            )?;
+            return saves.finish(console, None, true).map(|()| Ending::Title);
+        }
+        None => Battle::new(field, setup.lineup(), seed),
+    };
+    witness::began(seed, &battle);
+    console.audio.play_music(chapter.music);
+    console.audio.frame();
+    let is_first = setup.players == Players::One && !resume && saves.progress().beaten[0].is_none();
+    let mut fight = Fight::new(console, field, battle, setup)?;
+    (fight.was_resumed, fight.untaught) = (resume, if is_first { lesson::EVERY_TOPIC } else { 0 });
+    fight.run(saves)
+}
+
+impl<'a> Fight<'a> {
+    /// Apart from its caller, so that the copies of a large value do not stay on the stack.
+    #[inline(never)]
+    fn new(
+        console: &'a mut Console,
+        field: &'a Field<'a>,
+        battle: Battle,
+        setup: Match,
+    ) -> Result<Box<Self>> {
+        let cast = Cast::new(&mut console.stage, field, &battle)?;
+        console.stage.follow(cast.unit(battle.active()));
+        console.stage.snap_camera();
+        Ok(Box::new(Self {
+            console,
+            field,
+            battle,
+            cast,
+            opponent: Opponent::new(setup.skill),
+            setup,
+            was_resumed: false,
+            untaught: 0,
+        }))
+    }
+
+    fn run(&mut self, saves: &mut Saves) -> Result<Ending> {
+        while self.console.stage.is_fading() {
+            self.console.frame()?;
+        }
+        if !self.was_resumed {
+            self.open()?;
+        }
+        self.console.wants_pause = false;
+        let mut announced = None;
+        loop {
+            if let Some(winner) = self.battle.winner() {
+                return self.celebrate(saves, winner);
+            }
+            if self.console.wants_pause {
+                if let Some(ending) = self.pause(saves)? {
+                    return Ok(ending);
+                }
+                announced = None;
+            }
+            self.console.make_room(40)?;
+            hud::order(&mut self.console.ui, &self.battle);
+            let is_human = self.setup.is_human(self.battle.active().team());
+            if announced.replace(self.battle.turn()) != Some(self.battle.turn()) {
+                self.announce(is_human)?;
+            }
+            let command = if is_human {
+                self.ask_player()?
+            } else {
+                Some(self.ask_opponent()?)
+            };
+            if let Some(command) = command {
+                self.carry_out(command)?;
+            }
+        }
+    }
+
+    fn announce(&mut self, is_human: bool) -> Result {
+        self.console.ui.hide(&[Slot::Target, Slot::Note]);
+        self.attend_to(self.battle.active())?;
+        if is_human {
+            self.console.audio.play(&sfx::READY);
+        } else {
+            menu::hints(
+                self.console,
+                if self.console.is_demo {
+                    "*Demo*   Ⓢ Play"
+                } else {
+                    "*The Reds' turn*   Ⓢ Pause"
+                },
+            );
+        }
+        self.console.wait(10)
+    }
+
+    /// Lets the opponent think, then shows what it is about to do as a player would see it.
+    fn ask_opponent(&mut self) -> Result<Command> {
+        let mut command = None;
+        witness::during(Prompt::Thinking, 0, || {
+            self.console.work(|| {
+                command = self.opponent.think(&self.battle, self.field, 0);
+                command.is_none()
+            })
+        })?;
+        let command =
+            command.unwrap_or(Command::End(self.battle.unit(self.battle.active()).facing));
+        match command {
+            Command::Move(spot) => {
+                self.console.ui.hide(&[Slot::Target]);
+                self.console
+                    .stage
+                    .follow(self.cast.unit(self.battle.active()));
+                self.show_movement(self.battle.active())?;
+                self.console.wait(12)?;
+                self.cast
+                    .show_cursor(&mut self.console.stage, self.field, &self.battle, spot)?;
+                self.console.wait(16)?;
+            }
+            Command::Attack(attack, spot) => {
+                self.show_aim(attack, spot)?;
+                self.console.wait(40)?;
+            }
+            Command::End(_) => self.console.wait(8)?,
+            Command::Scoop | Command::Undo => {}
+        }
+        self.tidy();
+        Ok(command)
+    }
+
+    #[inline(never)]
+    fn carry_out(&mut self, command: Command) -> Result {
+        self.cast.hide_cursor(&mut self.console.stage)?;
+        if self.setup.is_human(self.battle.active().team()) {
+            menu::hints(self.console, "Ⓢ Pause");
+        }
+        self.console.make_room(200)?;
+        let events = self.battle.apply(self.field, command)?;
+        self.console.make_room(30)?;
+        witness::changed(&self.battle);
+        self.animate(&events)
+    }
+
+    fn actor(&mut self, id: UnitId) -> Result<Actor<'_>> {
+        Ok(self.console.stage.actor(self.cast.unit(id))?)
+    }
+
+    fn position(&self, id: UnitId) -> WorldPos {
+        self.cast.position(&self.console.stage, id)
+    }
+
+    fn look_between(&mut self, one: WorldPos, other: WorldPos) {
+        self.console.stage.look_at(WorldPos {
+            x: one.x.mean(other.x),
+            y: one.y.mean(other.y),
+            z: one.z.mean(other.z),
+        });
+    }
+
+    fn highlight(&mut self, _spots: &[Spot], _tint: Tint) {}
+}

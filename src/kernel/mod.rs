@@ -47,6 +47,8 @@ macro_rules! part {
 mod copy;
 pub(crate) mod cut;
 #[cfg(gba)]
+pub(crate) mod path;
+#[cfg(gba)]
 pub(crate) mod sprites;
 
 pub(crate) use copy::{clear_words, copy_words};

@@ -3,10 +3,12 @@
 //! Only cells that the footprint newly enters are tested. So a walker that is already in a
 //! blocked or occupied cell can leave it. Distances here are the bits of an [`Fx`].
 
+use core::ops::Range;
+
 use super::{Body, Edge, Stance};
 use crate::space::{Fx, SubCell, WorldPos, WorldVec};
 use crate::terrain::{
-    CELL, CELL_SHIFT, Floor, Level, SUB_CELL_SHIFT, Side, Terrain, limit, offset,
+    CELL, CELL_SHIFT, Floor, Level, SUB_CELL_SHIFT, Side, Terrain, bits, limit, offset,
 };
 
 /// The longest piece of a move: it crosses at most one sub-cell's edge.
@@ -17,7 +19,20 @@ const LONGEST: i32 = 128 * CELL;
 impl Body {
     /// Moves along the ground by the x and y of `by`, sliding along walls and slipping round
     /// corners. Returns whether something was in the way.
+    #[inline(always)]
     pub fn walk(&mut self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {
+        let reach = self.walker.reach();
+        let crossed = changes(pos.x.to_bits(), by.x.to_bits(), reach)
+            | changes(pos.y.to_bits(), by.y.to_bits(), reach);
+        if crossed >> (CELL_SHIFT - terrain.has_sub_cells as u32) != 0 {
+            return self.walk_over_edges(pos, by, terrain);
+        }
+        *pos = *pos + WorldVec { z: Fx::ZERO, ..by };
+        false
+    }
+
+    #[inline(never)]
+    fn walk_over_edges(&mut self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {
         let near_map = |at: Fx| (-LONGEST..2 * LONGEST).contains(&at.to_bits());
         if !near_map(pos.x) || !near_map(pos.y) {
             return true;
@@ -61,6 +76,19 @@ struct Mover<'a> {
     z: i32,
 }
 
+/// The footprint's leading edge, for a move along one axis.
+#[inline(always)]
+const fn front(foot: i32, distance: i32, reach: i32) -> i32 {
+    foot.wrapping_add(if distance > 0 { reach - 1 } else { -reach })
+}
+
+/// The bits that a move changes in the foot's coordinate or its front's.
+#[inline(always)]
+const fn changes(foot: i32, distance: i32, reach: i32) -> u32 {
+    let front = front(foot, distance, reach);
+    (front ^ front.wrapping_add(distance) | foot ^ foot.wrapping_add(distance)) as u32
+}
+
 /// A pair given along and across `axis`, as x and y.
 const fn oriented(axis: usize, along: i32, across: i32) -> [i32; 2] {
     if axis == 0 {
@@ -76,11 +104,10 @@ impl Mover<'_> {
     fn advance(&mut self, axis: usize, distance: i32) -> i32 {
         let foot = self.at[axis];
         let reach = self.body.walker.reach();
-        let front = foot + if distance > 0 { reach - 1 } else { -reach };
-        let crossed = (front ^ (front + distance)) | (foot ^ (foot + distance));
+        let crossed = changes(foot, distance, reach);
         let mut allowed = distance;
         if crossed >> (CELL_SHIFT - u32::from(self.terrain.has_sub_cells)) != 0 {
-            allowed = self.allowance(axis, front, distance);
+            allowed = self.allowance(axis, front(foot, distance, reach), distance);
         }
         self.at[axis] += allowed;
         distance - allowed
@@ -102,7 +129,9 @@ impl Mover<'_> {
         // The footprint can be over a cell that it could not have entered, if that closed later.
         if (foot ^ (foot + distance)) >> CELL_SHIFT != 0 {
             let row = self.at[1 - axis] >> CELL_SHIFT;
-            if self.enter(axis, foot >> CELL_SHIFT, row, sign).is_none() {
+            let line = foot >> CELL_SHIFT;
+            let glance = self.glance(axis, line, row..row + 1, sign);
+            if !glance.unwrap_or_else(|| self.enter(axis, line, row, sign).is_some()) {
                 distance = up_to_edge(foot);
             }
         }
@@ -114,7 +143,14 @@ impl Mover<'_> {
         let (middle, reach) = (self.at[1 - axis], self.body.walker.reach());
         let span = |shift: u32| ((middle - reach) >> shift)..((middle + reach - 1) >> shift) + 1;
         let ahead = front + sign * PIECE;
-        if (front ^ ahead) >> CELL_SHIFT != 0 {
+        let glance = match (front ^ ahead) >> CELL_SHIFT {
+            0 => Some(true),
+            _ => self.glance(axis, front >> CELL_SHIFT, span(CELL_SHIFT), sign),
+        };
+        if glance == Some(false) {
+            return false;
+        }
+        if glance.is_none() {
             let mut last: Option<Floor> = None;
             for row in span(CELL_SHIFT) {
                 let Some(floor) = self.enter(axis, front >> CELL_SHIFT, row, sign) else {
@@ -138,6 +174,36 @@ impl Mover<'_> {
                     .terrain
                     .is_sub_cell_blocked(SubCell::new(x as i16, y as i16), level)
             })
+    }
+
+    /// Settles the usual cases of leaving a line of cells: level open ground, and a plain wall.
+    #[inline(always)]
+    fn glance(&self, axis: usize, line: i32, rows: Range<i32>, sign: i32) -> Option<bool> {
+        let raw = |line, row| {
+            let [x, y] = oriented(axis, line, row);
+            self.terrain.raw(x, y)
+        };
+        let (walker, sample) = (&self.body.walker, raw(line, rows.start));
+        let mut level = (1..=bits::HEIGHT).contains(&sample);
+        for row in rows {
+            let (from, to) = (raw(line, row), raw(line + sign, row));
+            if to & bits::DETAIL == 0 && (to & walker.barred_by() != 0 || to & bits::HEIGHT == 0) {
+                return Some(false);
+            }
+            if from != to
+                && (from | to) & bits::DETAIL == 0
+                && from & bits::HEIGHT != 0
+                && !self.is_aloft()
+            {
+                let rise = ((to & bits::HEIGHT) as i32 - (from & bits::HEIGHT) as i32)
+                    * self.terrain.step_height;
+                if rise > walker.max_climb() || -rise > i32::from(walker.drop) {
+                    return Some(false);
+                }
+            }
+            level &= from == sample && to == sample;
+        }
+        level.then_some(true)
     }
 
     fn pos(&self) -> WorldPos {
@@ -198,7 +264,7 @@ impl Mover<'_> {
     #[inline(never)]
     fn slip(&mut self, axis: usize, refused: i32, drift: i32) {
         let (middle, reach) = (self.at[1 - axis], self.body.walker.reach());
-        let front = self.at[axis] + if refused > 0 { reach - 1 } else { -reach };
+        let front = front(self.at[axis], refused, reach);
         let grid = CELL >> u32::from(self.terrain.has_sub_cells);
         for shift in [
             (reach - middle) & (grid - 1),

@@ -112,6 +112,7 @@ pub(crate) struct Edge {
 
 impl Edge {
     /// The edge on `side` of `from`, which leads to `to`.
+    #[inline(always)]
     pub(crate) fn new(from: &Floor, side: Side, to: &Floor) -> Self {
         let (near, far) = (from.edge(side), to.edge(side.opposite()));
         let (first, second) = (far.0 - near.0, far.1 - near.1);

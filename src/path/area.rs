@@ -77,12 +77,17 @@ pub(super) struct Traveller {
     pub walker: Walker,
     /// Sub-cells along each side of its block.
     pub size: i32,
+    /// Its climb and drop, in whole steps of the map.
+    pub climb_steps: u8,
+    pub drop_steps: u8,
     /// The cell at the window's corner.
     pub corner: [i32; 2],
     /// The cell, level and sub-cells that it starts on. They are open to it, whatever their marks.
     pub home: [i32; 2],
     pub home_level: Level,
     pub home_area: Area,
+    /// Something there would otherwise be closed to it.
+    pub is_home_closed: bool,
 }
 
 impl Traveller {
@@ -95,6 +100,9 @@ impl Traveller {
             swims: false,
         },
         size: 0,
+        climb_steps: 0,
+        drop_steps: 0,
+        is_home_closed: false,
         corner: [0; 2],
         home: [0; 2],
         home_level: Level::Ground,
@@ -108,13 +116,21 @@ impl Traveller {
     pub fn new(terrain: &Terrain<'_>, walker: Walker, from: WorldPos) -> Option<Self> {
         let [x, y] = [from.x.to_bits(), from.y.to_bits()];
         let home = [x >> CELL_SHIFT, y >> CELL_SHIFT];
+        let floor = terrain.floor_near(home[0], home[1], from)?;
+        let home_area @ Area { first, last } = Area::around([x, y], walker.reach());
         Some(Self {
             walker,
             size: (walker.reach() + HALF - 1) / HALF,
+            climb_steps: (walker.max_climb() / terrain.step_height) as u8,
+            drop_steps: (i32::from(walker.drop) / terrain.step_height) as u8,
             corner: [0; 2],
             home,
-            home_level: terrain.floor_near(home[0], home[1], from)?.level,
-            home_area: Area::around([x, y], walker.reach()),
+            home_level: floor.level,
+            home_area,
+            is_home_closed: !walker.may_stand_on(&floor)
+                || (first[1] >> 1..(last[1] >> 1) + 1).any(|y| {
+                    (first[0] >> 1..(last[0] >> 1) + 1).any(|x| terrain.has_blocked_quarter(x, y))
+                }),
         })
     }
 

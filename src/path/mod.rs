@@ -14,9 +14,9 @@
 mod area;
 mod follower;
 mod route;
-mod survey;
+pub(crate) mod survey;
 mod trace;
-mod window;
+pub(crate) mod window;
 
 pub use follower::{Follower, Progress};
 pub use route::Route;
@@ -45,15 +45,17 @@ pub const MIN_BUDGET: u32 = 24_000;
 /// Upper bounds on the cycles that each piece of work takes on the console.
 mod cycles {
     pub const CALL: i32 = 1500;
-    pub const SURVEY: i32 = 10_000;
-    pub const MEND_ROW: i32 = 500;
-    pub const MEND_CELL: i32 = 1700;
-    pub const WRITE_TILE: i32 = 9000;
+    pub const SURVEY: i32 = 8500;
+    pub const MEND_ROW: i32 = 300;
+    pub const MEND_CELL: i32 = 2600;
+    pub const WRITE_TILE: i32 = 6500;
     pub const MARK_DECKS: i32 = 9000;
     pub const EXPAND: i32 = 800;
-    pub const NODE: i32 = 300;
+    /// For each node taken from the queue, and for each put in.
+    pub const NODE: i32 = 176;
+    pub const OFFER: i32 = 44;
     pub const RECOVER_ROW: i32 = 4000;
-    pub const TRACE_STEP: i32 = 1200;
+    pub const TRACE_TRY: i32 = 160;
     pub const STRAIGHTEN: i32 = 12_000;
 }
 
@@ -116,6 +118,7 @@ enum Phase {
 struct Budget(i32);
 
 impl Budget {
+    #[inline(always)]
     fn spend(&mut self, cycles: i32) -> Option<()> {
         (self.0 >= cycles).then(|| self.0 -= cycles)
     }
@@ -272,20 +275,18 @@ impl PathFinder {
                 Phase::Expand
             }
             Phase::Expand => {
-                budget.spend(cycles::EXPAND + cycles::NODE)?;
-                let allowed = budget.0 / cycles::NODE + 1;
-                let (stop, left) = self.window.expand(allowed);
-                budget.0 -= (allowed - left - 1) * cycles::NODE;
+                budget.spend(cycles::EXPAND)?;
+                let stop = self.window.expand(budget);
                 self.after(stop)?
             }
             Phase::Recover => {
                 self.window.recover(budget)?;
                 Phase::Expand
             }
-            Phase::Trace => match self.trace.run(&self.window, budget)? {
-                Ok(()) => Phase::Straighten,
-                Err(error) => Phase::Failed(error),
-            },
+            Phase::Trace => self
+                .trace
+                .run(&self.window, budget)
+                .then_some(Phase::Straighten)?,
             Phase::Straighten => {
                 budget.spend(cycles::STRAIGHTEN)?;
                 self.trace
@@ -334,9 +335,7 @@ impl PathFinder {
     pub fn route_to(&self, terrain: &Terrain<'_>, to: WorldPos) -> Result<Route, PathError> {
         let (goal, node, _) = self.in_field(self.traveller.goal(terrain, to))?;
         let mut trace = Trace::new(&self.window, node);
-        trace
-            .run(&self.window, &mut Budget(i32::MAX))
-            .unwrap_or(Err(PathError::TooFar))?;
+        trace.run(&self.window, &mut Budget(i32::MAX));
         trace.finish(terrain, &self.traveller, self.start, goal);
         Ok(trace.route)
     }

@@ -13,14 +13,20 @@ impl Run {
     pub const NONE: Self = Self(0);
     pub const MAX_STEPS: u8 = 31;
 
+    /// `heading` is an index into [`Facing::ALL`].
     #[inline(always)]
-    pub const fn new(direction: Facing, steps: u8) -> Self {
-        Self(steps << 3 | direction as u8)
+    pub const fn new(heading: u32, steps: u8) -> Self {
+        Self(steps << 3 | heading as u8)
+    }
+
+    #[inline(always)]
+    pub const fn heading(self) -> u32 {
+        self.0 as u32 & 7
     }
 
     #[inline(always)]
     pub const fn direction(self) -> Facing {
-        Facing::ALL[self.0 as usize & 7]
+        Facing::ALL[self.heading() as usize]
     }
 
     #[inline(always)]

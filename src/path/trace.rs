@@ -3,7 +3,7 @@
 use super::area::{Place, Traveller};
 use super::route::{MAX_RUNS, Route, Run};
 use super::window::{EAST, NORTH, PLANE, SIDE, SOUTH, WEST, Window};
-use super::{Budget, DIAGONAL_COST, PathError, STRAIGHT_COST, cycles};
+use super::{Budget, DIAGONAL_COST, STRAIGHT_COST, cycles};
 use crate::space::Facing;
 use crate::terrain::{SUB_CELL_SHIFT, Terrain};
 
@@ -36,58 +36,58 @@ impl Trace {
         trace
     }
 
-    /// Goes on until it is at the start.
-    pub fn run(&mut self, window: &Window, budget: &mut Budget) -> Option<Result<(), PathError>> {
-        loop {
-            let distance = window.get(self.node) >> 4;
-            if distance == 0 {
-                self.store_run();
-                return Some(Ok(()));
+    hot! {
+        /// Goes on until it is at the start, and returns true, or until the budget runs out.
+        pub fn run(&mut self, window: &Window, budget: &mut Budget) -> bool {
+            let mut distance = window.get(self.node) >> 4;
+            // Each try is one direction, turning further from the last step's each time.
+            let mut tries = 0;
+            while distance != 0 {
+                if tries == 0 && budget.0 < 16 * cycles::TRACE_TRY {
+                    return false;
+                }
+                budget.0 -= cycles::TRACE_TRY;
+                let direction = (self.run.heading() + (0x4536_2710 >> (tries % 8 * 4))) % 8;
+                let step = &STEPS[direction as usize];
+                let (across, down) = (step.across as usize, step.down as usize);
+                // A step that wraps round the window's edge fails, as no exit leads outside.
+                let from = self.node.wrapping_sub(across).wrapping_sub(down) % (2 * PLANE);
+                let (bits, exits) = (window.get(from), step.exits as u32);
+                let is_way = (bits >> 4) + step.cost as u32 == distance
+                    && bits & exits == exits
+                    && (direction % 2 == 0
+                        || window.get(from.wrapping_add(across)) & exits & (NORTH | SOUTH) != 0
+                            && window.get(from.wrapping_add(down)) & exits & (EAST | WEST) != 0);
+                if is_way {
+                    if tries % 8 != 0 || self.run.steps() == Run::MAX_STEPS {
+                        self.store_run();
+                    }
+                    self.run = Run::new(direction, self.run.steps() + 1);
+                    (self.node, distance, tries) = (from, bits >> 4, 0);
+                    continue;
+                }
+                tries += 1;
+                // No step gave it its distance, so it is a portal that got it from its twin.
+                if tries % 8 == 0 {
+                    self.node ^= PLANE;
+                }
             }
-            budget.spend(cycles::TRACE_STEP)?;
-            let mut step = self.step_back(window, distance);
-            if step.is_none() && window.is_portal(self.node) {
-                self.node ^= PLANE;
-                step = self.step_back(window, distance);
-            }
-            let Some((direction, from)) = step else {
-                return Some(Err(PathError::Unreachable));
-            };
-            if direction != self.run.direction() || self.run.steps() == Run::MAX_STEPS {
-                self.store_run();
-            }
-            (self.node, self.run) = (from, Run::new(direction, self.run.steps() + 1));
+            true
         }
     }
 
+    #[inline(always)]
     fn store_run(&mut self) {
         if self.run.steps() != 0 {
-            self.slot = self.slot.checked_sub(1).unwrap_or(MAX_RUNS - 1);
-            self.route.runs[self.slot] = core::mem::replace(&mut self.run, Run::NONE);
+            self.slot = if self.slot.wrapping_sub(1) < MAX_RUNS {
+                self.slot - 1
+            } else {
+                MAX_RUNS - 1
+            };
+            self.route.runs[self.slot] = self.run;
+            self.run = Run::NONE;
             self.count += 1;
         }
-    }
-
-    /// A step that gave the node its distance, turning as little as it can, and where that began.
-    #[inline(always)]
-    fn step_back(&self, window: &Window, distance: u32) -> Option<(Facing, usize)> {
-        for turn in [0, 1, 7, 2, 6, 3, 5, 4] {
-            let index = (self.run.direction() as usize + turn) % 8;
-            let step = &STEPS[index];
-            // A step that wraps round the window's edge fails here, as no exit leads outside.
-            let from = self.node.wrapping_sub((step.across + step.down) as usize) % (2 * PLANE);
-            let bits = window.get(from);
-            let (horizontal, vertical) = (step.exits & (EAST | WEST), step.exits & (NORTH | SOUTH));
-            let leads = |by: isize, exit| window.get(from.wrapping_add_signed(by)) & exit != 0;
-            if (bits >> 4) + step.cost == distance
-                && bits & step.exits == step.exits
-                && (index.is_multiple_of(2)
-                    || leads(step.across, vertical) && leads(step.down, horizontal))
-            {
-                return Some((Facing::ALL[index], from));
-            }
-        }
-        None
     }
 
     /// Puts the runs in order. The nodes nearest to the start and the goal are left out where the
@@ -99,6 +99,7 @@ impl Trace {
         start: Place,
         goal: Place,
     ) {
+        self.store_run();
         let route = &mut self.route;
         let (stored, mut count) = (route.runs, self.count.min(MAX_RUNS));
         let unwrapped = count.min(MAX_RUNS - self.slot);
@@ -141,10 +142,10 @@ impl Trace {
 
 /// A step between nodes: what it adds to an index along each axis, the exits it needs, its cost.
 struct Step {
-    across: isize,
-    down: isize,
-    exits: u32,
-    cost: u32,
+    across: i8,
+    down: i8,
+    exits: u8,
+    cost: u8,
 }
 
 /// In the order of [`Facing::ALL`].
@@ -161,14 +162,14 @@ static STEPS: [Step; 8] = {
     while index < 8 {
         let (x, y) = Facing::ALL[index].step();
         steps[index] = Step {
-            across: x as isize,
-            down: y as isize * SIDE as isize,
-            exits: [WEST, 0, EAST][(x + 1) as usize] | [NORTH, 0, SOUTH][(y + 1) as usize],
+            across: x as i8,
+            down: y as i8 * SIDE as i8,
+            exits: ([WEST, 0, EAST][(x + 1) as usize] | [NORTH, 0, SOUTH][(y + 1) as usize]) as u8,
             cost: if x != 0 && y != 0 {
                 DIAGONAL_COST
             } else {
                 STRAIGHT_COST
-            } as u32,
+            } as u8,
         };
         index += 1;
     }

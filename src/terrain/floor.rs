@@ -2,6 +2,7 @@
 
 use super::cell::{Slope, bits};
 use super::{Level, Ramp, Side, Surface, Terrain};
+use crate::kernel::{max, min};
 use crate::space::{Fx, WorldPos, round};
 
 /// A cell's side, in the bits of an [`Fx`].
@@ -197,35 +198,82 @@ impl Terrain<'_> {
         (floor.level == level).then(|| Fx::from_bits(floor.height(x % CELL, y % CELL)))
     }
 
-    /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
-    ///
-    /// That is the foot's own height, or the highest walkable surface within `radius` of it along
-    /// both axes. A surface more than a step above the foot is a ledge, and does not count.
-    pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
-        let reach = limit(i32::from(radius) << 8, 1, i32::MAX);
-        let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
-        let first = |at: i32| at.wrapping_sub(reach) >> CELL_SHIFT;
-        let last = |at: i32| at.wrapping_add(reach - 1) >> CELL_SHIFT;
-        let (left, right) = (first(x).max(0), last(x).min(self.width - 1));
-        let (top, bottom) = (first(y).max(0), last(y).min(self.height - 1));
-        let foot = round(pos.z);
-        let mut highest = foot;
-        for row in top..bottom + 1 {
-            for column in left..right + 1 {
-                let raw = u32::from(self.buffer[(row * self.width + column) as usize]);
-                let z = (raw & bits::HEIGHT) as i32 * self.step_height;
-                if raw & bits::DETAIL != 0 || z > foot + self.step_height {
-                    highest = highest.max(self.highest_joined(column, row, pos, reach));
-                } else if z > highest && raw & bits::BLOCKED == 0 {
-                    highest = z;
+    hot! {
+        /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
+        ///
+        /// That is the foot's own height, or the highest walkable surface within `radius` of it
+        /// along both axes. A surface more than a step above the foot is a ledge, and does not count.
+        pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
+            let reach = max((radius as i32) << 8, 1);
+            let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
+            let left = max(x.wrapping_sub(reach) >> CELL_SHIFT, 0);
+            let right = min(x.wrapping_add(reach - 1) >> CELL_SHIFT, self.width - 1);
+            let mut row = max(y.wrapping_sub(reach) >> CELL_SHIFT, 0);
+            let bottom = min(y.wrapping_add(reach - 1) >> CELL_SHIFT, self.height - 1);
+            let mut highest = round(pos.z);
+            let ledge = highest + self.step_height;
+            while row <= bottom {
+                let mut column = left;
+                while column <= right {
+                    let Some(&raw) = at!(self.buffer, (row * self.width + column) as usize) else {
+                        break;
+                    };
+                    if raw as u32 & bits::DETAIL != 0 {
+                        return self.z_occ_with_details(pos, reach);
+                    }
+                    let z = (raw as u32 & bits::HEIGHT) as i32 * self.step_height;
+                    if z > highest && z <= ledge && raw as u32 & bits::BLOCKED == 0 {
+                        highest = z;
+                    }
+                    column += 1;
+                }
+                row += 1;
+            }
+            highest
+        }
+    }
+
+    #[inline(never)]
+    fn z_occ_with_details(&self, pos: WorldPos, reach: i32) -> i32 {
+        let span = |at: Fx| {
+            (at.to_bits() - reach) >> CELL_SHIFT..((at.to_bits() + reach - 1) >> CELL_SHIFT) + 1
+        };
+        let mut highest = round(pos.z);
+        for y in span(pos.y) {
+            for x in span(pos.x) {
+                if self.may_rise_above(
+                    x,
+                    y,
+                    highest,
+                    round(pos.z).saturating_add(self.step_height + 1),
+                ) {
+                    highest = highest.max(self.highest_joined(x, y, pos, reach));
                 }
             }
         }
         highest
     }
 
+    /// A quick test for a cell with any surface above `z`. A flat deck above `reach` does not count.
+    #[inline(always)]
+    fn may_rise_above(&self, x: i32, y: i32, z: i32, reach: i32) -> bool {
+        let Some(index) = self.index(x, y) else {
+            return false;
+        };
+        let raw = u32::from(self.buffer[index]);
+        let rises = |slope: &Slope, most: i32| {
+            slope.east | slope.south != 0 || (z + 1..=most).contains(&i32::from(slope.z))
+        };
+        match self.details.get(index) {
+            Some(detail) if raw & bits::DETAIL != 0 => {
+                rises(&detail.ground, SKY) || rises(&detail.deck, reach)
+            }
+            _ => (raw & bits::HEIGHT) as i32 * self.step_height > z,
+        }
+    }
+
     /// The highest point of a cell within `reach` of `pos`, if a step or a ramp leads there.
-    #[inline(never)]
+    #[inline(always)]
     fn highest_joined(&self, x: i32, y: i32, pos: WorldPos, reach: i32) -> i32 {
         let floor = match self.floor_near(x, y, pos) {
             Some(floor) if floor.flags & bits::BLOCKED == 0 => floor,

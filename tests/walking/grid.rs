@@ -1,7 +1,11 @@
-//! Small maps for the tests, drawn as text or made from a seed.
+//! Small maps, drawn as text or made from a seed. The path ROMs include this file too.
+
+extern crate alloc;
+
+use alloc::{boxed::Box, vec, vec::Vec};
 
 use dimetric::space::Cell;
-use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain, TerrainSource};
+use dimetric::terrain::{CellDetail, CellInfo, Deck, Ramp, Side, Surface, Terrain, TerrainSource};
 
 pub const STEP: i32 = 6;
 
@@ -17,7 +21,7 @@ impl Rng {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 7;
         self.0 ^= self.0 << 17;
-        ((self.0 >> 24) % bound as u64) as i32
+        (((self.0 >> 48) as u32 * bound as u32) >> 16) as i32
     }
 
     pub fn percent(&mut self, chance: i32) -> bool {
@@ -179,25 +183,46 @@ impl Grid {
         &mut self.at(x, y).deck.insert(deck).surface
     }
 
-    pub fn source(&self) -> TerrainSource<'static> {
+    pub fn stored(&self) -> Stored {
         let packed = self.cells.iter().map(|cell| cell.pack(STEP as u8));
         let (pairs, details): (Vec<_>, Vec<_>) = packed
             .map(|(pair, detail)| (pair, detail.unwrap_or_default()))
             .unzip();
         let length = (pairs.len() as u16 * 2).to_le_bytes();
-        TerrainSource {
-            width: self.width as u16,
-            height: self.height as u16,
-            step_height: STEP as u8,
-            heights: container(&[&[0, 0], &length, pairs.as_flattened(), &[0, 0]].concat()).leak(),
-            details: details.leak(),
+        Stored {
+            size: [self.width as u16, self.height as u16],
+            heights: container(&[&[0, 0], &length, pairs.as_flattened(), &[0, 0]].concat()),
+            details,
         }
+    }
+
+    pub fn source(&self) -> TerrainSource<'static> {
+        Box::leak(Box::new(self.stored())).source()
     }
 
     /// The terrain, in a buffer that started full of noise.
     pub fn terrain(&self) -> Terrain<'static> {
         let words = Terrain::words_with_sub_cells(self.width as u16, self.height as u16);
         Terrain::new(self.source(), vec![0xDEAD_BEEF; words].leak()).unwrap()
+    }
+}
+
+/// A grid as the baker would store it.
+pub struct Stored {
+    size: [u16; 2],
+    heights: Vec<u8>,
+    details: Vec<CellDetail>,
+}
+
+impl Stored {
+    pub fn source(&self) -> TerrainSource<'_> {
+        TerrainSource {
+            width: self.size[0],
+            height: self.size[1],
+            step_height: STEP as u8,
+            heights: &self.heights,
+            details: &self.details,
+        }
     }
 }
 

@@ -4,10 +4,12 @@
 use crate::row::Row;
 
 mod crowd;
+mod paths;
 
 type Measure = fn() -> Vec<Row>;
 
 pub const ALL: &[(&str, Measure)] = &[
     // One a line, in the order that they are printed.
     ("crowd", crowd::measure),
+    ("paths", paths::measure),
 ];

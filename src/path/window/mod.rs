@@ -1,4 +1,4 @@
-//! The nodes of a search, and the loop that expands them.
+//! The nodes of a search, and its queue.
 //!
 //! ```text
 //!   a node    │ 12 bits of distance │ W S E N │      a set bit is a way out, for this walker
@@ -11,7 +11,10 @@
 //! Steps cost 2 or 3, so the estimated totals of all waiting nodes are within 7 of each other,
 //! and the queue is eight stacks. Taking the newest node first favours those nearest the goal.
 
-use super::{Budget, DIAGONAL_COST, MAX_COST, STRAIGHT_COST, cycles};
+#[cfg(not(gba))]
+mod expand;
+
+use super::{Budget, DIAGONAL_COST, MAX_COST, cycles};
 use crate::kernel::max;
 
 pub(super) const SIDE: usize = 64;
@@ -27,7 +30,8 @@ pub(super) const WEST: u32 = 8;
 pub(super) const UNREACHED: u32 = 0xFFF0;
 
 const BUCKETS: usize = 8;
-const BUCKET_ROOM: usize = 176;
+/// The tests below shrink the queue, because few maps can fill it.
+const BUCKET_ROOM: usize = if cfg!(test) { TILE } else { 176 };
 /// A queue entry keeps the low bits of the distance above the index, to tell when it is stale.
 const INDEX_BITS: u32 = 13;
 
@@ -39,7 +43,7 @@ pub(super) const fn tile_of(node: usize) -> usize {
 
 /// Why [`Window::expand`] returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     OutOfBudget,
     NeedsTile(u8),
     /// Nodes that are due did not fit in the queue.
@@ -48,23 +52,33 @@ pub(super) enum Stop {
     Exhausted,
 }
 
-pub(super) struct Window {
+/// `kernel/search.s` knows this layout.
+#[repr(C)]
+pub(crate) struct Window {
     queue: Queue,
     /// A bit for each tile whose nodes belong to this search.
-    pub surveyed: u32,
+    pub(super) surveyed: u32,
     /// A bit for each tile of the lower plane that has portals.
-    pub bridged: u32,
-    /// The node that is still to be given distance 0, once its tile has been surveyed.
-    start: Option<u16>,
+    pub(super) bridged: u32,
     /// How far [`Self::recover`] has got, in rows of tiles.
     recovered: usize,
     /// For each row of each column of tiles, a bit for each portal.
-    pub portals: [[u16; SIDE / TILE]; SIDE],
-    buckets: [[u16; BUCKET_ROOM]; BUCKETS],
-    pub nodes: [u16; NODES],
+    pub(super) portals: [[u16; SIDE / TILE]; SIDE],
+    buckets: [[u16; BUCKETS]; BUCKET_ROOM],
+    pub(super) nodes: [u16; NODES],
+    /// The node that is still to be given distance 0, once its tile has been surveyed.
+    start: Option<u16>,
 }
 
+#[cfg(gba)]
+const _: () = {
+    use core::mem::offset_of;
+    assert!(offset_of!(Window, portals) == 36 && offset_of!(Window, nodes) == 36 + 512 + 2816);
+    assert!(cycles::NODE == 176 && cycles::OFFER == 44);
+};
+
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Queue {
     lengths: [u8; BUCKETS],
     /// The estimated total cost of the nodes now being expanded, and the most to go on to.
@@ -91,7 +105,7 @@ impl Queue {
 }
 
 impl Window {
-    pub const EMPTY: Self = Self {
+    pub(super) const EMPTY: Self = Self {
         queue: Queue {
             lengths: [0; BUCKETS],
             total: 0,
@@ -104,11 +118,11 @@ impl Window {
         start: None,
         recovered: 0,
         portals: [[0; SIDE / TILE]; SIDE],
-        buckets: [[0; BUCKET_ROOM]; BUCKETS],
+        buckets: [[0; BUCKETS]; BUCKET_ROOM],
         nodes: [0; NODES],
     };
 
-    pub fn reset(&mut self, start: usize, goal: Option<usize>, range: u16) {
+    pub(super) fn reset(&mut self, start: usize, goal: Option<usize>, range: u16) {
         self.queue = Queue {
             range: range.into(),
             goal: goal.unwrap_or(NODES),
@@ -119,41 +133,38 @@ impl Window {
         self.start = Some(start as u16);
     }
 
-    pub fn goal(&self) -> usize {
+    pub(super) fn goal(&self) -> usize {
         self.queue.goal
     }
 
     /// Whether the search got so far that a further step might not have been counted.
-    pub fn ran_out_of_bits(&self) -> bool {
+    pub(super) fn ran_out_of_bits(&self) -> bool {
         self.queue.total + u32::from(DIAGONAL_COST) > u32::from(MAX_COST)
     }
 
     /// A node's bits; in a tile that the search has not reached, those of a dead end.
     #[inline(always)]
-    pub fn get(&self, node: usize) -> u32 {
+    pub(super) fn get(&self, node: usize) -> u32 {
         match self.surveyed >> tile_of(node) & 1 {
             0 => UNREACHED,
             _ => self.nodes[node % NODES].into(),
         }
     }
 
-    pub fn distance(&self, node: usize) -> Option<u16> {
+    pub(super) fn distance(&self, node: usize) -> Option<u16> {
         let distance = self.get(node) >> 4;
         (distance <= self.queue.range).then_some(distance as u16)
     }
 
-    #[inline(always)]
-    pub const fn is_portal(&self, node: usize) -> bool {
-        self.bridged >> tile_of(node % PLANE) & 1 != 0
-            && self.portals[node / SIDE % SIDE][node % SIDE / TILE] >> (node % TILE) & 1 != 0
-    }
-
-    /// Takes up to `allowed` nodes from the queue. Returns why it stopped, and how many are left.
-    pub fn expand(&mut self, allowed: i32) -> (Stop, i32) {
+    /// Expands nodes until there is a reason to stop.
+    pub(super) fn expand(&mut self, budget: &mut Budget) -> Stop {
         if let Some(start) = self.start.take() {
             self.reach(start.into(), 0);
         }
-        self.expand_queued(allowed)
+        #[cfg(gba)]
+        return crate::kernel::path::expand(self, &mut budget.0);
+        #[cfg(not(gba))]
+        self.expand_queued(&mut budget.0)
     }
 
     /// Gives `node` a shorter distance, and queues it.
@@ -164,112 +175,19 @@ impl Window {
         let bucket = (distance + self.queue.estimate(node)) as usize % BUCKETS;
         let length = self.queue.lengths[bucket] as usize;
         if length < BUCKET_ROOM {
-            self.buckets[bucket][length] = (node as u32 | distance << INDEX_BITS) as u16;
+            self.buckets[length][bucket] = (node as u32 | distance << INDEX_BITS) as u16;
             self.queue.lengths[bucket] = length as u8 + 1;
         } else {
             self.queue.overflowed |= 1 << bucket;
         }
     }
 
-    /// Offers `node` a distance, and returns its ways out.
-    #[inline(always)]
-    fn offer(&mut self, node: usize, distance: u32) -> u32 {
-        let bits = self.nodes[node % NODES] as u32;
-        if distance < bits >> 4 {
-            self.reach(node, distance);
-        }
-        bits
-    }
-
-    /// A bit for each tile that expanding `node` reads.
-    #[inline(always)]
-    const fn tiles_needed(&self, node: usize, exits: u32) -> u32 {
-        let (x, y) = (node % TILE, node / SIDE % TILE);
-        let mut tiles = 1u32 << tile_of(node);
-        if x == 0 && exits & WEST != 0 {
-            tiles |= tiles >> 1;
-        } else if x == TILE - 1 && exits & EAST != 0 {
-            tiles |= tiles << 1;
-        }
-        if y == 0 && exits & NORTH != 0 {
-            tiles |= tiles >> 4;
-        } else if y == TILE - 1 && exits & SOUTH != 0 {
-            tiles |= tiles << 4;
-        }
-        if self.is_portal(node) {
-            tiles |= 1 << tile_of(node ^ PLANE);
-        }
-        tiles
-    }
-
-    fn expand_queued(&mut self, mut allowed: i32) -> (Stop, i32) {
-        while allowed > 0 {
-            allowed -= 1;
-            let bucket = self.queue.total as usize % BUCKETS;
-            let Some(last) = self.queue.lengths[bucket].checked_sub(1) else {
-                if self.queue.overflowed >> bucket & 1 != 0 || self.recovered != 0 {
-                    return (Stop::Overflowed, allowed);
-                }
-                let empty = self.queue.lengths == [0; BUCKETS] && self.queue.overflowed == 0;
-                if empty || self.queue.total >= self.queue.range {
-                    return (Stop::Exhausted, allowed);
-                }
-                self.queue.total += 1;
-                continue;
-            };
-            let entry = usize::from(self.buckets[bucket][usize::from(last)]);
-            let node = entry % NODES;
-            let bits = u32::from(self.nodes[node]);
-            if (bits >> 4) % 8 != (entry >> INDEX_BITS) as u32 {
-                self.queue.lengths[bucket] = last;
-                continue;
-            }
-            if node == self.queue.goal {
-                return (Stop::AtGoal, allowed);
-            }
-            let missing = self.tiles_needed(node, bits) & !self.surveyed;
-            if missing != 0 {
-                return (Stop::NeedsTile(missing.trailing_zeros() as u8), allowed);
-            }
-            self.queue.lengths[bucket] = last;
-            self.offer_neighbours(node, bits);
-        }
-        (Stop::OutOfBudget, 0)
-    }
-
-    fn offer_neighbours(&mut self, node: usize, bits: u32) {
-        let distance = bits >> 4;
-        if self.is_portal(node) {
-            self.offer(node ^ PLANE, distance);
-        }
-        let mut step = |exit: u32, to: usize| match bits & exit {
-            0 => 0,
-            _ => self.offer(to, distance + u32::from(STRAIGHT_COST)),
-        };
-        let (above, below) = (node.wrapping_sub(SIDE), node + SIDE);
-        let (north, south) = (step(NORTH, above), step(SOUTH, below));
-        let (west, east) = (step(WEST, node.wrapping_sub(1)), step(EAST, node + 1));
-        // A diagonal needs both of the two-step ways round it, so it never cuts a corner.
-        for (first, second, to) in [
-            (north & WEST, west & NORTH, above.wrapping_sub(1)),
-            (north & EAST, east & NORTH, above.wrapping_add(1)),
-            (south & WEST, west & SOUTH, below - 1),
-            (south & EAST, east & SOUTH, below + 1),
-        ] {
-            if first != 0 && second != 0 {
-                self.offer(to, distance + u32::from(DIAGONAL_COST));
-            }
-        }
-    }
-
     /// Queues again the nodes that are due, after their bucket overflowed. It stops early, to be
     /// called again, when the bucket is nearly full.
-    pub fn recover(&mut self, budget: &mut Budget) -> Option<()> {
+    pub(super) fn recover(&mut self, budget: &mut Budget) -> Option<()> {
         let bucket = self.queue.total as usize % BUCKETS;
         if self.recovered == 0 {
-            budget.spend(cycles::RECOVER_ROW)?;
             self.queue.overflowed &= !(1 << bucket);
-            budget.0 += cycles::RECOVER_ROW;
         }
         while self.recovered < NODES / TILE {
             if usize::from(self.queue.lengths[bucket]) + TILE > BUCKET_ROOM {
@@ -290,5 +208,61 @@ impl Window {
         }
         self.recovered = 0;
         Some(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A window of open ground, but for a wall down column 32 with a door in the last row.
+    fn walled() -> std::boxed::Box<Window> {
+        let mut window = std::boxed::Box::new(Window::EMPTY);
+        let is_open = |x: usize, y: usize| x < SIDE && y < SIDE && (x != 32 || y == SIDE - 1);
+        for (x, y) in (0..PLANE).map(|node| (node % SIDE, node / SIDE)) {
+            let ways = [
+                (x, y.wrapping_sub(1), NORTH),
+                (x + 1, y, EAST),
+                (x, y + 1, SOUTH),
+                (x.wrapping_sub(1), y, WEST),
+            ];
+            let exits: u32 = ways
+                .iter()
+                .filter(|way| is_open(way.0, way.1))
+                .map(|way| way.2)
+                .sum();
+            window.nodes[y * SIDE + x] = (UNREACHED | exits) as u16;
+        }
+        window
+    }
+
+    #[test]
+    fn nodes_that_overflow_the_queue_are_recovered() {
+        let octile = |a: usize, b: usize| (a + b + a.max(b)) as u16;
+        let expected = |x: usize, y: usize| match x {
+            ..32 => octile(x, y),
+            _ => octile(31, 63) + 4 + octile(x - 33, 63 - y),
+        };
+        for goal in [None, Some(40)] {
+            let mut window = walled();
+            window.reset(0, goal, MAX_COST);
+            window.surveyed = !0;
+            let (mut budget, mut overflows) = (Budget(i32::MAX), 0);
+            while window.expand(&mut budget) == Stop::Overflowed {
+                window.recover(&mut budget).unwrap();
+                overflows += 1;
+            }
+            assert!(overflows > 10, "{overflows}");
+            for node in goal
+                .map_or(0..PLANE, |goal| goal..goal + 1)
+                .filter(|node| node % SIDE != 32)
+            {
+                assert_eq!(
+                    window.distance(node),
+                    Some(expected(node % SIDE, node / SIDE)),
+                    "{node}"
+                );
+            }
+        }
     }
 }

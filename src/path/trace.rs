@@ -55,7 +55,7 @@ impl Trace {
                 let (bits, exits) = (window.get(from), step.exits as u32);
                 let is_way = (bits >> 4) + step.cost as u32 == distance
                     && bits & exits == exits
-                    && (direction % 2 == 0
+                    && (direction & 1 == 0
                         || window.get(from.wrapping_add(across)) & exits & (NORTH | SOUTH) != 0
                             && window.get(from.wrapping_add(down)) & exits & (EAST | WEST) != 0);
                 if is_way {

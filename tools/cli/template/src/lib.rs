@@ -1,5 +1,5 @@
 //! The game's rules. Nothing here touches the hardware, so tests can play it on the host.
-#![no_std]
+#![cfg_attr(target_os = "none", no_std)]
 
 extern crate alloc;
 

@@ -1,0 +1,104 @@
+//! The release archive, unpacked away from the checkout: its tool makes ROMs that run.
+
+use std::fs;
+use std::process::Command;
+
+use dimetric_emulator::{Gba, Keys, Rom};
+use dimetric_toolchain::Checkout;
+
+use crate::{Desk, assert_mentions, exits_with};
+
+/// A desk whose tool has been through `scripts/dist` and back.
+fn installed() -> Desk {
+    let mut desk = Desk::new();
+    desk.write("a.gba", "stands for a ROM");
+    let mut dist = Command::new(Checkout::root().join("scripts/dist"));
+    dist.args([&desk.tool, &desk.path("dist"), &desk.path("a.gba")]);
+    let archive = exits_with(0, &mut dist);
+    let mut tar = Command::new("tar");
+    tar.args(["--strip-components=1", "-xzf", archive.trim()]);
+    exits_with(0, tar.current_dir(desk.path("dist")));
+    assert!(desk.read("dist/roms/a.gba") == desk.read("a.gba"));
+    desk.tool = desk.path("dist/dimetric");
+    desk
+}
+
+/// Shares the checkout's build folder, so that `core` and agb are not compiled again.
+fn build(mut command: Command, status: i32) -> String {
+    let shared = Checkout::root().join("target/gba");
+    exits_with(status, command.env("CARGO_TARGET_DIR", shared))
+}
+
+/// Checks that a ROM shows a map and a sprite, and that it walks and turns.
+fn play(image: Vec<u8>) -> Gba {
+    assert!(image.len().is_power_of_two());
+    let mut gba = Gba::new(&Rom::from_bytes(image).unwrap());
+    gba.run(90);
+    assert!(gba.screen().colours() > 20 && !gba.objects().is_empty());
+    for (keys, least_change) in [(Keys::RIGHT, 100), (Keys::R, 3000)] {
+        let before = gba.screen().clone();
+        gba.hold(keys, 8);
+        gba.run(60);
+        assert!(gba.screen().differences(&before).len() > least_change);
+    }
+    gba
+}
+
+fn makes_a_rom_of_a_map(desk: &Desk) {
+    build(desk.command("rom heights.csv -o x.gba"), 0);
+    let image = desk.read("x.gba");
+    assert_eq!(&image[0xa0..0xac], b"HEIGHTS\0\0\0\0\0");
+    let mut gba = play(image);
+    let textured = gba.screen().clone();
+    gba.tap(Keys::SELECT);
+    gba.run(30);
+    let white = gba.screen().differences(&textured);
+    assert!(white.len() > 3000, "SELECT shows no white model");
+
+    // The viewer is cached now, so no compiler is needed. A baked map has no white model.
+    desk.succeeds("bake heights.csv -o a.dmap");
+    exits_with(0, desk.command("rom a.dmap -o y.gba").env("PATH", ""));
+    play(desk.read("y.gba"));
+}
+
+fn starts_a_game(desk: &Desk) {
+    desk.succeeds("new g");
+    let in_game = |arguments| {
+        let mut command = desk.command(arguments);
+        command.current_dir(desk.path("g/src"));
+        command
+    };
+    let message = exits_with(1, in_game("build").env("PATH", ""));
+    assert_mentions(&message, &["needs Rust 1.95.0", "rustup"]);
+
+    let messages = build(in_game("build"), 0);
+    assert!(!messages.contains("warning"), "{messages}");
+    let first = desk.read("g/target/roms/g.gba");
+    play(first.clone());
+
+    let mut test = Command::new("cargo");
+    // With these settings, the baker that was just compiled serves again.
+    test.args(["test", "--release", "--target=host-tuple"]);
+    test.env("RUSTC_BOOTSTRAP", "1");
+    test.current_dir(desk.path("g"));
+    assert_mentions(&build(test, 0), &["1 passed"]);
+
+    let yard = fs::read_to_string(desk.path("g/maps/yard.toml")).unwrap();
+    desk.write(
+        "g/maps/yard.toml",
+        yard.replace("kind = \"crate\"", "kind = \"crat\""),
+    );
+    assert_mentions(&build(in_game("build"), 1), &["maps/yard.toml:", "`crate`"]);
+    assert!(desk.read("g/target/roms/g.gba") == first);
+    desk.write("g/maps/yard.toml", yard.replace("\"crate\"", "\"rock\""));
+    build(in_game("build"), 0);
+    assert!(desk.read("g/target/roms/g.gba") != first);
+}
+
+// One test, because the two builds would only wait for each other.
+#[test]
+fn the_archive_makes_roms_and_games() {
+    let desk = installed();
+    starts_a_game(&desk);
+    makes_a_rom_of_a_map(&desk);
+}

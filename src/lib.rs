@@ -1,5 +1,7 @@
 //! An isometric engine for the Game Boy Advance.
 #![no_std]
+// Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
+#![cfg_attr(gba, feature(optimize_attribute))]
 
 #[cfg(test)]
 extern crate std;

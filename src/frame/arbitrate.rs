@@ -15,39 +15,73 @@ use crate::map::View;
 use crate::order::DEPTH_SHIFT;
 use crate::space::round;
 
-hot! {
-    /// Reorders `keys`, the sorted sprites in sight, and returns how many it moved.
-    /// `widest` is no less than the width of any of them.
-    pub(crate) fn arbitrate(sprites: &[Sprite], keys: &mut [u32], view: &View, widest: u32) -> u16 {
-        let (mut index, mut moved) = (1, 0);
-        while index < keys.len() {
-            let key = keys[index];
-            let behind = &sprites[key as u8 as usize];
-            if behind.flags & (flag::MASKED | flag::LYING | flag::ABSENT) == flag::MASKED {
-                // A wall can only come between two feet that are further apart across the screen
-                // than in depth, and pictures that far apart no longer overlap.
-                let furthest = key.wrapping_sub((behind.size[0] as u32 + widest) << (DEPTH_SHIFT - 1));
-                let (mut other, mut under) = (index, index);
-                while other > 0 && keys[other - 1] >= furthest {
-                    other -= 1;
-                    let front = &sprites[keys[other] as u8 as usize];
-                    let (apart, deeper) = (behind.foot()[0] - front.foot()[0], (key as i32).wrapping_sub(keys[other] as i32) >> DEPTH_SHIFT);
-                    if (apart > deeper || -apart > deeper) && behind.overlaps(front) && separated(behind, front, view) {
-                        under = other;
-                    }
-                }
-                if under < index {
-                    sink(sprites, keys, view, under, index);
-                    moved += 1;
-                }
-            }
-            index += 1;
-        }
-        moved
+/// Bounds on the sprites of a stage, which rule out most pairs unseen.
+#[derive(Clone, Copy)]
+pub(crate) struct Extremes {
+    /// No sprite has been wider.
+    pub width: u8,
+    /// No walker has kept less far from walls.
+    pub radius: u8,
+}
+
+impl Extremes {
+    /// Two feet with a wall between them are this much further apart across the screen than in
+    /// `x + y`, less a pixel of rounding for each.
+    fn clearance(self) -> i32 {
+        4 * i32::from(self.radius) - 2
+    }
+
+    /// Whether any two pictures can overlap across a wall and be misordered.
+    #[inline]
+    pub fn need_arbitration(self) -> bool {
+        i32::from(self.width) > self.clearance()
     }
 }
 
-#[inline(always)]
+/// Reorders `keys`, the sorted sprites in sight, and returns how many it moved.
+#[inline(never)]
+pub(crate) fn arbitrate(
+    sprites: &[Sprite],
+    keys: &mut [u32],
+    view: &View,
+    extremes: Extremes,
+) -> u16 {
+    let mut moved = 0;
+    for index in 1..keys.len() {
+        let key = keys[index];
+        let behind = &sprites[key as u8 as usize];
+        if behind.flags & (flag::MASKED | flag::LYING | flag::ABSENT) != flag::MASKED {
+            continue;
+        }
+        let deeper_than = |other: u32| (key >> DEPTH_SHIFT) as i32 - (other >> DEPTH_SHIFT) as i32;
+        // Any deeper, and the two would be too far apart to overlap.
+        let window =
+            (i32::from(behind.size[0]) + i32::from(extremes.width)) / 2 - extremes.clearance();
+        let mut under = index;
+        for (place, &other) in keys[..index]
+            .iter()
+            .enumerate()
+            .rev()
+            .take_while(|&(_, &other)| deeper_than(other) < window)
+        {
+            let front = &sprites[other as u8 as usize];
+            let apart = (behind.foot()[0] - front.foot()[0]).abs();
+            if apart > deeper_than(other) + extremes.clearance()
+                && behind.overlaps(front)
+                && separated(behind, front, view)
+            {
+                under = place;
+            }
+        }
+        if under < index {
+            sink(sprites, keys, view, under, index);
+            moved += 1;
+        }
+    }
+    moved
+}
+
+#[inline(never)]
 fn separated(behind: &Sprite, front: &Sprite, view: &View) -> bool {
     let [width, height] = behind.size;
     let head = round(behind.position.z) + height as i32;

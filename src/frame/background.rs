@@ -4,7 +4,7 @@
 //! A row of slots is contiguous, so a row of the picture goes in with one DMA. Rows go in from
 //! the top, which keeps even a whole new screen ahead of the beam.
 
-use crate::kernel::{clear_words, copy_words, max, min};
+use crate::kernel::{clear_words, copy_words, max, min, part, part_mut};
 use crate::map::format::{LiveTile, Tile};
 use crate::map::{Scenery, View};
 use crate::space::ViewPos;
@@ -51,6 +51,9 @@ pub(crate) struct Background {
     /// The view's number, unless the ring holds nothing of use.
     view: Option<u8>,
     scenery: Scenery,
+    camera: ViewPos,
+    /// Nothing has changed since the last frame, and there is no plan.
+    up_to_date: bool,
     /// The view's tile at the top-left of what is held.
     window: [i32; 2],
     /// The view's tile that is at the top-left of the tile map.
@@ -83,6 +86,8 @@ impl Background {
         Self {
             view: None,
             scenery: Scenery::FIRST,
+            camera: ViewPos::new(0, 0),
+            up_to_date: false,
             kept_rows: 0..0,
             fresh_columns: 0..0,
             switched: 0,
@@ -101,6 +106,14 @@ impl Background {
 
     /// Works out what the ring lacks for a camera. [`Self::write`] must follow.
     pub fn plan(&mut self, view_number: u8, view: &View, scenery: &Scenery, camera: ViewPos) {
+        if self.view == Some(view_number)
+            && camera == self.camera
+            && scenery.differences(&self.scenery) == 0
+        {
+            self.up_to_date = true;
+            return;
+        }
+        (self.camera, self.up_to_date) = (camera, false);
         let (x, y) = (camera.x - view.origin.x, camera.y - view.origin.y);
         let window = [x >> 3, y >> 3];
         let (across, down) = (window[0] - self.window[0], window[1] - self.window[1]);
@@ -138,7 +151,9 @@ impl Background {
 
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.
     pub fn write(&mut self, view: &View, layout: &Layout, memory: &mut [u32]) -> u16 {
-        if self.kept_rows == (0..ROWS) && self.fresh_columns.is_empty() && self.switched == 0 {
+        if self.up_to_date
+            || self.kept_rows == (0..ROWS) && self.fresh_columns.is_empty() && self.switched == 0
+        {
             return 0;
         }
         let unsettled = self.scenery.differences(&Scenery::FIRST);
@@ -223,8 +238,8 @@ impl Stretch<'_> {
                         };
                     }
                 }
-                if let Some(slots) = part!(mut self.slots, slot as usize, run as usize) {
-                    match part!(view.tiles, tile, run as usize) {
+                if let Some(slots) = part_mut(self.slots, slot as usize, run as usize) {
+                    match part(view.tiles, tile, run as usize) {
                         Some(tiles) => copy_words(tiles, slots),
                         None => clear_words(slots),
                     }

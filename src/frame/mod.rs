@@ -18,6 +18,7 @@ pub(crate) mod place;
 pub(crate) mod sprite;
 mod tile_pool;
 
+use arbitrate::Extremes;
 pub(crate) use background::Layout;
 pub(crate) use budget::Limits;
 #[cfg(gba)]
@@ -29,9 +30,10 @@ pub use sprite::Importance;
 use crate::Map;
 use crate::kernel::copy_words;
 use crate::map::{Scenery, View};
+use crate::motion::Walker;
 use crate::order::FIRST_VISIBLE;
 use crate::space::ViewPos;
-use crate::terrain::Terrain;
+use crate::terrain::{LevelSpot, Terrain};
 use background::Background;
 use dress::{Dresser, Wardrobe};
 use objects::Entries;
@@ -119,8 +121,7 @@ pub(crate) struct Compositor {
     /// The keys of the `live` sprites, in the last frame's order.
     keys: &'static mut [u32],
     live: usize,
-    /// No sprite has ever been wider.
-    pub widest: u8,
+    pub extremes: Extremes,
     pub hot: &'static mut HotTables,
     pub cold: &'static mut ColdTables,
     pub background: Background,
@@ -144,7 +145,10 @@ impl Compositor {
             looks,
             keys,
             live: 0,
-            widest: 0,
+            extremes: Extremes {
+                width: 0,
+                radius: Walker::DEFAULT.radius,
+            },
             hot,
             cold,
             background,
@@ -174,11 +178,15 @@ impl Compositor {
     /// Has every sprite cut again, because the scenery in front of it may have changed.
     pub fn scenery_changed(&mut self) {
         for &key in &self.keys[..self.live] {
-            self.sprites[key as u8 as usize].flags |= flag::STALE;
+            let flags = &mut self.sprites[key as u8 as usize].flags;
+            *flags = *flags & !flag::MASKED | flag::STALE;
         }
     }
 
     pub fn map_changed(&mut self) {
+        self.looks
+            .iter_mut()
+            .for_each(|look| look.spot = LevelSpot::NONE);
         self.scenery_changed();
         self.background.forget();
         self.cold.colours.forget();
@@ -239,6 +247,7 @@ impl Compositor {
         self.stats.in_sight = keys.len() as u16;
 
         if changed.count > 0 {
+            let mut kept = None;
             Dresser {
                 sprites: self.sprites,
                 looks: self.looks,
@@ -254,20 +263,20 @@ impl Compositor {
                 scenery: &shot.scenery,
                 terrain,
                 stats: &mut self.stats,
-                kept: None,
+                kept: &mut kept,
                 ranks: 0,
             }
             .run();
         }
-        if wardrobe.ever_masked {
+        if self.extremes.need_arbitration() {
             self.stats.arbitrated =
-                arbitrate::arbitrate(self.sprites, keys, &shot.view, self.widest.into());
+                arbitrate::arbitrate(self.sprites, keys, &shot.view, self.extremes);
         }
         self.entry_count = objects::fit(
             self.sprites,
             keys,
             shot.corner,
-            self.widest,
+            self.extremes.width,
             limits,
             entries,
             &mut self.stats,
@@ -309,6 +318,9 @@ impl Compositor {
             .map(|(entry, shown)| *entry = shown)
             .count();
         self.map_changed();
+        self.sprites
+            .iter_mut()
+            .for_each(|sprite| sprite.flags &= !flag::CUT);
         self.background = Background::new();
         self.hot.wardrobe = Wardrobe::new();
         self.cold.shared = SharedPictures::EMPTY;

@@ -51,25 +51,33 @@ fn emit(
 }
 
 impl Tally {
-    pub const EMPTY: Self = Self {
-        count: 0,
-        heights: 0,
-        bands: [0; 32],
-    };
+    #[inline(always)]
+    fn new() -> Self {
+        Self {
+            count: 0,
+            heights: 0,
+            bands: [0; 32],
+        }
+    }
 
     hot! {
         /// No scanline needs more cycles than this.
         fn line_bound(&self) -> u32 {
-            let reach = if self.heights >= 64 { 8 } else if self.heights >= 32 { 4 } else { 2 };
-            let (mut band, mut sum, mut most) = (24, 0, 0);
-            while band < 32 + SCREEN_HEIGHT as usize / 8 {
-                sum += self.bands[band & 31];
+            // A line is crossed by sprites that start in its own band and the `reach` before it.
+            let reach = if self.heights >= 64 { 8 } else { 4 };
+            let bands = &self.bands;
+            let (mut band, mut sum, mut most) = (32 - reach, 0, 0);
+            while band < 32 {
+                sum += bands[band];
+                band += 1;
+            }
+            band = 0;
+            while band < SCREEN_HEIGHT as usize / 8 {
+                sum += bands[band];
                 if sum > most {
                     most = sum;
                 }
-                if band >= 24 + reach {
-                    sum -= self.bands[(band - reach) & 31];
-                }
+                sum -= bands[band.wrapping_sub(reach) & 31];
                 band += 1;
             }
             most
@@ -90,13 +98,13 @@ pub(crate) fn fit(
     if keys.len() > usize::from(limits.objects) {
         stats.shed_for_objects = shed_for_objects(sprites, keys, limits.objects.into());
     }
-    let mut tally = Tally::EMPTY;
+    let mut tally = Tally::new();
     emit(sprites, keys, camera, entries, &mut tally);
     let budget = u32::from(limits.line_cycles);
     if tally.count as u32 * u32::from(widest) > budget && tally.line_bound() > budget {
         stats.shed_for_scanlines = shed_for_scanlines(sprites, keys, camera.y, budget as i32);
         if stats.shed_for_scanlines > 0 {
-            tally = Tally::EMPTY;
+            tally = Tally::new();
             emit(sprites, keys, camera, entries, &mut tally);
         }
     }
@@ -104,7 +112,9 @@ pub(crate) fn fit(
 }
 
 /// A shed sprite is not in OAM, so its tiles may be given away.
-const SHED: u8 = flag::ABSENT | flag::STALE;
+fn leave_out(sprite: &mut Sprite) {
+    sprite.flags = sprite.flags & !flag::CUT | flag::ABSENT | flag::STALE;
+}
 
 #[inline(never)]
 fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
@@ -119,7 +129,7 @@ fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
             }
             let sprite = &mut sprites[key as u8 as usize];
             if sprite.rank == rank && sprite.flags & flag::ABSENT == 0 {
-                sprite.flags |= SHED;
+                leave_out(sprite);
                 shed += 1;
             }
         }
@@ -192,7 +202,7 @@ fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budge
                 crossed
                     .iter_mut()
                     .for_each(|load| *load -= i16::from(sprite.size[0]));
-                sprite.flags |= SHED;
+                leave_out(sprite);
                 shed += 1;
             }
         }

@@ -90,7 +90,7 @@ pub(crate) fn place(
             }
         } else {
             // Its tiles will be given to others.
-            sprite.flags |= flag::STALE;
+            sprite.flags = sprite.flags & !flag::CUT | flag::STALE;
         }
         order::insert(keys, index, key);
     }

@@ -1,9 +1,10 @@
 //! What the compositor knows of one sprite: the part read in every frame, and the rest.
 
-use crate::occlusion::Card;
+use crate::occlusion::{Card, MaskPlace};
 use crate::order::Bucket;
 use crate::sheet::format::Step;
 use crate::space::{ViewPos, WorldPos, round};
+use crate::terrain::LevelSpot;
 
 /// Which sprites stay when the hardware cannot show them all. Shadows go before any of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,13 +34,13 @@ pub(crate) mod flag {
     pub const ABSENT: u8 = 8;
     /// It lies on the ground.
     pub const LYING: u8 = 16;
-    /// Its tiles are a cut copy of its own.
+    /// Its tiles are a cut copy of its own, and are on screen.
     pub const CUT: u8 = 32;
 }
 
 /// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
+#[repr(C, align(4))]
 pub(crate) struct Sprite {
     pub position: WorldPos,
     pub size: [u8; 2],
@@ -61,6 +62,9 @@ pub(crate) struct Sprite {
     pub unused: u8,
 }
 
+/// All of the engine's sprites have priority 2: mixed priorities against OAM order make artefacts.
+const PRIORITY: u16 = 2 << 10;
+
 const _: () = assert!(size_of::<Sprite>() == 32);
 
 impl Sprite {
@@ -75,7 +79,7 @@ impl Sprite {
 
         placed: 0,
         shape: 0,
-        tiles: 0,
+        tiles: PRIORITY,
         flags: flag::STALE,
         rank: 0,
     };
@@ -87,6 +91,14 @@ impl Sprite {
 
     pub fn set_flag(&mut self, bit: u8, on: bool) {
         self.flags = self.flags & !bit | if on { bit } else { 0 } | flag::STALE;
+    }
+
+    /// Points it at its new pixels. `cut` is [`flag::CUT`] or 0.
+    #[inline(always)]
+    pub const fn wear(&mut self, shape: u32, tile: u32, cut: u8) {
+        self.shape = shape;
+        self.tiles = self.tiles & !0x3FF | tile as u16;
+        self.flags = self.flags & !(flag::STALE | flag::ABSENT | flag::CUT) | cut;
     }
 
     #[inline(always)]
@@ -143,6 +155,10 @@ pub(crate) struct Look {
     pub sheet: &'static [u32],
     pub step: &'static Step,
     pub palette: &'static [u16; 16],
+    /// The mask that is in front of it, while it is `MASKED`.
+    pub mask: MaskPlace,
+    /// Where the last cut found level ground.
+    pub spot: LevelSpot,
     /// Half the side of the footprint whose floor must not hide its feet.
     pub radius: u8,
     /// The palette entry of its silhouette, or 0 for none.
@@ -150,10 +166,25 @@ pub(crate) struct Look {
 }
 
 impl Look {
+    /// The step's pixels: as shown, or else unflipped.
+    #[inline(always)]
+    pub fn picture(&self, as_shown: bool) -> Option<&'static [u32]> {
+        let [pixels, place, _, timing] = self.step.words();
+        let words = ((place >> 16 & 0xFF) * (place >> 24)) as usize >> 3;
+        let mirror = if as_shown && timing & 0xFF_0000 != 0 {
+            words
+        } else {
+            0
+        };
+        crate::kernel::part(self.sheet, (pixels >> 2) as usize + mirror, words)
+    }
+
     pub const EMPTY: Self = Self {
         sheet: &[],
         step: &bytemuck::zeroed(),
         palette: &[0; 16],
+        mask: MaskPlace::NONE,
+        spot: LevelSpot::NONE,
         radius: 0,
         silhouette: 0,
     };
@@ -162,22 +193,19 @@ impl Look {
 /// The horizontal flip in attributes 0 and 1.
 pub(crate) const FLIP: u32 = 1 << 28;
 
-/// OAM attributes 0 and 1 for one of the hardware's sizes.
+/// The tiles that attributes 0 and 1 take.
 #[inline(always)]
-pub(crate) const fn shape_bits(size: [u8; 2]) -> u32 {
-    let (width, height) = (size[0] as u32, size[1] as u32);
-    // With the area in tiles: 1, 4, 16, 64 are the squares, and 2, 4, 8, 32 the oblongs.
-    let tiles = (width * height) >> 6;
-    if width == height {
-        ((tiles > 1) as u32 + (tiles > 4) as u32 + (tiles > 16) as u32) << 30
+pub(crate) const fn tiles_of_entry(attributes: u32) -> u32 {
+    let powers = if attributes & 3 << 14 == 0 {
+        0x6420
     } else {
-        ((tiles > 2) as u32 + (tiles > 4) as u32 + (tiles > 8) as u32) << 30
-            | if width > height { 1 << 14 } else { 2 << 14 }
-    }
+        0x5321
+    };
+    1 << (powers >> (attributes >> 28 & 12) & 7)
 }
 
 /// The width and height that attributes 0 and 1 give.
-#[inline(always)]
+#[cfg(not(gba))]
 pub(crate) const fn size_of_entry(attributes: u32) -> [u32; 2] {
     let shift = (attributes >> 30) * 8;
     let (long, short) = (0x4020_2010 >> shift & 0xFF, 0x2010_0808 >> shift & 0xFF);

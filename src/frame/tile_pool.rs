@@ -3,7 +3,8 @@
 //! Nothing is ever freed. Now and then the pool is rebuilt from the tiles that OAM shows, so it
 //! cannot leak, and a block on screen is never written before vblank.
 
-use super::sprite::size_of_entry;
+use super::sprite::tiles_of_entry;
+use crate::kernel::part_mut;
 use core::ops::Range;
 
 /// One bit for each 4bpp tile of sprite memory.
@@ -43,28 +44,33 @@ impl TileSet {
     }
 
     hot! {
-        /// Adds the tiles of OAM entries.
-        pub fn add_shown(&mut self, entries: &[[u32; 2]]) {
-            let mut index = 0;
+        /// Adds the tiles of OAM entries, and returns how many were new.
+        pub fn add_shown(&mut self, entries: &[[u32; 2]]) -> u32 {
+            let (mut index, mut added) = (0, 0);
             while index < entries.len() {
-                let [width, height] = size_of_entry(entries[index][0]);
-                self.add(entries[index][1] & 0x3FF, (width * height) >> 6);
+                let (first, tiles) = (entries[index][1] & 0x3FF, tiles_of_entry(entries[index][0]));
+                added += if self.contains(first) { 0 } else { tiles };
+                self.add(first, tiles);
                 index += 1;
             }
+            added
         }
     }
 
     /// The first tile of an aligned block that is not in the set. Small blocks come from the
     /// bottom and large ones from the top, so that small ones do not break up the room for large.
+    /// Words before `open` are known to be full, and it is moved past any more that are.
     #[inline(always)]
-    pub fn find_gap(&self, tiles: u32) -> Option<u32> {
+    pub fn find_gap(&self, tiles: u32, open: &mut usize) -> Option<u32> {
         if tiles >= 32 {
             return self.find_large_gap(tiles);
         }
-        let mut word = 0;
+        let mut word = *open;
         while word < 32 {
             let taken = self.0[word];
-            if taken != !0 {
+            if taken == !0 && word == *open {
+                *open += 1;
+            } else {
                 let (mut block, mut first) = ((1_u32 << tiles) - 1, word as u32 * 32);
                 while block != 0 {
                     if taken & block == 0 {
@@ -97,7 +103,7 @@ pub(crate) struct SharedPictures {
 }
 
 impl SharedPictures {
-    const ENTRIES: usize = 128;
+    const ENTRIES: usize = 64;
     pub const EMPTY: Self = Self {
         entries: [(0, 0); Self::ENTRIES],
     };
@@ -109,7 +115,7 @@ impl SharedPictures {
         ((offset >> 5)
             .wrapping_add(sheet_words as u32)
             .wrapping_mul(0x9E37_79B9)
-            >> 26) as usize
+            >> 27) as usize
             * 2
     }
 
@@ -151,15 +157,14 @@ impl SharedPictures {
     }
 }
 
-/// Words in the buffer of [`LateUploads`]: 40 sprites of 16×32.
-const LATE_WORDS: usize = 2560;
+/// Words in the buffer of [`LateUploads`]: 36 sprites of 16×32.
+const LATE_WORDS: usize = 36 * 65;
 
 /// Sprite pixels whose tiles are still on screen, held back until vblank.
 pub(crate) struct LateUploads {
+    /// Each upload is a word of its target above its length, then its pixels.
     words: [u32; LATE_WORDS],
     used: usize,
-    /// The first tile and the number of tiles of each upload.
-    targets: heapless::Vec<[u16; 2], 64>,
 }
 
 impl LateUploads {
@@ -167,7 +172,6 @@ impl LateUploads {
         Self {
             words: [0; LATE_WORDS],
             used: 0,
-            targets: heapless::Vec::new(),
         }
     }
 
@@ -178,28 +182,26 @@ impl LateUploads {
 
     pub fn clear(&mut self) {
         self.used = 0;
-        self.targets.clear();
     }
 
     /// Room for the pixels of `tiles` tiles from `first`, if there is any.
+    #[inline(always)]
     pub fn push(&mut self, first: u32, tiles: u32) -> Option<&mut [u32]> {
-        let room = self
-            .words
-            .get_mut(self.used..self.used + tiles as usize * 8)?;
-        self.targets.push([first as u16, tiles as u16]).ok()?;
-        self.used += room.len();
+        let words = tiles as usize * 8;
+        let Some([header, room @ ..]) = part_mut(&mut self.words, self.used, 1 + words) else {
+            return None;
+        };
+        *header = first << 19 | words as u32;
+        self.used += 1 + words;
         Some(room)
     }
 
     /// The word of sprite memory that each upload starts at, and its pixels.
     pub fn iter(&self) -> impl Iterator<Item = (usize, &[u32])> {
-        self.targets
-            .iter()
-            .scan(&self.words[..], |rest, &[first, tiles]| {
-                Some((
-                    usize::from(first) * 8,
-                    rest.split_off(..usize::from(tiles) * 8)?,
-                ))
-            })
+        let mut rest = &self.words[..self.used];
+        core::iter::from_fn(move || {
+            let header = *rest.split_off_first()? as usize;
+            Some((header >> 16, rest.split_off(..header & 0xFFFF)?))
+        })
     }
 }

@@ -63,9 +63,18 @@ impl Screen {
     /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
     ///
     /// After a late frame it waits for the next vblank, so the picture never tears.
+    #[inline(always)]
     pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
+        // Inlined, because agb's frame is large to move.
+        self.prepare(stage, &mut frame);
+        frame.commit();
+        self.present(stage);
+    }
+
+    #[inline(never)]
+    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
         if !core::mem::take(&mut self.layer_is_shown) {
-            self.layer.show(&mut frame);
+            self.layer.show(frame);
         }
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
@@ -75,8 +84,11 @@ impl Screen {
             vblank::wait();
         }
         self.on_time_until = vblank::count().wrapping_add(1);
-        frame.commit();
+    }
 
+    /// In vblank, just after agb has written its part.
+    #[inline(never)]
+    fn present(&mut self, stage: &mut Stage) {
         let composed = stage.frame_mut();
         let unplaced =
             hardware::append_objects(&mut composed.hot.entries[..composed.entry_count]) as u16;

@@ -61,22 +61,25 @@ pub(crate) fn clear_words<T: Pod>(target: &mut [T]) {
 #[expect(unsafe_code)]
 #[inline(always)]
 unsafe fn transfer(source: *const u32, target: *mut u32, words: usize, mode: u32) {
-    use core::sync::atomic::{Ordering, compiler_fence};
-    const DMA3: *mut usize = 0x0400_00D4 as *mut usize;
     const START_IN_WORDS: u32 = 1 << 31 | 1 << 26;
     // A count of zero would mean 65,536.
     if words == 0 {
         return;
     }
-    compiler_fence(Ordering::SeqCst);
     // SAFETY: these are DMA 3's registers, which agb uses only for saves, never in an interrupt.
-    // The CPU stops two cycles after the last write; the read spends them.
+    // The block also tells the compiler that memory is read and written. The CPU stops two cycles
+    // after the last store; the load spends them.
     unsafe {
-        DMA3.write_volatile(source.expose_provenance());
-        DMA3.add(1).write_volatile(target.expose_provenance());
-        DMA3.add(2)
-            .write_volatile((START_IN_WORDS | mode | words as u32 & 0xFFFF) as usize);
-        DMA3.add(2).cast::<u16>().add(1).read_volatile();
+        core::arch::asm!(
+            "str {source}, [{dma}]",
+            "str {target}, [{dma}, #4]",
+            "str {control}, [{dma}, #8]",
+            "ldr {control}, [{dma}, #8]",
+            dma = in(reg) 0x0400_00D4,
+            source = in(reg) source,
+            target = in(reg) target,
+            control = inout(reg) START_IN_WORDS | mode | words as u32 & 0xFFFF => _,
+            options(nostack, preserves_flags),
+        );
     }
-    compiler_fence(Ordering::SeqCst);
 }

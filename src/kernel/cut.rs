@@ -5,6 +5,7 @@ use super::max;
 use crate::map::View;
 use crate::map::format::{Pattern, Relief};
 use crate::occlusion::Card;
+use crate::space::ViewPos;
 
 /// Rows in a column of the stencil: a 64 px picture straddles nine tiles.
 pub(crate) const STENCIL_ROWS: usize = 72;
@@ -12,89 +13,51 @@ pub(crate) const STENCIL_ROWS: usize = 72;
 /// A word for each row of each column of tiles, with all four bits set for a hidden pixel.
 pub(crate) type Columns = [[u32; STENCIL_ROWS]; 9];
 
-/// What a trace wrote.
+/// What a trace found.
+#[derive(Clone, Copy)]
 pub(crate) struct Traced {
-    /// Not zero if any pixel is hidden.
-    pub(crate) any: u32,
-    /// All ones if every pixel is.
-    pub(crate) all: u32,
+    /// A bit for each row of the stencil's tiles in which something is hidden.
+    pub rows: u32,
+    /// No tile's lowest point leaves any of the card in sight.
+    pub wholly_hidden: bool,
 }
 
-/// Fills the stencil's tiles under `card`, with `first_tile` of the view at the stencil's start.
+/// Fills the stencil's tiles under `card`. The stencil starts at the tile that holds `corner`.
 ///
-/// Gives up, with `None`, on a tall or live tile and outside the view.
+/// Gives up, with `None`, on a tall or live tile, and outside the view or the stencil.
+#[cfg(gba)]
 #[inline(always)]
 pub(crate) fn trace(
     view: &View,
     card: &Card,
-    first_tile: [i32; 2],
+    corner: ViewPos,
     columns: &mut Columns,
 ) -> Option<Traced> {
-    let (left, top) = (
-        (card.left - view.origin.x) >> 3,
-        (card.top - view.origin.y) >> 3,
-    );
-    let (right, bottom) = (
-        (card.right - view.origin.x) >> 3,
-        (card.bottom - view.origin.y) >> 3,
-    );
-    let (column, row) = (
-        (card.left >> 3) - first_tile[0],
-        (card.top >> 3) - first_tile[1],
-    );
-    let (across, down) = (right - left + 1, bottom - top + 1);
-    let room = (9 - column - across)
-        | (9 - row - down)
-        | (view.columns - 1 - right)
-        | (view.rows - 1 - bottom);
-    if (left | top | column | row | (across - 1) | (down - 1) | room) < 0 {
-        return None;
+    // SAFETY: the routine checks its tiles against the stencil and against the grid's size, which
+    // `View::open` found the relief to have, and each pattern's number against their count.
+    #[expect(unsafe_code)]
+    let seen = unsafe {
+        dimetric_trace(
+            card,
+            (&raw const view.grid).cast(),
+            columns,
+            corner.x << 16 | corner.y & 0xFFFF,
+        )
+    };
+    if seen & 4 != 0 {
+        None
+    } else {
+        Some(Traced {
+            rows: seen >> 3,
+            wholly_hidden: seen & 2 == 0,
+        })
     }
-    let first = (top * view.columns + left) as usize;
+}
 
-    #[cfg(gba)]
-    {
-        let job = TraceJob {
-            relief: view.relief.as_ptr().wrapping_add(first),
-            out: (&raw mut *columns)
-                .cast::<u32>()
-                .wrapping_add(column as usize * STENCIL_ROWS + row as usize * 8),
-            on_card: card.depth - 1 - (card.top & !7),
-            floor: card.floor,
-            down,
-            across,
-            stride: view.columns * 4,
-            patterns: view.patterns.as_ptr(),
-            pattern_count: view.patterns.len(),
-        };
-        // SAFETY: the tiles are inside both the stencil and the relief, which `View::open` found
-        // to have `columns × rows` entries. The routine checks each pattern's number itself.
-        #[expect(unsafe_code)]
-        let seen = unsafe { dimetric_trace(&job) };
-        if seen & 4 != 0 {
-            None
-        } else {
-            Some(Traced {
-                any: seen & 1,
-                all: if seen & 2 == 0 { !0 } else { 0 },
-            })
-        }
-    }
-    #[cfg(not(gba))]
-    {
-        let mut traced = Traced { any: 0, all: !0 };
-        for (x, y) in (0..across).flat_map(|x| (0..down).map(move |y| (x, y))) {
-            let relief = view.relief[first + (y * view.columns + x) as usize];
-            let words = tile(view.patterns, relief, card, (card.top & !7) + y * 8)?;
-            columns[(column + x) as usize][(row + y) as usize * 8..][..8].copy_from_slice(&words);
-            traced.any |= words.iter().fold(0, |any, word| any | word);
-            // Like the assembly, count a tile as wholly hidden only when its range says so.
-            if relief.base() <= card.threshold((card.top & !7) + y * 8) {
-                traced.all = 0;
-            }
-        }
-        Some(traced)
-    }
+/// The readable twin is the general routine, which never gives up.
+#[cfg(not(gba))]
+pub(crate) fn trace(_: &View, _: &Card, _: ViewPos, _: &mut Columns) -> Option<Traced> {
+    None
 }
 
 /// The hidden pixels of one tile whose first row is view row `top`.
@@ -142,11 +105,12 @@ pub(crate) fn hidden_word(columns: &Columns, offset: [u32; 2], column: usize, ro
 }
 
 /// Copies `picture`, `across` tiles wide, to `out` without the stencil's pixels.
-/// It does nothing unless the two are one size, of whole rows of tiles, within 64×64.
+/// `rows` is as in [`Traced`]. It does nothing unless the two are one size, of whole rows of tiles, within 64×64.
 #[inline(always)]
 pub(crate) fn apply(
     columns: &Columns,
     offset: [u32; 2],
+    rows: u32,
     picture: &[u32],
     across: usize,
     out: &mut [u32],
@@ -161,7 +125,10 @@ pub(crate) fn apply(
         let stencil = (&raw const *columns)
             .cast::<u32>()
             .wrapping_add(offset[1] as usize & 7);
-        let shape = (words as u32) << 16 | (across as u32) << 8 | (offset[0] & 7) << 2;
+        // A row of the picture's tiles straddles two of the stencil's. A last bit marks the end.
+        let end = 1 << (words >> (3 + (across >> 1) - (across >> 3)));
+        let touched = (rows | if offset[1] & 7 == 0 { 0 } else { rows >> 1 }) & (end - 1) | end;
+        let shape = touched << 16 | (across as u32) << 8 | (offset[0] & 7) << 2;
         // SAFETY: both slices have `words` words, in at most 8×8 whole tiles, and the stencil has
         // a spare column and eight spare rows for the offset.
         #[expect(unsafe_code)]
@@ -171,31 +138,14 @@ pub(crate) fn apply(
     }
     #[cfg(not(gba))]
     for (index, (pixels, word)) in picture.iter().zip(out).enumerate() {
-        *word = pixels
-            & !hidden_word(
-                columns,
-                offset,
-                index / 8 % across,
-                index / row * 8 + index % 8,
-            );
+        let y = index / row * 8 + index % 8;
+        let touched = rows >> ((y as u32 + offset[1]) / 8) & 1 != 0;
+        *word = if touched {
+            pixels & !hidden_word(columns, offset, index / 8 % across, y)
+        } else {
+            *pixels
+        };
     }
-}
-
-/// The arguments of `dimetric_trace`, in the order in which it loads them.
-#[cfg(gba)]
-#[repr(C)]
-struct TraceJob {
-    relief: *const Relief,
-    out: *mut u32,
-    /// The card's own height in the first row of the first tile.
-    on_card: i32,
-    floor: i32,
-    down: i32,
-    across: i32,
-    /// Bytes in a row of the relief.
-    stride: i32,
-    patterns: *const Pattern,
-    pattern_count: usize,
 }
 
 #[cfg(gba)]
@@ -204,9 +154,14 @@ mod assembly {
     core::arch::global_asm!(include_str!("cut.s"), options(raw));
 
     unsafe extern "C" {
-        /// Returns bit 0 if anything is hidden, bit 1 if not everything is, and bit 2 if it gave up.
-        pub(super) fn dimetric_trace(job: &super::TraceJob) -> u32;
-        /// `shape` is words << 16 | tiles across << 8 | the stencil's shift in bits.
+        /// Returns bit 1 if not everything is hidden, bit 2 if it gave up, and from bit 3 the rows.
+        pub(super) fn dimetric_trace(
+            card: &super::Card,
+            grid: *const u8,
+            columns: &mut super::Columns,
+            corner: i32,
+        ) -> u32;
+        /// `shape` is the touched rows << 16 | tiles across << 8 | the stencil's shift in bits.
         pub(super) fn dimetric_apply(
             picture: *const u32,
             out: *mut u32,

@@ -9,7 +9,7 @@
     .type dimetric_trace, %function
 
 @ One row of a pattern in \even and \odd, to a stencil word in \even.
-@ r8: the bias in each byte; r9: its limit, at the floor; r12: 0x01010101; lr: all words so far.
+@ r8: the bias in each byte; r9: its limit, at the floor; r12: 0x01010101.
 .macro dimetric_row even, odd
     add     \even, \even, r8
     add     \odd, \odd, r8
@@ -21,102 +21,177 @@
     addlo   r8, r8, r12
 .endm
 
-@ It works down each column of tiles.
-@ r0: relief; r1: stencil; r2: the card's height in the tile's first row; r3: floor;
-@ r10: tiles left in the column, above the result's three bits; r11: the job.
+@ r0: the card; r1: the view's grid; r2: the stencil; r3: the view pixel of its first word.
+@ It works along each row of tiles. In the loop:
+@ r0: relief; r1: stencil; r2: the end of the row's relief; r3: the threshold in the row's last
+@ line; r4-r7: zero; r10: the threshold in its first; r11: the row's bit; lr: the result.
+@ The stack has the lines to the card's last half tile, the floor, the bytes of relief in the card's row and from there to
+@ the next, the card's height in the row, the patterns and their number.
+@ Bit 0 of the result is set while this row hides something.
 dimetric_trace:
     push    {r4-r11, lr}
-    mov     r11, r0
+    ldmia   r0, {r4-r9}                 @ left, top, right, bottom, depth, floor
+    and     lr, r7, #4
+    bic     r0, r5, #7
+    sub     r8, r8, r0
+    sub     r8, r8, #1
+    mov     r10, r3, asr #19
+    mov     r3, r3, lsl #16
+    mov     r3, r3, asr #19
+    rsb     r0, r10, r4, asr #3         @ the first column in the stencil
+    rsb     r11, r3, r5, asr #3         @ the first row
+    rsb     r10, r10, r6, asr #3
+    rsb     r3, r3, r7, asr #3
+    cmp     r10, #8
+    cmpls   r3, #8
+    cmpls   r0, r10
+    cmpls   r11, r3
+    bhi     .Ldecline
+    sub     r10, r10, r0                @ columns, less one
+    sub     r3, r3, r11                 @ rows, less one
+    add     r0, r0, r0, lsl #3
+    add     r0, r0, r11
+    add     r2, r2, r0, lsl #5
+    mov     r0, #8
+    mov     r11, r0, lsl r11
+    ldmia   r1!, {r0, r6, r7, r12}      @ the view's origin and size
+    sub     r4, r4, r0
+    sub     r5, r5, r6
+    movs    r4, r4, asr #3
+    movspl  r5, r5, asr #3
+    bmi     .Ldecline
+    add     r0, r4, r10
+    add     r6, r5, r3
+    cmp     r0, r7
+    cmplo   r6, r12
+    bhs     .Ldecline
+    mla     r4, r7, r5, r4
+    orr     r5, lr, r3, lsl #3
+    ldmia   r1, {r0, r12, lr}           @ relief, patterns and their number
+    add     r0, r0, r4, lsl #2
+    mov     r1, r2
+    add     r10, r10, #1
+    sub     r7, r7, r10
+    mov     r6, r10, lsl #2
+    mov     r7, r7, lsl #2
+    mov     r2, r5
+    mov     r3, r9
+    push    {r2, r3, r6-r8, r12, lr}
     ldr     r12, =0x01010101
     mov     lr, #0
-    mov     r10, #0
-    ldmia   r11, {r0-r5}
-.Lcolumn:
-    push    {r0-r2, r5}
-    orr     r10, r10, r4, lsl #8
-.Ltile:
-    ldr     r5, [r11, #24]
-    ldr     r4, [r0], r5
-    mov     r5, r4, lsl #22
-    mov     r5, r5, lsr #22             @ the tile's lowest height
-    and     r6, r4, #0xFC00
-    cmp     r6, #(60 << 10)
-    bhi     .Lgive_up
-    add     r7, r5, r6, lsr #9          @ its highest
-    sub     r9, r2, #7
-    cmp     r9, r3
-    movlt   r9, r3                      @ the threshold in the last row
-    cmp     r7, r9
-    bgt     .Lnot_clear
-    orr     r10, r10, #2
+.Lrow:                                  @ r3: the floor; r6: bytes across; r8: the card's height
+    add     r2, r0, r6
+    cmp     r8, r3
+    movge   r10, r8
+    movlt   r10, r3
+    sub     r8, r8, #7
+    cmp     r8, r3
+    movge   r3, r8
+.Lzero:
     mov     r4, #0
-.Lfill:
-    mov     r5, r4
-    mov     r6, r4
-    mov     r7, r4
+    mov     r5, #0
+    mov     r6, #0
+    mov     r7, #0
+    cmp     r0, r2
+    beq     .Lrow_done
+.Ltile:
+    ldr     r8, [r0], #4
+    and     r9, r8, #0xFC00
+    cmp     r9, #(60 << 10)
+    bhi     .Lgive_up
+    sub     r9, r3, r9, lsr #9
+    mov     r8, r8, ror #10
+    cmp     r9, r8, lsr #22
+    blt     .Lnot_clear
+    orr     lr, lr, #2
     stmia   r1!, {r4-r7}
-    stmia   r1!, {r4-r7}
-.Lnext:
-    sub     r2, r2, #8
-    sub     r10, r10, #0x100
-    cmp     r10, #0x100
-    bhs     .Ltile
-    pop     {r0-r2, r5}
-    add     r0, r0, #4
-    add     r1, r1, #(72 * 4)
-    ldr     r4, [r11, #16]
-    subs    r5, r5, #1
-    bne     .Lcolumn
-    cmp     lr, #0
-    orrne   r10, r10, #1
-    mov     r0, r10
+    stmia   r1, {r4-r7}
+    add     r1, r1, #(72 * 4 - 16)
+    cmp     r0, r2
+    bne     .Ltile
+.Lrow_done:
+    tst     lr, #1
+    bicne   lr, lr, #1
+    orrne   lr, lr, r11
+    mov     r11, r11, lsl #1
+    ldmia   sp, {r2, r3, r6-r8}
+    sub     r8, r8, #8
+    subs    r2, r2, #8
+    str     r2, [sp]
+    str     r8, [sp, #16]
+    add     r0, r0, r7
+    add     r7, r6, r6, lsl #3
+    sub     r1, r1, r7, lsl #3          @ back 288 bytes for each column
+    add     r1, r1, #32
+    bpl     .Lrow
+    mov     r0, lr
+.Lleave:
+    add     sp, sp, #28
     pop     {r4-r11, lr}
     bx      lr
 
 .Lnot_clear:
-    cmp     r2, r3
-    movge   r8, r2
-    movlt   r8, r3                      @ the threshold in the first row
-    cmp     r5, r8
-    mvngt   r4, #0
-    movgt   lr, r4
-    bgt     .Lfill
-    orr     r10, r10, #2
-    cmp     r6, #0
+    mov     r8, r8, ror #22
+    mov     r5, r8, lsl #22
+    mov     r5, r5, lsr #22             @ its lowest
+    cmp     r5, r10
+    bgt     .Lhidden
+    orr     lr, lr, #2
+    tst     r8, #0xFC00
     beq     .Lflat
-    ldr     r6, [r11, #32]
-    cmp     r6, r4, lsr #16
+    ldr     r6, [sp, #24]
+    cmp     r6, r8, lsr #16
     bls     .Lgive_up
-    add     r5, r5, #127
-    sub     r8, r5, r8
-    sub     r9, r5, r9
-    orr     r8, r8, r8, lsl #8
-    orr     r8, r8, r8, lsl #16
-    orr     r9, r9, r9, lsl #8
-    orr     r9, r9, r9, lsl #16
+    ldr     r6, [sp, #20]
     push    {r0, r2, r3, r10, r11}
-    ldr     r0, [r11, #28]
-    mov     r4, r4, lsr #16
-    add     r0, r0, r4, lsl #6
-.rept 2
+    mov     r8, r8, lsr #16
+    add     r0, r6, r8, lsl #6
+    add     r5, r5, #127
+    sub     r8, r5, r10
+    sub     r9, r5, r3
+    mul     r8, r12, r8
+    mul     r9, r12, r9
     ldmia   r0!, {r2-r7, r10, r11}
     dimetric_row r2, r3
     dimetric_row r4, r5
     dimetric_row r6, r7
     dimetric_row r10, r11
     stmia   r1!, {r2, r4, r6, r10}
-    orr     r2, r2, r4
-    orr     r6, r6, r10
-    orr     lr, lr, r2
-    orr     lr, lr, r6
-.endr
+    orrs    r2, r2, r4
+    orrseq  r6, r6, r10
+    orrne   lr, lr, #1
+    ldr     r2, [sp, #20]
+    cmp     r2, #0
+    beq     .Lmixed_done                @ the card ends in the upper half
+    ldmia   r0, {r2-r7, r10, r11}
+    dimetric_row r2, r3
+    dimetric_row r4, r5
+    dimetric_row r6, r7
+    dimetric_row r10, r11
+    stmia   r1, {r2, r4, r6, r10}
+    orrs    r2, r2, r4
+    orrseq  r6, r6, r10
+    orrne   lr, lr, #1
+.Lmixed_done:
     pop     {r0, r2, r3, r10, r11}
-    b       .Lnext
+    add     r1, r1, #(72 * 4 - 16)
+    b       .Lzero
+
+.Lhidden:
+    mvn     r4, #0
+    mvn     r5, #0
+    mvn     r6, #0
+    mvn     r7, #0
+    stmia   r1!, {r4-r7}
+    stmia   r1!, {r4-r7}
+.Lmarked:
+    orr     lr, lr, #1
+    add     r1, r1, #(72 * 4 - 32)
+    b       .Lzero
 
 @ A flat tile that the card passes through: the rows below the crossing are hidden.
 .Lflat:
-    mvn     lr, #0
-    sub     r8, r8, r5
+    sub     r8, r10, r5
     sub     r9, r8, #8
 .Lflat_row:
     mov     r4, r8, asr #31
@@ -124,13 +199,13 @@ dimetric_trace:
     sub     r8, r8, #1
     cmp     r8, r9
     bne     .Lflat_row
-    b       .Lnext
+    b       .Lmarked
 
+.Ldecline:
+    sub     sp, sp, #28
 .Lgive_up:
-    add     sp, sp, #16
     mov     r0, #4
-    pop     {r4-r11, lr}
-    bx      lr
+    b       .Lleave
     .pool
     .size dimetric_trace, . - dimetric_trace
 
@@ -163,23 +238,35 @@ dimetric_apply:
     push    {r4-r11, lr}
     and     r12, r3, #0xFF
     rsb     r12, r12, #32
-.Lrow:
-    and     lr, r3, #0xFF00
+.Lpicture_row:
+    and     lr, r3, #0xF00
+    tst     r3, #0x10000
+    beq     .Lcopy
 .Lacross:
     dimetric_half_tile
     dimetric_half_tile
     add     r2, r2, #(72 * 4 - 32)
     subs    lr, lr, #0x100
     bne     .Lacross
-    and     lr, r3, #0xFF00
+    and     lr, r3, #0xF00
     sub     r2, r2, lr
     sub     r2, r2, lr, lsr #3          @ back 288 bytes for each column
+.Lnext_row:
     add     r2, r2, #32
-    sub     r3, r3, lr, lsl #11
-    movs    lr, r3, lsr #16
-    bne     .Lrow
+    mov     lr, r3, lsr #17
+    mov     r3, r3, lsl #16
+    orr     r3, lr, r3
+    mov     r3, r3, ror #16
+    cmp     lr, #1
+    bhi     .Lpicture_row
     pop     {r4-r11, lr}
     bx      lr
+.Lcopy:
+    ldmia   r0!, {r4-r11}
+    stmia   r1!, {r4-r11}
+    subs    lr, lr, #0x100
+    bne     .Lcopy
+    b       .Lnext_row
     .size dimetric_apply, . - dimetric_apply
     .thumb
     .text

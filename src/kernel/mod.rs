@@ -8,7 +8,7 @@
 macro_rules! hot {
     ($(#[$meta:meta])* $vis:vis fn $name:ident $($rest:tt)*) => {
         $(#[$meta])*
-        #[cfg_attr(gba, inline(never), instruction_set(arm::a32), allow(unsafe_code))]
+        #[cfg_attr(gba, inline(never), optimize(size), instruction_set(arm::a32), allow(unsafe_code))]
         #[cfg_attr(gba, unsafe(link_section = concat!(".iwram.dimetric.", module_path!(), ".", stringify!($name))))]
         $vis fn $name $($rest)*
     };
@@ -27,25 +27,31 @@ macro_rules! at {
 }
 
 /// `count` elements of a slice from `first`, if it has them; for hot code, like [`at!`].
-macro_rules! part {
-    (mut $slice:expr, $first:expr, $count:expr) => {{
-        let (first, count): (usize, usize) = ($first, $count);
-        match $slice.split_at_mut_checked(first) {
-            Some((_, rest)) if count <= rest.len() => Some(rest.split_at_mut(count).0),
-            _ => None,
-        }
-    }};
-    ($slice:expr, $first:expr, $count:expr) => {{
-        let (first, count): (usize, usize) = ($first, $count);
-        match $slice.split_at_checked(first) {
-            Some((_, rest)) if count <= rest.len() => Some(rest.split_at(count).0),
-            _ => None,
-        }
-    }};
+#[inline(always)]
+pub(crate) fn part<T>(slice: &[T], first: usize, count: usize) -> Option<&[T]> {
+    if first > slice.len() || count > slice.len() - first {
+        return None;
+    }
+    // SAFETY: the range is within the slice.
+    #[expect(unsafe_code)]
+    Some(unsafe { &*core::ptr::slice_from_raw_parts(slice.as_ptr().add(first), count) })
+}
+
+/// As [`part`].
+#[inline(always)]
+pub(crate) fn part_mut<T>(slice: &mut [T], first: usize, count: usize) -> Option<&mut [T]> {
+    if first > slice.len() || count > slice.len() - first {
+        return None;
+    }
+    // SAFETY: the range is within the slice.
+    #[expect(unsafe_code)]
+    Some(unsafe { &mut *core::ptr::slice_from_raw_parts_mut(slice.as_mut_ptr().add(first), count) })
 }
 
 mod copy;
 pub(crate) mod cut;
+#[cfg(gba)]
+pub(crate) mod masks;
 #[cfg(gba)]
 pub(crate) mod path;
 #[cfg(gba)]

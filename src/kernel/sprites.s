@@ -9,6 +9,7 @@
     .equ DIMETRIC_MASKED, 0x200
     .equ DIMETRIC_INVISIBLE, 0x400
     .equ DIMETRIC_ABSENT, 0x800
+    .equ DIMETRIC_CUT, 0x2000
 
     .section .iwram.dimetric.place, "ax", %progbits
     .arm
@@ -182,6 +183,7 @@ dimetric_place:
     b       .Lin_sight
 .Lculled:
     orr     r9, r9, #DIMETRIC_STALE
+    bic     r9, r9, #DIMETRIC_CUT
     str     r9, [r4, #16]
     and     r3, r9, #0xFF
     b       .Linsert

@@ -69,12 +69,29 @@ impl Scenery {
     }
 }
 
+/// What the assembly reads of a view, in the order in which it loads them.
+#[cfg(gba)]
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Grid {
+    origin: [i32; 2],
+    size: [i32; 2],
+    relief: usize,
+    patterns: usize,
+    pattern_count: usize,
+    buckets: usize,
+    masks: usize,
+    mask_count: usize,
+}
+
 /// The picture, relief and masks for one camera angle.
 ///
 /// The grids have their declared sizes. What they point to is checked at each use, because
 /// checking megabytes on the console would take seconds.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
+    #[cfg(gba)]
+    pub(crate) grid: Grid,
     pub(crate) projection: Projection,
     pub(crate) origin: ViewPos,
     pub(crate) columns: i32,
@@ -94,16 +111,31 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub(super) fn open(header: &ViewHeader, blob: &'a [u8]) -> Option<Self> {
         let [a, b] = header.projection;
+        let (relief, patterns): (&[Relief], &[Pattern]) =
+            (header.relief.get(blob)?, header.patterns.get(blob)?);
+        let (buckets, masks): (&[Bucket], &[Mask]) =
+            (header.buckets.get(blob)?, header.masks.get(blob)?);
         let view = Self {
+            #[cfg(gba)]
+            grid: Grid {
+                origin: header.origin.map(i32::from),
+                size: [header.columns.into(), header.rows.into()],
+                relief: relief.as_ptr().expose_provenance(),
+                patterns: patterns.as_ptr().expose_provenance(),
+                pattern_count: patterns.len(),
+                buckets: buckets.as_ptr().expose_provenance(),
+                masks: masks.as_ptr().expose_provenance(),
+                mask_count: masks.len(),
+            },
             projection: Projection { a, b },
             origin: ViewPos::new(header.origin[0].into(), header.origin[1].into()),
             columns: header.columns.into(),
             rows: header.rows.into(),
             top: header.top.min(super::format::MAX_HEIGHT) as i32,
-            relief: header.relief.get(blob)?,
-            patterns: header.patterns.get(blob)?,
-            buckets: header.buckets.get(blob)?,
-            masks: header.masks.get(blob)?,
+            relief,
+            patterns,
+            buckets,
+            masks,
             tile_rows: header.tile_rows.get(blob)?,
             tile_indices: header.tile_indices.get(blob)?,
             tiles: header.tiles.get(blob)?,

@@ -5,69 +5,125 @@ use crate::kernel::{max, min};
 use crate::map::format::Mask;
 use crate::map::{Side, View};
 
+/// One of a view's masks, and the corner of its square of the grid.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct MaskPlace {
+    index: u32,
+    /// x above y.
+    corner: i32,
+}
+
+impl MaskPlace {
+    pub const NONE: Self = Self {
+        index: u32::MAX,
+        corner: 0,
+    };
+}
+
 impl Card {
-    hot! {
-        /// Whether any mask may hide a pixel. It never misses one that does.
-        pub fn mask_in_front(&self, view: &View) -> bool {
-            self.any_mask(view, #[inline(always)] |mask, columns, last_row| {
-                mask.top() > self.depth - 1 - last_row && mask.reaches(columns[0], columns[1], self.depth)
-            })
-        }
+    /// Whether any mask may hide a pixel. It never misses one that does.
+    pub fn mask_in_front(&self, view: &View) -> bool {
+        self.find_mask_in_front(view, &mut { MaskPlace::NONE }, false)
     }
 
-    hot! {
-        /// Whether a mask within the card has `behind` behind it and `front` in front of it.
-        /// Both are an x and a depth. One that starts above `reach` is overhead, and no barrier.
-        pub(crate) fn mask_between(&self, view: &View, behind: [i32; 2], front: [i32; 2], reach: i32) -> bool {
-            self.any_mask(view, #[inline(always)] |mask, _, _| {
-                mask.reaches(self.left, self.right, behind[1])
-                    && (mask.bottom as i32) < reach
-                    && separates(mask, behind, front)
-            })
-        }
-    }
-
-    /// Tries `test` on each mask that overlaps the card and rises above its floor, with the
-    /// first and last column and the last row of the overlap.
+    /// As [`Self::mask_in_front`], and says in `found` which mask it is. With `again`, it first
+    /// tries the one that is there: a mask that was in front usually still is.
+    #[cfg(gba)]
     #[inline(always)]
-    fn any_mask(&self, view: &View, test: impl Fn(&Mask, [i32; 2], i32) -> bool) -> bool {
-        let (left, right) = (self.left - view.origin.x, self.right - view.origin.x);
-        let (top, bottom) = (self.top - view.origin.y, self.bottom - view.origin.y);
+    pub(crate) fn find_mask_in_front(
+        &self,
+        view: &View,
+        found: &mut MaskPlace,
+        again: bool,
+    ) -> bool {
+        crate::kernel::masks::find_mask(self, view, found, again)
+    }
+
+    /// The readable twin of the console's `kernel/masks.s`.
+    #[cfg(not(gba))]
+    pub(crate) fn find_mask_in_front(
+        &self,
+        view: &View,
+        found: &mut MaskPlace,
+        again: bool,
+    ) -> bool {
+        let last_time = view.masks.get(found.index as usize).filter(|_| again);
+        last_time.is_some_and(|mask| self.is_behind(mask, *found))
+            || self.any_mask(view, |mask, place| {
+                *found = place;
+                self.is_behind(mask, place)
+            })
+    }
+
+    /// Whether a mask over the card has `behind` behind it and `front` in front of it. Both are
+    /// an x and a depth. One that starts above `reach` is overhead, and no barrier.
+    pub(crate) fn mask_between(
+        &self,
+        view: &View,
+        behind: [i32; 2],
+        front: [i32; 2],
+        reach: i32,
+    ) -> bool {
+        self.any_mask(view, |mask, place| {
+            self.is_behind(mask, place)
+                && (mask.bottom as i32) < reach
+                && mask.side(behind[0], behind[1]) == Side::Behind
+                && mask.side(front[0], front[1]) == Side::Front
+        })
+    }
+
+    fn is_behind(&self, mask: &Mask, place: MaskPlace) -> bool {
+        let (x, y) = (place.corner >> 16, place.corner as i16 as i32);
+        let (columns, rows) = (mask.columns(), mask.rows());
+        x + columns[0] <= self.right
+            && x + columns[1] >= self.left
+            && y + rows[0] <= self.bottom
+            && y + rows[1] >= self.top
+            && mask.top() > self.threshold(min(y + rows[1], self.bottom))
+            && mask.reaches(self.left, self.right, self.depth)
+    }
+
+    /// Tries `test` on the masks of each square that the card touches, as far down each list as
+    /// they are high enough to matter.
+    fn any_mask(&self, view: &View, mut test: impl FnMut(&Mask, MaskPlace) -> bool) -> bool {
         let stride = view.bucket_columns();
-        let (first_column, last_column) = (max(left >> 5, 0), min(right >> 5, stride - 1));
+        let first_column = max((self.left - view.origin.x) >> 5, 0);
+        let last_column = min((self.right - view.origin.x) >> 5, stride - 1);
+        let first_row = max((self.top - view.origin.y) >> 5, 0);
         // From the feet up, because that is where most occluders are.
-        let mut row = min(bottom >> 5, (view.rows - 1) >> 2);
-        while row >= max(top >> 5, 0) {
-            let (first_y, last_y) = (top - row * 32, bottom - row * 32);
-            let lowest = self.threshold(min(last_y, 31) + row * 32 + view.origin.y);
+        let mut row = min((self.bottom - view.origin.y) >> 5, (view.rows - 1) >> 2);
+        while row >= first_row {
+            let y = view.origin.y + row * 32;
+            let lowest = self.threshold(min(self.bottom, y + 31));
             let mut column = first_column;
             while column <= last_column {
                 let Some(bucket) = at!(view.buckets, (row * stride + column) as usize) else {
                     return false;
                 };
-                if bucket.top() > lowest {
-                    let (first_x, last_x) = (left - column * 32, right - column * 32);
-                    let mut index = bucket.first();
-                    while let Some(mask) = at!(view.masks, index) {
-                        if mask.top() <= lowest {
-                            break;
-                        }
-                        let (columns, rows) = (mask.columns(), mask.rows());
-                        if columns[0] <= last_x
-                            && columns[1] >= first_x
-                            && rows[0] <= last_y
-                            && rows[1] >= first_y
-                        {
-                            let last_row = min(rows[1], last_y) + self.top - first_y;
-                            if test(mask, [self.left, self.right], last_row) {
-                                return true;
-                            }
-                        }
-                        if mask.is_last() {
-                            break;
-                        }
-                        index += 1;
+                let corner = (view.origin.x + column * 32) << 16 | y & 0xFFFF;
+                let mut index = if bucket.top() > lowest {
+                    bucket.first()
+                } else {
+                    usize::MAX
+                };
+                while let Some(mask) = at!(view.masks, index) {
+                    if mask.top() <= lowest {
+                        break;
                     }
+                    if test(
+                        mask,
+                        MaskPlace {
+                            index: index as u32,
+                            corner,
+                        },
+                    ) {
+                        return true;
+                    }
+                    if mask.is_last() {
+                        break;
+                    }
+                    index += 1;
                 }
                 column += 1;
             }
@@ -75,10 +131,4 @@ impl Card {
         }
         false
     }
-}
-
-/// Stays in ROM: few pairs get this far.
-#[inline(never)]
-fn separates(mask: &Mask, behind: [i32; 2], front: [i32; 2]) -> bool {
-    mask.side(behind[0], behind[1]) == Side::Behind && mask.side(front[0], front[1]) == Side::Front
 }

@@ -13,6 +13,7 @@
 mod masks;
 mod stencil;
 
+pub(crate) use masks::MaskPlace;
 pub use stencil::{Coverage, Stencil};
 
 use crate::space::{Projection, ViewPos, WorldPos, round};

@@ -22,6 +22,8 @@ pub struct Stencil {
     columns: Columns,
     /// The picture's top-left pixel within the first tile.
     offset: [u32; 2],
+    /// See [`Traced::rows`].
+    rows: u32,
 }
 
 impl Default for Stencil {
@@ -36,6 +38,7 @@ impl Stencil {
         Self {
             columns: [[0; STENCIL_ROWS]; 9],
             offset: [0; 2],
+            rows: 0,
         }
     }
 
@@ -49,14 +52,14 @@ impl Stencil {
         corner: ViewPos,
     ) -> Coverage {
         self.offset = [corner.x as u32 & 7, corner.y as u32 & 7];
-        let first_tile = [corner.x >> 3, corner.y >> 3];
-        let traced = match cut::trace(view, card, first_tile, &mut self.columns) {
+        let traced = match cut::trace(view, card, corner, &mut self.columns) {
             Some(traced) => traced,
-            None => trace_any(view, scenery, card, first_tile, &mut self.columns),
+            None => trace_any(view, scenery, card, corner, &mut self.columns),
         };
-        if traced.any == 0 {
+        self.rows = traced.rows;
+        if traced.rows == 0 {
             Coverage::Clear
-        } else if traced.all == !0 {
+        } else if traced.wholly_hidden {
             Coverage::Hidden
         } else {
             Coverage::Partial
@@ -66,7 +69,14 @@ impl Stencil {
     /// Copies a 4bpp picture `width` pixels wide, in tiles, without its hidden pixels.
     #[inline(always)]
     pub fn cut(&self, picture: &[u32], width: usize, out: &mut [u32]) {
-        cut::apply(&self.columns, self.offset, picture, width >> 3, out);
+        cut::apply(
+            &self.columns,
+            self.offset,
+            self.rows,
+            picture,
+            width >> 3,
+            out,
+        );
     }
 
     /// As [`Self::cut`], but every other hidden pixel stays, in palette entry `colour`.
@@ -84,16 +94,23 @@ impl Stencil {
     }
 }
 
-/// Traces what the kernel declines: tall and switched tiles, and cards over the view's edge.
+/// The readable twin of the console's kernel. There it traces only what that declines: tall and
+/// switched tiles, and cards over the view's edge.
 #[inline(never)]
 fn trace_any(
     view: &View,
     scenery: &Scenery,
     card: &Card,
-    first_tile: [i32; 2],
+    corner: ViewPos,
     columns: &mut Columns,
 ) -> Traced {
-    let mut traced = Traced { any: 0, all: !0 };
+    let (mut traced, first_tile) = (
+        Traced {
+            rows: 0,
+            wholly_hidden: true,
+        },
+        [corner.x >> 3, corner.y >> 3],
+    );
     for tile_x in card.left >> 3..=card.right >> 3 {
         for tile_y in card.top >> 3..=card.bottom >> 3 {
             let (x, y) = (tile_x - (view.origin.x >> 3), tile_y - (view.origin.y >> 3));
@@ -114,10 +131,14 @@ fn trace_any(
             } else {
                 *words = cut::tile(view.patterns, relief, card, tile_y * 8).unwrap_or([0; 8]);
             }
-            for &word in words.iter() {
-                traced.any |= word;
-                traced.all &= word;
-            }
+            // The lower half of a patterned tile counts only if the card reaches it.
+            let lines = if relief.code() != 0 && card.bottom < tile_y * 8 + 4 {
+                4
+            } else {
+                8
+            };
+            traced.rows |= u32::from(words[..lines].iter().any(|&word| word != 0)) << first_row;
+            traced.wholly_hidden &= relief.base() > card.threshold(tile_y * 8);
         }
     }
     traced

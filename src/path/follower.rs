@@ -50,6 +50,8 @@ pub struct Follower {
     next: Next,
     run: u8,
     steps_taken: u8,
+    /// Just under 65,536 over `speed`, since dividing is slow.
+    slowness: u16,
     route: Route,
 }
 
@@ -66,6 +68,7 @@ impl Follower {
             next: Next::First,
             run: 0,
             steps_taken: 0,
+            slowness: slowness(speed),
             route,
         }
     }
@@ -73,6 +76,7 @@ impl Follower {
     /// Changes the speed, at once.
     pub fn set_speed(&mut self, speed: Fx) {
         self.speed = limit(speed.to_bits(), 0, STEP);
+        self.slowness = slowness(speed);
         self.velocity = self.along(self.speed);
     }
 
@@ -98,6 +102,32 @@ impl Follower {
         self.left -= self.speed;
         shift(pos, self.velocity);
         Progress::Walking
+    }
+
+    /// Takes, in advance, up to `most` ticks that would only go straight on within the cell of
+    /// `pos`. Returns how many, and the movement that the caller owes `pos` for each.
+    pub(crate) fn coast(&mut self, pos: &WorldPos, most: u8) -> (u8, [i16; 2]) {
+        let mut room = self.left - 1;
+        for (at, velocity) in [pos.x, pos.y].into_iter().zip(self.velocity) {
+            if velocity != 0 {
+                room = room.min(
+                    if velocity < 0 {
+                        at.to_bits()
+                    } else {
+                        !at.to_bits()
+                    } & 0xFFF,
+                );
+            }
+        }
+        // Rounding down, and taking a diagonal for a straight line, can only stop it early.
+        let ticks = ((room.max(0) * i32::from(self.slowness)) >> 16).min(most.into());
+        self.left -= ticks * self.speed;
+        (ticks as u8, self.velocity.map(|part| part as i16))
+    }
+
+    /// Takes back ticks of [`Self::coast`] that were not used.
+    pub(crate) fn give_back(&mut self, ticks: u8) {
+        self.left += i32::from(ticks) * self.speed;
     }
 
     /// Ends this leg, and spends the rest of the tick on the next.
@@ -308,4 +338,8 @@ impl Follower {
 const fn shift(pos: &mut WorldPos, [x, y]: [i32; 2]) {
     pos.x = Fx::from_bits(pos.x.to_bits().wrapping_add(x));
     pos.y = Fx::from_bits(pos.y.to_bits().wrapping_add(y));
+}
+
+fn slowness(speed: Fx) -> u16 {
+    (0xFFFF / (limit(speed.to_bits(), 0, STEP) as u32 + 1)) as u16
 }

@@ -3,7 +3,7 @@
 use crate::space::{Facing, SUB_CELL_UNITS, WorldPos, WorldVec};
 
 /// The most straight runs in a route.
-pub(super) const MAX_RUNS: usize = 72;
+pub(super) const MAX_RUNS: usize = 64;
 
 /// Up to 31 steps in one direction. Zero is no run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ impl Run {
 
 /// A way to a goal, which a [`Follower`](super::Follower) walks. It does not borrow the finder.
 ///
-/// It holds 72 straight runs. A way with more turns is cut short there and [is
+/// It holds 64 straight runs. A way with more turns is cut short there and [is
 /// partial](Self::is_partial): walk it, then search for the rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Route {

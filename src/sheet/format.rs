@@ -62,8 +62,43 @@ pub struct Step {
     pub event: u8,
     /// 1 if it is shown mirrored, else 0.
     pub flipped: u8,
-    /// Zero.
-    pub unused: u8,
+    /// [`Self::shape_of`] its size.
+    pub shape: u8,
+}
+
+impl Step {
+    /// The hardware's shape code in bits 6 and 7 and size code in bits 4 and 5, if it has this size.
+    pub const fn shape_of(size: [u8; 2]) -> Option<u8> {
+        let [width, height] = size;
+        let (shape, long, short) = if width == height {
+            (0, width, height)
+        } else if width > height {
+            (1, width, height)
+        } else {
+            (2, height, width)
+        };
+        let code = match (long, short) {
+            (8, 8) | (16, 8) => 0,
+            (16, 16) | (32, 8) => 1,
+            (32, 32) | (32, 16) => 2,
+            (64, 64) | (64, 32) => 3,
+            _ => return None,
+        };
+        Some(shape << 6 | code << 4)
+    }
+
+    /// OAM attributes 0 and 1, unflipped and without a position.
+    #[inline(always)]
+    pub(crate) const fn attributes(&self) -> u32 {
+        let shape = self.words()[3] >> 24;
+        (shape << 26 | shape << 8) & 0xC000_C000
+    }
+
+    /// Its four words. ROM gives a word almost as fast as a byte.
+    #[inline(always)]
+    pub(crate) const fn words(&self) -> [u32; 4] {
+        bytemuck::must_cast(*self)
+    }
 }
 
 /// Sixteen RGB555 colours; the first is transparent.

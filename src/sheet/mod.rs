@@ -93,7 +93,7 @@ impl<'a> Sheet<'a> {
             let [width, height] = step.size;
             let bytes = usize::from(width) * usize::from(height) / 2
                 * if step.flipped == 0 { 1 } else { 2 };
-            is_sprite_size(width, height)
+            Step::shape_of(step.size) == Some(step.shape)
                 && (step.opaque[0] <= step.opaque[2] && step.opaque[2] < width)
                 && (step.opaque[1] <= step.opaque[3] && step.opaque[3] < height)
                 && self
@@ -135,12 +135,4 @@ impl core::fmt::Debug for Sheet<'_> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_list().entries(self.animations()).finish()
     }
-}
-
-fn is_sprite_size(width: u8, height: u8) -> bool {
-    let (long, short) = (width.max(height), width.min(height));
-    matches!(
-        (long, short),
-        (8 | 16 | 32, 8) | (16 | 32, 16) | (32 | 64, 32) | (64, 64)
-    )
 }

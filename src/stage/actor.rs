@@ -116,7 +116,12 @@ impl Stage {
     /// Removes every actor.
     pub fn despawn_all(&mut self) {
         let live = self.live;
-        live.for_each(|number| self.despawn(self.id_of(number.into())));
+        live.for_each(|number| {
+            // An attached sprite may have gone with its owner.
+            if self.live.contains(number) {
+                self.remove(number);
+            }
+        });
     }
 
     pub(super) fn remove(&mut self, number: u8) {
@@ -124,6 +129,7 @@ impl Stage {
         let slot = usize::from(number);
         self.generations[slot] = self.generations[slot].wrapping_add(1);
         self.actors[slot].playing.still = true;
+        self.actors[slot].motion = Motion::STILL;
         self.frame.remove(number);
         for set in [
             &mut self.live,
@@ -154,12 +160,9 @@ impl Stage {
     }
 
     #[inline(always)]
-    fn number_of(&self, actor: ActorId) -> Option<usize> {
-        let number = actor.number as usize;
-        if number < self.generations.len()
-            && self.generations[number] == actor.generation
-            && actor.generation & 1 != 0
-        {
+    pub(super) fn number_of(&self, actor: ActorId) -> Option<usize> {
+        let number = actor.number();
+        if number < self.generations.len() && self.generations[number] == actor.generation() {
             Some(number)
         } else {
             None
@@ -167,10 +170,7 @@ impl Stage {
     }
 
     pub(super) fn id_of(&self, number: usize) -> ActorId {
-        ActorId {
-            generation: self.generations[number],
-            number: number as u8,
-        }
+        ActorId::new(number, self.generations[number])
     }
 
     /// Whatever is attached goes along, to stay next to its owner in the order.

@@ -6,6 +6,7 @@
 use super::events::{Event, Queued};
 use super::{ActorId, Stage};
 use crate::frame::sprite::flag;
+use crate::kernel::part_mut;
 use crate::order::Bucket;
 use crate::sheet::format::{Animation, Header, NO_ANIMATION, Step};
 
@@ -34,11 +35,9 @@ pub(super) enum Mode {
 pub(super) struct Playing {
     /// The steps for the facing that the camera sees.
     pub steps: &'static [Step],
-    /// The steps for every facing.
-    pub all_steps: &'static [Step],
+    pub source: &'static Animation,
     pub header: &'static Header,
     pub index: u8,
-    pub facings: u8,
     pub looping: bool,
     /// There are no more steps to show.
     pub still: bool,
@@ -51,10 +50,10 @@ pub(super) struct Playing {
 impl Playing {
     pub const EMPTY: Self = Self {
         steps: &[],
-        all_steps: &[],
+        source: &bytemuck::zeroed(),
         header: &bytemuck::zeroed(),
         index: 0,
-        facings: 1,
+
         looping: false,
         still: true,
         animation: NO_ANIMATION,
@@ -73,33 +72,44 @@ impl Stage {
         pub(super) fn animate(&mut self) {
             let now = (self.clock & 0xFF).wrapping_mul(0x0101_0101);
             let mut word = 0;
-            while word < self.due.len() {
-                let (mut waits, mut number) = (self.due[word] ^ now, word * 4);
-                if waits.wrapping_sub(0x0101_0101) & !waits & 0x8080_8080 != 0 {
-                    while number < word * 4 + 4 {
-                        if waits & 0xFF == 0 && number < self.actors.len() {
-                            self.next_step(number);
-                        }
-                        waits >>= 8;
-                        number += 1;
+            loop {
+                // Any byte that equals the clock leaves a zero.
+                let (due, mut waits) = (&*self.due, 0);
+                while word < due.len() {
+                    waits = due[word] ^ now;
+                    if waits.wrapping_sub(0x0101_0101) & !waits & 0x8080_8080 != 0 {
+                        break;
                     }
+                    word += 1;
                 }
+                if word >= due.len() {
+                    return;
+                }
+                let mut number = word * 4;
                 word += 1;
+                while number < word * 4 {
+                    if waits & 0xFF == 0 {
+                        self.next_step(number);
+                    }
+                    waits >>= 8;
+                    number += 1;
+                }
             }
         }
     }
 
     #[inline(always)]
     fn next_step(&mut self, number: usize) {
-        let playing = &mut self.actors[number].playing;
-        if playing.still {
+        if number >= self.actors.len() {
             return;
         }
+        let playing = &mut self.actors[number].playing;
         let mut index = playing.index as usize + 1;
         if index >= playing.steps.len() && playing.looping {
             index = 0;
         }
         match at!(playing.steps, index) {
+            _ if playing.still => {}
             Some(step) => {
                 playing.index = index as u8;
                 let offset = playing.offset;
@@ -111,23 +121,32 @@ impl Stage {
 
     #[inline(always)]
     fn begin_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
-        let (word, shift) = (&mut self.due[number >> 2], (number & 3) * 8);
-        *word =
-            *word & !(0xFF << shift) | (self.clock.wrapping_add(step.ticks as u32) & 0xFF) << shift;
+        let [ticks, event, ..] = step.words()[3].to_le_bytes();
         self.show_step(number, step, offset);
-        if step.event != 0 {
-            self.raise(number, step.event);
+        if let Some([due]) = part_mut(
+            bytemuck::must_cast_slice_mut::<u32, u8>(self.due),
+            number,
+            1,
+        ) {
+            *due = (self.clock as u8).wrapping_add(ticks);
+        }
+        if event != 0 {
+            self.raise(number, event);
         }
     }
 
     #[inline(always)]
     fn show_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
-        self.frame.looks[number].step = step;
-        let sprite = &mut self.frame.sprites[number];
-        sprite.corner_x = step.corner[0].wrapping_add(offset[0]);
-        sprite.corner_y = step.corner[1].wrapping_add(offset[1]);
-        sprite.size = step.size;
-        sprite.flags |= flag::STALE;
+        let frame = &mut self.frame;
+        if number < frame.looks.len() && number < frame.sprites.len() {
+            let (sprite, [x, y, width, height]) =
+                (&mut frame.sprites[number], step.words()[1].to_le_bytes());
+            sprite.corner_x = (x as i8).wrapping_add(offset[0]);
+            sprite.corner_y = (y as i8).wrapping_add(offset[1]);
+            sprite.size = [width, height];
+            sprite.flags |= flag::STALE;
+            frame.looks[number].step = step;
+        }
     }
 
     #[inline(never)]
@@ -196,15 +215,14 @@ impl Stage {
         let Some(found) = list.get(usize::from(animation)) else {
             return;
         };
-        playing.all_steps = found.steps.get(sheet.blob).unwrap_or(&[]);
-        playing.steps = playing.all_steps.get(..found.length.into()).unwrap_or(&[]);
+        playing.source = found;
         (playing.animation, playing.index) = (animation, 0);
-        (playing.facings, playing.looping) = (found.facings, found.looping != 0);
+        playing.looping = found.looping != 0;
         self.choose_facing(number);
         let playing = &mut self.actors[number].playing;
         if let Some(step) = playing.steps.first() {
             playing.still = playing.looping && found.length == 1 && step.event == 0;
-            self.frame.widest = self.frame.widest.max(step.size[0]);
+            self.frame.extremes.width = self.frame.extremes.width.max(step.size[0]);
             let offset = playing.offset;
             self.begin_step(number, step, offset);
         }
@@ -225,15 +243,18 @@ impl Stage {
     fn choose_facing(&mut self, number: usize) {
         let actor = &mut self.actors[number];
         let playing = &mut actor.playing;
-        let seen = match playing.facings {
-            0 | 1 => return,
+        let seen = match playing.source.facings {
+            0 | 1 => 0,
             8 => actor.facing.seen_from(self.turning.nearest_dock) as usize,
             angles => self.turning.nearest_of(angles),
         };
-        let length = playing.steps.len();
-        playing.steps = playing
-            .all_steps
+        let (sheet, length) = (
+            bytemuck::cast_slice(self.frame.looks[number].sheet),
+            usize::from(playing.source.length),
+        );
+        let all_steps: &[Step] = playing.source.steps.get(sheet).unwrap_or(&[]);
+        playing.steps = all_steps
             .get(seen * length..(seen + 1) * length)
-            .unwrap_or(playing.steps);
+            .unwrap_or(&[]);
     }
 }

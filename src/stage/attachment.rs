@@ -52,10 +52,9 @@ impl Actor<'_> {
             }
         });
         if let Some(sheet) = sheet {
-            let shadow = usize::from(
-                self.link(sheet, Link::Shadow(owner), Bucket::Shadow)?
-                    .number,
-            );
+            let shadow = self
+                .link(sheet, Link::Shadow(owner), Bucket::Shadow)?
+                .number();
             self.stage.frame.sprites[shadow].rank = 0;
             self.stage.drop_shadow(shadow, self.number);
         }
@@ -80,7 +79,7 @@ impl Actor<'_> {
             Link::Attached(self.as_owner()?, layer, true),
             self.bucket(),
         )?;
-        let (number, facing) = (usize::from(id.number), self.facing());
+        let (number, facing) = (id.number(), self.facing());
         let actor = &mut self.stage.actors[number];
         (actor.playing.offset, actor.facing) = (offset, facing);
         let animation = actor.playing.animation;
@@ -104,11 +103,11 @@ impl Actor<'_> {
         bucket: Bucket,
     ) -> Result<ActorId, Error> {
         let id = self.stage.spawn_at(sheet, self.position())?;
-        let number = usize::from(id.number);
+        let number = id.number();
         self.stage.actors[number].link = link;
         self.stage.frame.looks[number].radius = self.stage.frame.looks[self.number].radius;
         self.stage.put_in_bucket(number, bucket);
-        self.stage.attached.insert(id.number);
+        self.stage.attached.insert(number as u8);
         Ok(id)
     }
 }
@@ -125,6 +124,7 @@ impl Stage {
 
     /// Brings shadows and attached sprites to their owners. It comes last before drawing, so they
     /// never trail, whatever moved the owner.
+    #[inline(never)]
     pub(super) fn place_attached(&mut self) {
         let attached = self.attached;
         attached.for_each(|number| {

@@ -109,6 +109,9 @@ impl Stage {
     }
 
     pub(super) fn tick_camera(&mut self) {
+        if self.camera.followed.is_none() && self.camera.lag == WorldVec::ZERO {
+            return;
+        }
         self.track_followed();
         let lag = &mut self.camera.lag;
         for part in [&mut lag.x, &mut lag.y, &mut lag.z] {
@@ -131,7 +134,7 @@ impl Stage {
         };
         // The camera stays down during a jump, and takes changes of height gently.
         let before = self.camera.target.z;
-        if self.is_airborne(actor.number) {
+        if self.is_airborne(actor.number() as u8) {
             position.z = position.z.min(before);
         }
         self.camera.lag.z = self

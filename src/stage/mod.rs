@@ -166,7 +166,9 @@ impl Stage {
         oam: impl Iterator<Item = [u32; 2]>,
         sprite_memory: &mut [u32],
     ) {
-        self.place_attached();
+        if !self.attached.is_empty() {
+            self.place_attached();
+        }
         self.frame
             .compose(&self.shot, &self.terrain, display, oam, sprite_memory);
     }

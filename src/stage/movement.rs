@@ -1,7 +1,7 @@
 //! Moving actors: steering, routes, jumps, and putting them where the game likes.
 
 use super::animation::{Mode, Role};
-use super::{Actor, Event, Stage};
+use super::{Actor, ActorId, Event, Stage};
 use crate::motion::{Body, Walker};
 use crate::path::{Follower, Progress, Route};
 use crate::space::{Facing, Fx, WorldPos, WorldVec};
@@ -12,7 +12,13 @@ pub(super) struct Motion {
     /// World units in a tick.
     speed: Fx,
     errand: Errand,
+    coast: Coast,
 }
+
+/// Ticks of a route that only go straight on over one flat cell, worked out ahead: twelve bits
+/// each of x and y for a tick, then eight of ticks left.
+#[derive(Clone, Copy)]
+struct Coast(i32);
 
 /// Where an actor has been told to go.
 enum Errand {
@@ -27,7 +33,21 @@ impl Motion {
         body: Body::new(Walker::DEFAULT),
         speed: Fx::from_bits(192),
         errand: Errand::None,
+        coast: Coast(0),
     };
+
+    /// Changes the errand, and ends any coasting.
+    fn set_errand(&mut self, errand: Errand) {
+        (self.errand, self.coast) = (errand, Coast(0));
+    }
+
+    /// Ends any coasting, so that the next tick looks at the route afresh.
+    fn stop_coasting(&mut self) {
+        let ticks = core::mem::replace(&mut self.coast, Coast(0)).0 as u8;
+        if let Errand::Route(follower) = &mut self.errand {
+            follower.give_back(ticks);
+        }
+    }
 
     pub const fn radius(&self) -> u8 {
         self.body.walker().radius
@@ -41,8 +61,7 @@ impl Actor<'_> {
         self.stage.frame.sprites[self.number].position
     }
 
-    /// Puts it anywhere, with no collision or gravity, and ends any walk or fall. This is cheap
-    /// enough to call for a whole crowd in every frame.
+    /// Puts it anywhere, with no collision or gravity, and ends any walk or fall.
     #[inline(always)]
     pub fn set_position(&mut self, position: WorldPos) -> &mut Self {
         self.sprite().position = position;
@@ -65,7 +84,7 @@ impl Actor<'_> {
     /// It gives up any route.
     pub fn walk(&mut self, by: WorldVec) -> &mut Self {
         if let Some(motion) = self.stage.set_moving(self.number) {
-            motion.errand = Errand::Step([by.x, by.y]);
+            motion.set_errand(Errand::Step([by.x, by.y]));
         }
         self
     }
@@ -74,7 +93,7 @@ impl Actor<'_> {
     /// [`Event::Stopped`] instead if the way closes, or at the end of a partial route.
     pub fn follow(&mut self, route: Route) -> &mut Self {
         if let Some(motion) = self.stage.set_moving(self.number) {
-            motion.errand = Errand::Route(Follower::new(route, motion.speed));
+            motion.set_errand(Errand::Route(Follower::new(route, motion.speed)));
         }
         self
     }
@@ -95,7 +114,9 @@ impl Actor<'_> {
 
     /// Gives up its route. If it is in the air, it still lands.
     pub fn stop(&mut self) -> &mut Self {
-        self.stage.actors[self.number].motion.errand = Errand::None;
+        self.stage.actors[self.number]
+            .motion
+            .set_errand(Errand::None);
         self
     }
 
@@ -112,6 +133,7 @@ impl Actor<'_> {
     /// Sets how fast it is steered and follows routes, in world units a tick; at first ¾.
     pub fn set_speed(&mut self, speed: Fx) -> &mut Self {
         let motion = &mut self.stage.actors[self.number].motion;
+        motion.stop_coasting();
         motion.speed = speed;
         if let Errand::Route(follower) = &mut motion.errand {
             follower.set_speed(speed);
@@ -130,12 +152,33 @@ impl Actor<'_> {
             .motion
             .body
             .set_walker(walker);
-        self.stage.frame.looks[self.number].radius = walker.radius;
+        let frame = &mut self.stage.frame;
+        frame.looks[self.number].radius = walker.radius;
+        frame.extremes.radius = frame.extremes.radius.min(walker.radius);
         self
     }
 }
 
 impl Stage {
+    /// An actor's foot, to move in place: the cheapest way to move a crowd by rules of your own.
+    /// Unlike [`Actor::set_position`] it does not end a route or a jump, so use it on actors that
+    /// are on neither.
+    #[inline(always)]
+    pub fn position_mut(&mut self, actor: ActorId) -> Option<&mut WorldPos> {
+        let (number, sprites) = (actor.number(), &mut *self.frame.sprites);
+        // One bound for both, which a caller's loop works out once.
+        let count = if sprites.len() < self.generations.len() {
+            sprites.len()
+        } else {
+            self.generations.len()
+        };
+        if number < count && self.generations[number] == actor.generation() {
+            Some(&mut sprites[number].position)
+        } else {
+            None
+        }
+    }
+
     /// Gives the actor to the physics, unless it is dead or attached.
     fn set_moving(&mut self, number: usize) -> Option<&mut Motion> {
         let actor = &mut self.actors[number];
@@ -145,6 +188,7 @@ impl Stage {
             return None;
         }
         self.moving.insert(number as u8);
+        actor.motion.stop_coasting();
         Some(&mut actor.motion)
     }
 
@@ -152,7 +196,8 @@ impl Stage {
     #[inline(never)]
     pub(super) fn halt(&mut self, number: usize) {
         let motion = &mut self.actors[number].motion;
-        (motion.body, motion.errand) = (Body::new(motion.body.walker()), Errand::None);
+        motion.body = Body::new(motion.body.walker());
+        motion.set_errand(Errand::None);
         self.moving.remove(number as u8);
         self.set_gait(number, Role::Idle);
     }
@@ -179,12 +224,41 @@ impl Stage {
             .floor_at(position, self.terrain.level_at(position))
     }
 
+    #[inline(always)]
     pub(super) fn tick_movement(&mut self) {
-        let moving = self.moving;
-        moving.for_each(|number| self.move_actor(number.into()));
+        if !self.moving.is_empty() {
+            self.move_actors();
+        }
     }
 
-    #[inline(always)]
+    hot! {
+        /// Most of a crowd is coasting, which takes two additions here. The rest take the general
+        /// code in ROM.
+        fn move_actors(&mut self) {
+            let mut number = 0;
+            loop {
+                let (actors, sprites, mut due) = (&mut *self.actors, &mut *self.frame.sprites, false);
+                while !due && number < actors.len() && number < sprites.len() {
+                    let (coast, position) = (&mut actors[number].motion.coast, &mut sprites[number].position);
+                    let word = coast.0;
+                    if word & 0xFF != 0 {
+                        coast.0 = word - 1;
+                        position.x = Fx::from_bits(position.x.to_bits().wrapping_add(word >> 20));
+                        position.y = Fx::from_bits(position.y.to_bits().wrapping_add(word << 12 >> 20));
+                    } else {
+                        due = self.moving.contains(number as u8);
+                    }
+                    number += 1;
+                }
+                if !due {
+                    return;
+                }
+                self.move_actor(number - 1);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn move_actor(&mut self, number: usize) {
         let (motion, position) = (
             &mut self.actors[number].motion,
@@ -210,6 +284,14 @@ impl Stage {
         let before = position.z;
         let landed = motion.body.tick(position, &self.terrain);
         let airborne = motion.body.is_airborne();
+        if let Errand::Route(follower) = &mut motion.errand
+            && motion.body.is_resting(position)
+            && motion.speed < 7
+        {
+            let (ticks, [x, y]) = follower.coast(position, 64);
+            motion.coast =
+                Coast(i32::from(x) << 20 | (i32::from(y) & 0xFFF) << 8 | i32::from(ticks));
+        }
         if !busy && !airborne && position.z == before {
             self.moving.remove(number as u8);
         }

@@ -113,7 +113,6 @@ impl Stage {
         self.shot.view_number = u8::MAX;
         self.show_view(0);
         self.frame.map_changed();
-        self.aim();
     }
 
     pub(super) fn tick_scenery(&mut self) {

@@ -1,12 +1,24 @@
 //! Naming sprites: ids for games, and sets of numbers for the stage.
 
-/// Names an actor. It never names another, even after this one is despawned.
+/// Names an actor. Once that is despawned it names nobody, until its slot is reused 32,768 times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(4))]
-pub struct ActorId {
-    /// Odd while the slot is in use; it counts up at each spawn and despawn.
-    pub(super) generation: u16,
-    pub(super) number: u8,
+pub struct ActorId(u32);
+
+impl ActorId {
+    /// A slot's generation is odd while it is in use, and counts up at each spawn and despawn.
+    pub(super) const fn new(number: usize, generation: u16) -> Self {
+        Self(number as u32 & 0xFF | (generation as u32) << 16)
+    }
+
+    #[inline(always)]
+    pub(super) const fn number(self) -> usize {
+        self.0 as usize & 0xFF
+    }
+
+    #[inline(always)]
+    pub(super) const fn generation(self) -> u16 {
+        (self.0 >> 16) as u16
+    }
 }
 
 /// A set of sprite numbers, so that a tick visits only the sprites that need it.
@@ -27,6 +39,12 @@ impl Numbers {
     #[inline(always)]
     pub fn contains(&self, number: u8) -> bool {
         self.0[number as usize >> 5] >> (number & 31) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        let [a, b, c, d, e, f, g, h] = self.0;
+        a | b | c | d | e | f | g | h == 0
     }
 
     /// Visits each number, from the least.

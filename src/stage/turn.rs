@@ -86,7 +86,6 @@ impl Stage {
     pub fn set_dock(&mut self, dock: Dock) {
         (self.turning.from, self.turning.queued, self.turning.current) = (dock, 0, None);
         self.show_view(0);
-        self.aim();
     }
 
     /// Fades to black, changes the map, raises [`Event::MapChanged`], and fades in again.
@@ -104,6 +103,9 @@ impl Stage {
     }
 
     pub(super) fn tick_turn(&mut self) {
+        if !self.is_turning() && !self.is_fading() {
+            return;
+        }
         let turning = &mut self.turning;
         if turning.current.is_none() && turning.queued != 0 {
             turning.current = Some((
@@ -168,6 +170,7 @@ impl Stage {
         };
         (self.shot.view, self.shot.view_number) = (view, number as u8);
         self.frame.scenery_changed();
+        self.aim();
         self.turning.angle = number as u32 * QUARTER / steps as u32;
         let nearest = Dock::new(self.turning.nearest_of(4) as u8);
         let switched = core::mem::replace(&mut self.turning.nearest_dock, nearest) != nearest;

@@ -198,13 +198,34 @@ impl Terrain<'_> {
         (floor.level == level).then(|| Fx::from_bits(floor.height(x % CELL, y % CELL)))
     }
 
+    /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
+    ///
+    /// That is the foot's own height, or the highest walkable surface within `radius` of it
+    /// along both axes. A surface more than a step above the foot is a ledge, and does not count.
+    pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
+        self.z_occ_remembering(&pos, radius, &mut { LevelSpot::NONE })
+    }
+
+    /// As [`Self::z_occ`], but quick while the footprint stays on the level cells in `spot`.
+    #[inline(always)]
+    pub(crate) fn z_occ_remembering(
+        &self,
+        pos: &WorldPos,
+        radius: u8,
+        spot: &mut LevelSpot,
+    ) -> i32 {
+        let reach = max((radius as i32) << 8, 1);
+        let foot = round(pos.z);
+        let here = LevelSpot(foot << 22 | span(pos.x, reach) << 11 | span(pos.y, reach));
+        if here.0 == spot.0 {
+            foot
+        } else {
+            self.highest_near(pos, reach, here, spot)
+        }
+    }
+
     hot! {
-        /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
-        ///
-        /// That is the foot's own height, or the highest walkable surface within `radius` of it
-        /// along both axes. A surface more than a step above the foot is a ledge, and does not count.
-        pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
-            let reach = max((radius as i32) << 8, 1);
+        fn highest_near(&self, pos: &WorldPos, reach: i32, here: LevelSpot, spot: &mut LevelSpot) -> i32 {
             let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
             let left = max(x.wrapping_sub(reach) >> CELL_SHIFT, 0);
             let right = min(x.wrapping_add(reach - 1) >> CELL_SHIFT, self.width - 1);
@@ -219,7 +240,7 @@ impl Terrain<'_> {
                         break;
                     };
                     if raw as u32 & bits::DETAIL != 0 {
-                        return self.z_occ_with_details(pos, reach);
+                        return self.z_occ_with_details(*pos, reach);
                     }
                     let z = (raw as u32 & bits::HEIGHT) as i32 * self.step_height;
                     if z > highest && z <= ledge && raw as u32 & bits::BLOCKED == 0 {
@@ -228,6 +249,9 @@ impl Terrain<'_> {
                     column += 1;
                 }
                 row += 1;
+            }
+            if highest == ledge - self.step_height {
+                *spot = here;
             }
             highest
         }
@@ -295,6 +319,23 @@ impl Terrain<'_> {
         let uphill = |at: i32, rise: i32| at + if rise > 0 { reach } else { -reach };
         (floor.height(uphill(across, floor.east), uphill(down, floor.south)) + 255) >> 8
     }
+}
+
+/// Along one axis: a footprint's first cell, and the low bits of its last.
+#[inline(always)]
+const fn span(at: Fx, reach: i32) -> i32 {
+    let at = at.to_bits();
+    (at.wrapping_sub(reach) >> CELL_SHIFT & 0xFF) << 3
+        | at.wrapping_add(reach - 1) >> CELL_SHIFT & 7
+}
+
+/// A footprint's cells and height, where no floor was found to be higher than its foot.
+#[derive(Clone, Copy)]
+pub(crate) struct LevelSpot(i32);
+
+impl LevelSpot {
+    /// No footprint ends in the cell before its first.
+    pub const NONE: Self = Self(7);
 }
 
 /// `pos`, from the north-west corner of a cell, in the bits of an [`Fx`].

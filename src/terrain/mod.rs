@@ -19,6 +19,7 @@ pub mod records;
 pub(crate) use cell::bits;
 pub use cell::{CellDetail, CellInfo, Deck, Level, MAX_RISE, MAX_Z, Ramp, Side, Surface};
 pub use error::TerrainError;
+pub(crate) use floor::LevelSpot;
 pub(crate) use floor::{CELL, CELL_SHIFT, Floor, SKY, SUB_CELL_SHIFT, limit, offset};
 
 use crate::space::{Cell, SubCell};

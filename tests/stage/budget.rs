@@ -199,3 +199,21 @@ fn a_full_stage_refuses_and_an_old_id_names_nobody() {
     assert!(stage.change_map(&field(9, "")).is_err() && !stage.is_fading());
     assert!(dimetric::host::Renderer::new(Reserve::NONE.objects(129)).is_err());
 }
+
+#[test]
+fn despawning_everyone_frees_every_slot() {
+    let (map, sheet) = (field(2, ""), plain_sheet([8, 8], RED));
+    let mut stage = dimetric::stage!(&map, sprites: 4).unwrap();
+    for _ in 0..3 {
+        for _ in 0..2 {
+            let actor = stage.spawn(&sheet, WorldPos::default()).unwrap();
+            stage
+                .actor(actor)
+                .unwrap()
+                .set_shadow(Some(&sheet))
+                .unwrap();
+        }
+        assert!(stage.spawn(&sheet, WorldPos::default()).is_err());
+        stage.despawn_all();
+    }
+}

@@ -3,7 +3,7 @@
 use crate::MARCHER;
 use dimetric::space::{Fx, WorldPos};
 use dimetric::{ActorId, Error, Stage};
-use workload::{CELLS, MOST, Mover, TICKS_A_FRAME};
+use workload::{CELLS, MOST, Mover, TICKS_A_FRAME, bounce};
 
 /// The height of the field, in the bits of an `Fx`.
 const GROUND: i32 = 6 << 8;
@@ -11,7 +11,8 @@ const TEAMS: [&str; 4] = ["default", "red", "green", "gold"];
 
 /// Keep it on the stack, which is in IWRAM, as the baseline keeps its own crowd there.
 pub struct Bouncers {
-    crowd: heapless::Vec<(Mover, ActorId), MOST>,
+    /// Each actor's speed along x and y.
+    crowd: heapless::Vec<([i32; 2], ActorId), MOST>,
 }
 
 impl Bouncers {
@@ -27,10 +28,12 @@ impl Bouncers {
             mover.z += GROUND;
             let id = stage.spawn(&MARCHER, position(&mover))?;
             stage.actor(id)?.set_palette(TEAMS[index % 4])?;
-            self.crowd.push((mover, id)).map_err(|_| Error::Full {
-                what: "bouncers",
-                capacity: MOST,
-            })?;
+            self.crowd
+                .push(([mover.dx, mover.dy], id))
+                .map_err(|_| Error::Full {
+                    what: "bouncers",
+                    capacity: MOST,
+                })?;
             // Start them out of step, as the baseline does.
             if (index + 1) % (count / TICKS_A_FRAME) == 0 {
                 stage.tick();
@@ -41,19 +44,28 @@ impl Bouncers {
         Ok(())
     }
 
+    /// ARM code in IWRAM: the engine's call is inlined, which agb's are not.
     #[inline(never)]
+    #[instruction_set(arm::a32)]
     #[unsafe(link_section = ".iwram.crowd.advance")]
-    pub fn advance(&mut self, stage: &mut Stage) {
-        for (mover, id) in &mut self.crowd {
-            mover.advance();
-            if let Ok(mut actor) = stage.actor(*id) {
-                actor.set_position(position(mover));
+    fn advance_all(crowd: &mut [([i32; 2], ActorId)], stage: &mut Stage) {
+        let mut rest = crowd;
+        while let [([dx, dy], id), others @ ..] = rest {
+            if let Some(foot) = stage.position_mut(*id) {
+                let (mut x, mut y) = (foot.x.to_bits(), foot.y.to_bits());
+                bounce(&mut x, dx);
+                bounce(&mut y, dy);
+                (foot.x, foot.y) = (Fx::from_bits(x), Fx::from_bits(y));
             }
+            rest = others;
         }
+    }
+
+    pub fn advance(&mut self, stage: &mut Stage) {
+        Self::advance_all(&mut self.crowd, stage);
     }
 }
 
-#[inline(always)]
 fn position(mover: &Mover) -> WorldPos {
     WorldPos {
         x: Fx::from_bits(mover.x),

@@ -10,7 +10,7 @@ extern crate alloc;
 mod bounce;
 mod town;
 
-use agb::input::{Button, ButtonController};
+use agb::input::{Button, ButtonController, ButtonState};
 use bounce::Bouncers;
 use core::convert::Infallible;
 use dimetric::gba::Screen;
@@ -83,6 +83,9 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             publish(&stage);
 
             input.update();
+            if !input.is_just_pressed(ButtonState::all()) {
+                continue;
+            }
             if input.is_just_pressed(Button::A) {
                 in_town = !in_town;
                 count = if in_town { TOWNSFOLK } else { MOST };

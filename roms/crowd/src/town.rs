@@ -6,15 +6,20 @@ use dimetric::motion::Walker;
 use dimetric::path::{PathFinder, Route};
 use dimetric::space::{Cell, Facing, Fx, WorldPos};
 use dimetric::terrain::Level;
-use dimetric::{ActorId, Error, Event, Stage};
+use dimetric::{ActorId, Error, Stage};
 
 const TEAMS: [&str; 4] = ["default", "red", "green", "gold"];
 /// How far from the middle of the town people walk, in world units: about half the screen's width.
-const REACH: i32 = 84;
+const REACH: i32 = 90;
+
+const SPEED: Fx = Fx::lit("0.375");
+/// At that speed, the frames in which a walker reaches a new pixel repeat after this many. Each
+/// walker sets off in its own frame of these, so that every frame has about as many cuts.
+const RHYTHM: usize = 16;
 
 pub struct Town {
-    /// Each walker's way back, and the way that it is on.
-    walkers: Vec<(ActorId, [Route; 2])>,
+    /// Each walker's ways back and out, and which it is on.
+    walkers: Vec<(ActorId, [Route; 2], usize)>,
     middle: WorldPos,
     ticks: i32,
 }
@@ -30,40 +35,32 @@ impl Town {
             .collect();
 
         let mut finder = Box::new(const { PathFinder::new() });
-        let mut walkers = Vec::with_capacity(count);
-        for attempt in 0..count * 8 {
-            // Two strides through the list of spots, which spread the walks over the town.
-            let (home, away) = (
-                spots[attempt * 37 % spots.len()],
-                spots[(attempt * 41 + attempt / 7 + 17) % spots.len()],
-            );
-            let (apart, index) = (away - home, walkers.len());
-            if index == count
-                || !(32..=96).contains(&(apart.x.abs() + apart.y.abs()).to_num::<i32>())
-            {
-                continue;
-            }
-            let mut find = |from, to| {
-                finder
-                    .find(stage.terrain(), Walker::DEFAULT, from, to)
-                    .ok()
-                    .filter(|route| route.cost() < 36)
-            };
-            let Some(routes) = find(home, away).and_then(|out| Some([find(away, home)?, out]))
-            else {
-                continue;
-            };
+        let (mut walkers, mut attempts) = (Vec::with_capacity(count), 0..count * 32);
+        for index in 0..count {
+            let walk = attempts.find_map(|attempt| {
+                // A stride through the spots spreads the walks over the town.
+                let (home, cells) = (
+                    spots[attempt * 43 % spots.len()],
+                    2 + attempt as i32 / 4 % 2,
+                );
+                let away = home + Facing::ALL[attempt % 4 * 2].vector(Fx::from_num(16 * cells));
+                let mut straight = |from, to| {
+                    let route = finder
+                        .find(stage.terrain(), Walker::DEFAULT, from, to)
+                        .ok()?;
+                    (i32::from(route.cost()) == 4 * cells).then_some(route)
+                };
+                spots
+                    .contains(&away)
+                    .then(|| Some((home, [straight(away, home)?, straight(home, away)?])))?
+            });
+            let (home, routes) = walk.ok_or(Error::Invalid("the town has too few streets"))?;
             let id = stage.spawn(&PEOPLE[index % 3], home)?;
             stage
                 .actor(id)?
-                .set_palette(TEAMS[index % 4])?
-                .set_speed(Fx::from_bits(112 + (index as i32 * 29) % 64))
-                .follow(routes[1]);
-            walkers.push((id, routes));
-            // Start them out of step.
-            if index % 12 == 11 {
-                stage.tick();
-            }
+                .set_palette(TEAMS[index / 3 % 4])?
+                .set_speed(SPEED);
+            walkers.push((id, routes, 0));
         }
         Ok(Self {
             walkers,
@@ -73,12 +70,13 @@ impl Town {
     }
 
     pub fn advance(&mut self, stage: &mut Stage) -> Result<(), Error> {
-        while let Some(event) = stage.next_event() {
-            if let Event::Arrived(arrived) = event
-                && let Some((_, routes)) = self.walkers.iter_mut().find(|(id, _)| *id == arrived)
-            {
-                routes.swap(0, 1);
-                stage.actor(arrived)?.follow(routes[1]);
+        // At first they set off one by one, so that they do not all turn back together.
+        let started = self.walkers.iter_mut().take(self.ticks as usize + 1);
+        for (id, routes, way) in started.skip(self.ticks as usize % RHYTHM).step_by(RHYTHM) {
+            let mut walker = stage.actor(*id)?;
+            if !walker.is_moving() {
+                *way ^= 1;
+                walker.follow(routes[*way & 1]);
             }
         }
         // To and fro, a pixel in every frame, and more slowly up and down.

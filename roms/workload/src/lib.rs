@@ -42,8 +42,9 @@ impl Mover {
     }
 }
 
+/// Moves along one axis.
 #[inline(always)]
-fn bounce(position: &mut i32, speed: &mut i32) {
+pub fn bounce(position: &mut i32, speed: &mut i32) {
     let next = *position + *speed;
     if (next as u32) < SIDE as u32 {
         *position = next;

@@ -181,7 +181,7 @@ impl Store {
             ticks: beat.ticks,
             event: beat.event.as_ref().map_or(Ok(0), |name| self.event(name))?,
             flipped: pose.flipped.into(),
-            unused: 0,
+            shape: Step::shape_of(size.map(|side| side as u8)).unwrap_or_default(),
         })
     }
 

@@ -67,6 +67,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         }))?;
 
         let mut frame = graphics.frame();
+        screen.show(&mut frame);
         compass.show(&tour.stage, &mut frame);
         overlays.show(&tour, &mut frame);
         screen.commit(&mut tour.stage, frame);

@@ -7,10 +7,16 @@ use dimetric::Error;
 #[cfg(not(feature = "appended"))]
 pub fn all() -> Result<Vec<Exhibit>, Error> {
     use dimetric::include_map;
-    Ok(vec![Exhibit {
-        map: include_map!("glen"),
-        white: Some(include_map!("glen-white")),
-    }])
+    Ok(vec![
+        Exhibit {
+            map: include_map!("schoolyard"),
+            white: Some(include_map!("schoolyard-white")),
+        },
+        Exhibit {
+            map: include_map!("glen"),
+            white: Some(include_map!("glen-white")),
+        },
+    ])
 }
 
 /// The map starts at the first multiple of 256 bytes after the program, and its white model, if

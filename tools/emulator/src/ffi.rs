@@ -62,6 +62,7 @@ unsafe extern "C" {
     ) -> Totals;
     fn console_screen(console: *const c_void) -> *const [u32; WIDTH * HEIGHT];
     fn console_read(console: *const c_void, address: u32) -> u8;
+    fn console_hide_background(console: *mut c_void, layer: u32);
     fn console_write(console: *mut c_void, address: u32, value: u8);
     fn console_sram(console: *mut c_void) -> *mut [u8; SRAM_BYTES];
 }
@@ -145,6 +146,11 @@ impl Console {
 
     pub fn memory(&self) -> Memory<'_> {
         Memory(self)
+    }
+
+    pub fn hide_background(&mut self, layer: u32) {
+        // SAFETY: the console is alive, and mGBA ignores a layer that it does not have.
+        unsafe { console_hide_background(self.0.as_ptr(), layer) }
     }
 
     pub fn write(&mut self, address: u32, value: u8) {

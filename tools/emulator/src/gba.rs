@@ -257,6 +257,16 @@ impl Gba {
         }
     }
 
+    /// Leaves background `layer` out of the picture. The ROM cannot tell.
+    pub fn hide_background(&mut self, layer: u32) {
+        self.console.hide_background(layer);
+    }
+
+    /// As [`Gba::values`], but there may be none yet.
+    pub fn values_so_far(&self, name: &str) -> &[u32] {
+        self.mailbox.values.get(name).map_or(&[], Vec::as_slice)
+    }
+
     /// The ROM's symbols.
     pub fn symbols(&self) -> &Symbols {
         self.rom.symbols()

@@ -26,6 +26,11 @@ impl Keys {
     pub const R: Self = Self(1 << 8);
     pub const L: Self = Self(1 << 9);
 
+    /// A bit for each button, in the hardware's order.
+    pub const fn bits(self) -> u16 {
+        self.0
+    }
+
     /// The buttons of the low ten bits, for random input.
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits as u16 & 0x3ff)

@@ -71,6 +71,18 @@ impl Rom {
         })
     }
 
+    /// The same program with `data` at `offset`, which must be past its end.
+    pub fn with_data(&self, offset: usize, data: &[u8]) -> Self {
+        assert!(self.image.len() <= offset && offset + data.len() <= Cartridge::MAX_SIZE);
+        let mut image = self.image.to_vec();
+        image.resize(offset, 0);
+        image.extend(data);
+        Self {
+            image: image.into(),
+            ..self.clone()
+        }
+    }
+
     /// The cartridge's bytes.
     pub fn image(&self) -> &[u8] {
         &self.image

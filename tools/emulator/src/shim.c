@@ -32,6 +32,8 @@ struct Console {
     /* mGBA's clock has 32 bits, so it is folded into `busy` whenever it is read. */
     uint32_t clock;
     uint64_t busy, idle;
+    /* The CPU is halted, though H-blank DMA may still write. */
+    bool asleep;
     Listener listener;
     void *context;
 };
@@ -46,7 +48,8 @@ static uint32_t take_cycles(struct Console *console) {
 }
 
 static void emit(struct Event event) {
-    event.busy = running->busy += take_cycles(running);
+    if (!running->asleep) running->busy += take_cycles(running);
+    event.busy = running->busy;
     event.scanline = running->gba->video.vcount;
     running->listener(running->context, &event);
 }
@@ -68,7 +71,9 @@ static void on_log(struct mLogger *logger, int category, enum mLogLevel level, c
 static void on_events(struct ARMCore *cpu) {
     bool asleep = cpu->halted;
     if (asleep) running->busy += take_cycles(running);
+    running->asleep = asleep;
     running->handlers.processEvents(cpu);
+    running->asleep = false;
     if (asleep) running->idle += take_cycles(running);
 }
 
@@ -224,6 +229,10 @@ uint8_t console_read(const struct Console *console, uint32_t address) {
         return ((const uint8_t *)console->gba->memory.io)[address - 0x04000000];
     }
     return console->core->rawRead8(console->core, address, -1);
+}
+
+void console_hide_background(struct Console *console, uint32_t layer) {
+    console->core->enableVideoLayer(console->core, layer, false);
 }
 
 /* For work RAM only. */

@@ -10,7 +10,7 @@ fn frames_with(rom: &str, sprites: u32) -> Frames {
     gba.run(30);
     for _ in 0..(128 - sprites) / 16 {
         gba.tap(Keys::DOWN);
-        gba.run(4);
+        gba.run(20);
     }
     let frames = gba.run(600);
     assert_eq!(frames.changed(), frames.len(), "{rom}: {frames}");
@@ -22,10 +22,17 @@ pub fn measure() -> Vec<Row> {
         let baseline = frames_with("baseline", sprites);
         assert!(baseline.iter().all(|frame| frame.objects == sprites));
         assert!(baseline.mean() <= 60_000, "a slow baseline is no test");
+        let engine = frames_with("crowd", sprites);
+        assert!(engine.iter().all(|frame| frame.objects == sprites));
         Row {
             name: format!("{sprites} sorted sprites"),
+            engine: Some((&engine).into()),
             baseline: Some((&baseline).into()),
-            ..Row::default()
+            target: match sprites {
+                128 => Some(baseline.mean() * 65 / 100),
+                32.. => Some(baseline.mean()),
+                _ => None,
+            },
         }
     };
     [16, 32, 64, 96, 128].map(row).into()

@@ -5,6 +5,8 @@ use crate::row::Row;
 
 mod crowd;
 mod paths;
+mod scenery;
+mod town;
 
 type Measure = fn() -> Vec<Row>;
 
@@ -12,4 +14,7 @@ pub const ALL: &[(&str, Measure)] = &[
     // One a line, in the order that they are printed.
     ("crowd", crowd::measure),
     ("paths", paths::measure),
+    ("town", town::measure),
+    ("cut", scenery::cut),
+    ("background", scenery::background),
 ];

@@ -1,0 +1,269 @@
+//! Scripts that work a stage hard. The `drill_runner` ROM and the host run the same ones, on maps and
+//! sheets that a test bakes and puts in the cartridge.
+#![no_std]
+
+use dimetric::space::{Dock, Facing, Fx, Turn, WorldPos, WorldVec};
+use dimetric::terrain::Level;
+use dimetric::{ActorId, Bucket, Error, Importance, Layer, Map, Reserve, Sheet, Stage};
+
+/// Where a [`Kit`] starts, from the start of the cartridge.
+pub const KIT_OFFSET: usize = 1 << 20;
+/// The stage's capacity.
+pub const SPRITES: usize = 128;
+/// Little enough is left that every limit is met.
+pub const RESERVE: Reserve = Reserve::NONE
+    .objects(48)
+    .sprite_bytes(8192)
+    .scanline_cycles(600)
+    .palettes(6);
+
+/// What to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    /// Everything at once: sprites of every size come, go and leap about, while the camera
+    /// scrolls, jumps, turns and changes map.
+    Chaos,
+    /// Scrolling with a few walkers, on a console whose game takes 1.3 frames now and then.
+    Late,
+    /// No actors, and the camera going 8 px right and 8 down in every frame, then back.
+    Scroll,
+    /// Twelve walkers pacing, with the camera on one.
+    Pace,
+    /// Twelve actors put on fresh spots of open ground in every frame, from each dock in turn.
+    Scatter,
+}
+
+impl Script {
+    pub const ALL: [Self; 5] = [
+        Self::Chaos,
+        Self::Late,
+        Self::Scroll,
+        Self::Pace,
+        Self::Scatter,
+    ];
+}
+
+/// A script and what it needs.
+pub struct Kit {
+    pub script: Script,
+    pub maps: heapless::Vec<Map<'static>, 4>,
+    pub sheets: heapless::Vec<Sheet<'static>, 16>,
+}
+
+impl Kit {
+    /// Reads the script's number, then blobs after their lengths, all in words, until a zero.
+    pub fn open(mut bytes: &'static [u8]) -> Result<Self, Error> {
+        let word = |bytes: &mut &[u8]| {
+            bytes.split_off(..4).map_or(0, |word| {
+                u32::from_le_bytes([word[0], word[1], word[2], word[3]]) as usize
+            })
+        };
+        let mut kit = Self {
+            script: Script::ALL[word(&mut bytes)],
+            maps: heapless::Vec::new(),
+            sheets: heapless::Vec::new(),
+        };
+        let full = |capacity| Error::Full {
+            what: "blobs",
+            capacity,
+        };
+        while let length @ 1.. = word(&mut bytes) {
+            let blob = bytes
+                .split_off(..length)
+                .ok_or(Error::Invalid("the kit is cut short"))?;
+            match Map::from_bytes(blob) {
+                Ok(map) => kit.maps.push(map).map_err(|_| full(4))?,
+                Err(_) => kit
+                    .sheets
+                    .push(Sheet::from_bytes(blob)?)
+                    .map_err(|_| full(16))?,
+            }
+        }
+        Ok(kit)
+    }
+}
+
+/// A script under way.
+pub struct Drill {
+    kit: Kit,
+    actors: heapless::Vec<ActorId, SPRITES>,
+    focus: WorldPos,
+    random: u32,
+    pub frames: u32,
+}
+
+impl Drill {
+    pub fn new(kit: Kit, stage: &mut Stage) -> Result<Self, Error> {
+        let mut drill = Self {
+            kit,
+            actors: heapless::Vec::new(),
+            focus: middle(stage),
+            random: 0x1234_5679,
+            frames: 0,
+        };
+        if matches!(
+            drill.kit.script,
+            Script::Late | Script::Pace | Script::Scatter
+        ) {
+            for index in 0..12 {
+                let at = drill.focus + WorldVec::new(index % 4 * 32 - 56, index / 4 * 32 - 24, 0);
+                let actor = stage.spawn(&drill.kit.sheets[0], on_floor(stage, at))?;
+                drill.actors.push(actor).ok();
+            }
+            stage.follow(drill.actors[5]);
+        }
+        Ok(drill)
+    }
+
+    /// Runs a frame's logic.
+    pub fn step(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        self.frames += 1;
+        match self.kit.script {
+            Script::Chaos => self.chaos(stage)?,
+            Script::Scatter => self.scatter(stage)?,
+            Script::Scroll => {
+                let along = ((self.frames % 80) as i32 - 40).abs() - 20;
+                stage.look_at(self.focus + WorldVec::new(12 * along, 4 * along, 0));
+                stage.snap_camera();
+            }
+            Script::Late | Script::Pace => {
+                for (index, &actor) in (0..).zip(&self.actors) {
+                    let way = Facing::ALL[((self.frames / 24 + index) % 4 * 2) as usize];
+                    stage.actor(actor)?.walk(way.vector(Fx::ONE));
+                }
+            }
+        }
+        stage.tick();
+        Ok(())
+    }
+
+    fn scatter(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        stage.set_dock(Dock::new((self.frames / 40) as u8));
+        stage.look_at(self.focus);
+        stage.snap_camera();
+        for index in 0..self.actors.len() {
+            // Where a walker can be: clear of the cell's edges.
+            let (cell, along) = (self.near(self.focus, 80).cell(), self.below(5) - 2);
+            let spot = cell.centre(0)
+                + if index % 2 == 0 {
+                    WorldVec::new(along, 0, 0)
+                } else {
+                    WorldVec::new(0, along, 0)
+                };
+            let info = stage.terrain().cell(cell);
+            if info.ground.is_some_and(|ground| !ground.blocked) && !info.water {
+                let spot = on_floor(stage, spot);
+                stage
+                    .actor(self.actors[index])?
+                    .set_position(spot)
+                    .set_facing(Facing::ALL[index % 8]);
+            }
+        }
+        Ok(())
+    }
+
+    fn chaos(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        match self.below(60) {
+            0 => stage.turn(Turn::Left),
+            1 | 2 => stage.turn(Turn::Right),
+            3 | 4 => self.focus = self.near(middle(stage), i32::from(stage.map().size().0) * 9),
+            5..=8 => _ = stage.set_switch("gate", ["shut", "open"][self.frames as usize % 2]),
+            _ => self.focus = self.near(self.focus, 6),
+        }
+        if self.frames % 150 == 0 {
+            stage.change_map(&self.kit.maps[self.frames as usize / 150 % self.kit.maps.len()])?;
+        }
+        stage.look_at(on_floor(stage, self.focus));
+        stage.snap_camera();
+
+        // The crowd swells past every limit, then thins out again.
+        let wanted = 4 + (self.frames % 200).abs_diff(100) as usize;
+        for _ in 0..3 {
+            if self.actors.len() > wanted {
+                let leaving = self.below(self.actors.len() as i32);
+                stage.despawn(self.actors.swap_remove(leaving as usize));
+            } else {
+                // The stage being full is part of the drill.
+                let _ = self.add_actor(stage);
+            }
+        }
+        for index in 0..self.actors.len() {
+            let (id, dice) = (self.actors[index], self.below(100));
+            let near_camera = self.near(self.focus, 100);
+            let landing = on_floor(stage, near_camera)
+                + WorldVec::new(0, 0, [0, 0, 0, 9, 40, -30, 1100][self.below(7) as usize]);
+            let mut actor = stage.actor(id)?;
+            match dice {
+                0..=7 => actor.set_position(landing),
+                8 => actor.set_visible(self.below(4) > 0),
+                9 => actor.jump(10),
+                10..=39 => actor.steer(self.below(3) - 1, self.below(3) - 1),
+                _ => &mut actor,
+            };
+        }
+        Ok(())
+    }
+
+    fn add_actor(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        let which = self.below(self.kit.sheets.len() as i32);
+        let (sheet, at) = (self.kit.sheets[which as usize], self.near(self.focus, 90));
+        let id = stage.spawn(&sheet, on_floor(stage, at))?;
+        self.actors.push(id).ok();
+        let mut actor = stage.actor(id)?;
+        actor.set_bucket(
+            [
+                Bucket::Corpse,
+                Bucket::Item,
+                Bucket::Standing,
+                Bucket::Standing,
+                Bucket::Effect,
+            ][self.below(5) as usize],
+        );
+        actor.set_importance(
+            [Importance::Low, Importance::Normal, Importance::High][self.below(3) as usize],
+        );
+        match self.below(12) {
+            0 => _ = actor.set_silhouette(true),
+            1 | 2 => _ = actor.set_shadow(Some(&self.kit.sheets[1]))?,
+            3 => _ = actor.attach(&self.kit.sheets[1], [5, -9], Layer::Behind)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn below(&mut self, limit: i32) -> i32 {
+        self.random = self
+            .random
+            .wrapping_mul(1_664_525)
+            .wrapping_add(1_013_904_223);
+        (((self.random >> 16) * limit as u32) >> 16) as i32
+    }
+
+    fn near(&mut self, point: WorldPos, reach: i32) -> WorldPos {
+        let mut offset = || Fx::from_bits((self.below(2 * reach) - reach) * 256 + self.below(256));
+        point
+            + WorldVec {
+                x: offset(),
+                y: offset(),
+                z: Fx::ZERO,
+            }
+    }
+}
+
+fn middle(stage: &Stage) -> WorldPos {
+    let (width, height) = stage.map().size();
+    on_floor(
+        stage,
+        WorldPos::new(i32::from(width) * 8, i32::from(height) * 8, 0),
+    )
+}
+
+fn on_floor(stage: &Stage, point: WorldPos) -> WorldPos {
+    WorldPos {
+        z: stage
+            .terrain()
+            .floor_at(point, Level::Ground)
+            .unwrap_or_default(),
+        ..point
+    }
+}

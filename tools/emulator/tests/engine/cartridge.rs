@@ -1,0 +1,83 @@
+//! What emulators forgive and cartridges do not, for every ROM that people play.
+
+use super::assert_written_in_vblank;
+use dimetric_emulator::{Gba, Keys, Region, Rom};
+
+const ROMS: [&str; 3] = ["hello", "viewer", "crowd"];
+/// The stack grows down from here towards the program's IWRAM.
+const STACK_TOP: u32 = 0x7F00;
+
+#[test]
+fn headers_pass_the_boot_checks_and_images_are_padded() {
+    for name in ROMS {
+        let rom = Rom::named(name);
+        let image = rom.image();
+        // The CRC-32 of the logo that the BIOS compares.
+        assert_eq!(crc32fast::hash(&image[4..0xA0]), 0xD0BE_B55E, "{name}");
+        assert_eq!(
+            image[0xA0..=0xBD]
+                .iter()
+                .fold(0x19_u8, |sum, byte| sum.wrapping_add(*byte)),
+            0,
+            "{name}"
+        );
+        assert!(
+            image[0xB2] == 0x96 && image.len().is_power_of_two() && image.len() <= 32 << 20,
+            "{name}"
+        );
+
+        // A flash cart picks the kind of save memory by these.
+        let is_id = |word: &&[u8]| [&b"SRAM_"[..], b"FLASH", b"EEPRO"].contains(word);
+        assert_eq!(
+            image.windows(5).step_by(4).filter(is_id).count(),
+            usize::from(name == "snowball"),
+            "{name}"
+        );
+    }
+}
+
+/// Seeded buttons, a few at a time and each for a few frames.
+fn keys_at(frame: usize) -> Keys {
+    let random = (frame as u32 / 6 + 1).wrapping_mul(0x9E37_79B9);
+    Keys::from_bits(random >> 8 & random >> 20 & if frame % 150 < 6 { 0x3FF } else { 0x3F2 })
+}
+
+#[test]
+fn dirty_memory_changes_no_frame_and_random_play_breaks_no_rule() {
+    for name in ROMS {
+        let mut consoles = [0, 7].map(|seed| {
+            let mut gba = Gba::boot(name);
+            gba.dirty_ram(seed);
+            gba
+        });
+        // Until the first commit the screen is forced blank.
+        consoles
+            .iter_mut()
+            .for_each(|gba| _ = gba.run_until(60, |gba| gba.read_u16(0x0400_0000) & 0x80 == 0));
+        consoles[1].watch_writes();
+        for frame in 0..900 {
+            let [_, shown] = consoles.each_mut().map(|gba| gba.step(keys_at(frame)));
+            assert!(
+                consoles[0].screen() == consoles[1].screen() && !shown.overloaded,
+                "{name}, frame {frame}"
+            );
+        }
+        let [_, gba] = &mut consoles;
+        assert_written_in_vblank(&gba.take_writes());
+        let margin = STACK_TOP - gba.symbols().bytes_in(Region::Iwram) - gba.stack_used();
+        println!("{name}: {margin} bytes of IWRAM are never used");
+        assert!(margin >= 2048, "{name}: {margin}");
+    }
+}
+
+#[test]
+fn the_engine_takes_at_most_16_kb_of_iwram() {
+    // The crowd has 128 sprites, and calls every routine that a game without boxes does.
+    let rom = Rom::named("crowd");
+    let bytes: u32 = ["dimetric", "DIMETRIC"]
+        .iter()
+        .map(|name| rom.symbols().bytes_named(Region::Iwram, name))
+        .sum();
+    println!("{bytes} bytes");
+    assert!((12 * 1024..=16 * 1024).contains(&bytes), "{bytes}");
+}

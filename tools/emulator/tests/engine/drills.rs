@@ -1,0 +1,121 @@
+//! Hard scripts, run on the console and the host at once. The console's assembly must draw what
+//! the host's readable twins do.
+
+use super::{assert_same, assert_written_in_vblank};
+use dimetric::Stats;
+use dimetric_emulator::drills::{
+    Course, grid, project_sheet, scene, sheets_of_every_size, unique_map,
+};
+use dimetric_emulator::{Gba, Keys, Region};
+use drill::Script;
+
+/// Runs both for `frames` of the script. Every picture that the console shows, even while it is
+/// late with the next, must be the host's.
+fn compare(course: &Course, frames: u32) -> (Gba, Vec<Stats>) {
+    let (mut gba, mut host, mut stats) = (course.console(), course.host(), Vec::new());
+    let reported = |gba: &Gba| gba.values_so_far("shown").len();
+    gba.run_until(400, |gba| reported(gba) > 0);
+    gba.watch_writes();
+    let mut expected = host.step();
+    stats.push(host.stage.stats());
+    while stats.len() < frames as usize {
+        let frame = gba.step(Keys::NONE);
+        if reported(&gba) > stats.len() {
+            expected = host.step();
+            stats.push(host.stage.stats());
+        }
+        assert_same(
+            gba.screen(),
+            &expected,
+            &format!("frame {}", stats.len()),
+            |_, _| true,
+        );
+        assert!(!frame.overloaded && gba.frames_run() < 20 * frames as usize);
+    }
+    assert_written_in_vblank(&gba.take_writes());
+    (gba, stats)
+}
+
+/// Cliffs, water, a tower too tall for a pattern, trees, a thin wall, a bridge and a gate.
+fn rough_map(side: usize, turn_steps: u8) -> Vec<u8> {
+    let height = |x: usize, y: usize| match (x * 7 + y * y * 3 + x * y) % 11 {
+        0 => "1~".into(),
+        1 => "6".into(),
+        n => (2 + n % 2).to_string(),
+    };
+    let things = r#"
+        solid = [
+            { shape = "box", at = [1, 1], height = 170 },
+            { shape = "box", at = [0, 5], size = [8, 0.125], height = 30, walk = "through" },
+            { shape = "box", at = [4, 3], height = 30, switch = "gate", state = "shut" },
+        ]
+        prop = [{ kind = "tree", at = [[2, 6], [6, 2]] }]
+        bridge = [{ at = [1, 7], size = [6, 1], height = 12 }]
+        switch = [{ name = "gate", states = ["shut", "open"] }]
+    "#;
+    scene(
+        &format!(
+            "turn_steps = {turn_steps}\n{things}\n{}",
+            grid(side, height)
+        ),
+        1,
+    )
+}
+
+#[test]
+fn chaos_looks_the_same_on_the_console_and_the_host() {
+    let blobs = [
+        vec![rough_map(9, 6), rough_map(24, 0)],
+        sheets_of_every_size(),
+    ]
+    .concat();
+    let (gba, stats) = compare(&Course::new(Script::Chaos, &blobs), 900);
+    let total = |figure: fn(&Stats) -> u16| {
+        stats
+            .iter()
+            .map(|stats| u32::from(figure(stats)))
+            .sum::<u32>()
+    };
+    assert!(total(|stats| stats.recut) > 3000);
+    assert!(total(|stats| stats.arbitrated) > 0);
+    assert!(total(|stats| stats.shed_for_scanlines) > 0);
+    assert!(total(|stats| stats.shed_for_memory) > 0);
+    assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 600);
+}
+
+#[test]
+fn a_late_frame_waits_for_vblank() {
+    let (gba, _) = compare(
+        &Course::new(Script::Late, &[rough_map(16, 0), project_sheet("kid")]),
+        130,
+    );
+    // Five frames in thirteen are late, and each costs one more frame and no more.
+    let first = gba
+        .frames_since(0)
+        .iter()
+        .position(|frame| frame.objects > 0)
+        .unwrap();
+    assert!(
+        (178..=181).contains(&(gba.frames_run() - first)),
+        "{}",
+        gba.frames_run() - first
+    );
+}
+
+#[test]
+fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
+    let (gba, stats) = compare(&Course::new(Script::Scroll, &[unique_map(128)]), 90);
+    assert!(
+        stats[1..]
+            .iter()
+            .all(|stats| stats.background_tiles == 31 + 21 - 1)
+    );
+    assert_eq!(gba.frames_since(gba.frames_run() - 80).never_idle(), 0);
+    assert!(gba.bios_calls(0x11) > 0, "the BIOS unpacks the heights");
+
+    // A stage of 128 sprites, a path finder, and the copy of the tile map that agb keeps.
+    let stage = gba.symbols().bytes_in(Region::Ewram) as usize;
+    let total = stage + size_of::<dimetric::path::PathFinder>() + 2048;
+    println!("EWRAM: {stage} bytes of statics, {total} in all");
+    assert!(total <= 96 * 1024, "{total}");
+}

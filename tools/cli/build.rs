@@ -33,9 +33,10 @@ fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     let mut code = String::from("const FILES: &[(&str, &[u8])] = &[\n");
     for name in names {
-        let path = root.join(&name);
-        (&name, fs::read(&path)?).hash(&mut hasher);
-        code += &format!("    ({name:?}, include_bytes!({path:?})),\n");
+        (&name, fs::read(root.join(&name))?).hash(&mut hasher);
+        // No absolute path, which would go stale if the checkout were moved.
+        let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/../../", {name:?})"#);
+        code += &format!("    ({name:?}, include_bytes!({path})),\n");
     }
     code += &format!("];\nconst HASH: u64 = {};\n", hasher.finish());
     let out = env::var_os("OUT_DIR").expect("set by cargo");

@@ -16,9 +16,18 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     pub(crate) white: bool,
     pub(crate) turn_steps: Option<u8>,
+    pub(crate) cells_per_tile: Option<u8>,
 }
 
 impl Options {
+    /// Sets the cells along a side of each tile of a Tiled map, from 1 to 8. With 2, art of
+    /// 64×32 px keeps its size.
+    #[must_use]
+    pub fn cells_per_tile(mut self, cells: u8) -> Self {
+        self.cells_per_tile = Some(cells);
+        self
+    }
+
     /// Bakes the bare geometry, white in the scene's light, in place of the textures.
     #[must_use]
     pub fn white(mut self, white: bool) -> Self {
@@ -48,7 +57,10 @@ pub struct BakedMap {
 pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
     let path = path.as_ref();
     if Files::extension(path) != "dmap" {
-        return bake_scene(&import::load(path)?, options);
+        return bake_scene(
+            &import::load_with(path, options, &mut Files::default())?,
+            options,
+        );
     }
     let map = BakedMap::open(path)?;
     if options.white {

@@ -1,6 +1,7 @@
 //! A scene as OBJ, MTL and one atlas, with its light baked in, for Blender and its like.
 //!
 //! A cell is one unit, y is up, x is east and z is south. Switches are in their first states.
+//! Comments keep what the importer needs to give the same picture back.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -77,8 +78,15 @@ pub fn files(scene: &Scene, obj: &Path) -> Result<[(PathBuf, Vec<u8>); 3]> {
     let light = light_maps(scene, |face| face.lit);
     let (mut tiles, mut numbers, mut faces) = (Vec::new(), HashMap::new(), Vec::new());
     for (face, light) in scene.faces.iter().zip(&light) {
-        if face.state.is_none_or(|it| it.state == 0) {
-            let (tile, corners) = tile(scene, face, &light[0]);
+        if face.state.is_some_and(|it| it.state != 0) {
+            continue;
+        }
+        // The two sides of a face are in different light, so each becomes a face of its own.
+        let mut back = face.clone();
+        back.vertices.reverse();
+        let sides = [face.clone(), back].into_iter().zip(light);
+        for (face, light) in sides.take(1 + usize::from(face.two_sided)) {
+            let (tile, corners) = tile(scene, &face, light);
             let number = *numbers.entry(tile).or_insert_with_key(|tile| {
                 tiles.push(tile.clone());
                 tiles.len() - 1
@@ -93,19 +101,35 @@ pub fn files(scene: &Scene, obj: &Path) -> Result<[(PathBuf, Vec<u8>); 3]> {
     let word = |name: &str| name.replace(char::is_whitespace, "_");
     let stem = word(&obj.file_stem().unwrap_or_default().to_string_lossy());
     let (mtl_name, atlas_name) = (format!("{stem}.mtl"), format!("{stem}-atlas.png"));
-    let (mut lines, mut object, mut written) = (vec![format!("mtllib {mtl_name}")], None, 0);
+    let (width, depth) = (scene.grid.width(), scene.grid.depth());
+    let mut lines = vec![format!("#dimetric map {width} {depth}\nmtllib {mtl_name}")];
+    let (mut object, mut remark, mut written) = (None, "#dimetric faces 0".to_owned(), 0);
     for (face, tile, corners) in faces {
         let name = &scene.pieces[face.piece].name;
         if object.replace(name) != Some(name) {
             lines.push(format!("o {}\nusemtl atlas", word(name)));
         }
         let has_holes = tiles[tile].texels.contains(&None);
-        let lift = face.plane().normal * if has_holes { LIFT } else { 0.0 };
+        let lift = if has_holes || face.two_sided {
+            LIFT
+        } else {
+            0.0
+        };
+        let outline = face.outline.map(|number| {
+            let [r, g, b] = scene.outlines[number].to_rgb8();
+            format!(" {number} #{r:02x}{g:02x}{b:02x}")
+        });
+        let next = format!("#dimetric faces {lift}{}", outline.unwrap_or_default());
+        if next != remark {
+            lines.push(next.clone());
+            remark = next;
+        }
+        let lift = face.plane().normal * lift;
         for (at, corner) in face.positions().zip(corners) {
             let at = (at + lift) * DVec3::new(1.0, 1.0, Z_SCALE) / CELL;
             let uv = (places[tile].as_dvec2() + corner) / size;
-            lines.push(format!("v {:.5} {:.5} {:.5}", at.x, at.z, at.y));
-            lines.push(format!("vt {:.7} {:.7}", uv.x, 1.0 - uv.y));
+            lines.push(format!("v {:.10} {:.10} {:.10}", at.x, at.z, at.y));
+            lines.push(format!("vt {:.12} {:.12}", uv.x, 1.0 - uv.y));
         }
         // Swapping y and z turned the face inside out.
         let indices = (written + 1..=written + face.vertices.len()).rev();

@@ -50,6 +50,17 @@ enum Command {
         #[arg(short, long, value_name = "OUT.obj")]
         output: PathBuf,
     },
+    /// Take a height map from your own dump of Final Fantasy Tactics Advance
+    ImportFfta {
+        /// The American or the European release
+        rom: PathBuf,
+        /// Which map, from 0 to 161
+        #[arg(long, value_name = "N")]
+        map: usize,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT.csv")]
+        output: PathBuf,
+    },
     /// Start a game in a new folder
     New {
         /// A new or empty folder; the game is named after it
@@ -70,6 +81,9 @@ enum Command {
 struct Source {
     /// The map's file; its extension tells the format
     map: PathBuf,
+    /// For a Tiled map: cells along a tile's side; 2 keeps 64×32 art at full size [default: 1]
+    #[arg(long, value_name = "1-8", value_parser = clap::value_parser!(u8).range(1..=8))]
+    cells_per_tile: Option<u8>,
 }
 
 #[derive(Args)]
@@ -98,6 +112,7 @@ fn run(command: Command) -> Result<()> {
         Command::Bake { source, output } => maps::bake(&source, &output),
         Command::Rom { source, output } => maps::rom(&source, &output),
         Command::Export { source, output } => maps::export(&source, &output),
+        Command::ImportFfta { rom, map, output } => maps::import_ffta(rom, map, &output),
         Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
         Command::Build(game) => game::build(game.bin.as_deref()).map(drop),
         Command::Run(game) => game::run(game.bin.as_deref()),

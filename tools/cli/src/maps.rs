@@ -23,9 +23,11 @@ impl Source {
             !self.is_baked(),
             "{shown}: a baked map has no geometry\n  help: give the map's source"
         );
+        let options = Options::default();
+        let options = (self.cells_per_tile.into_iter()).fold(options, Options::cells_per_tile);
         let label = format!("Reading {shown}");
         Ok(terminal::with_progress(&label, || {
-            import::load_with(&self.map, files)
+            import::load_with(&self.map, &options, files)
         })?)
     }
 
@@ -134,5 +136,13 @@ pub fn export(source: &Source, output: &Path) -> Result<()> {
         write_file(path, bytes)?;
         announce(path);
     }
+    Ok(())
+}
+
+pub fn import_ffta(rom: PathBuf, map: usize, output: &Path) -> Result<()> {
+    let heights = import::ffta_heights(&rom, map)?;
+    protect(&[rom], output)?;
+    write_file(output, heights.as_bytes())?;
+    announce(output);
     Ok(())
 }

@@ -27,6 +27,7 @@ pub(super) struct Builder<'a> {
     pub textures: HashMap<usize, usize>,
     /// What [`Face::surface`](crate::scene::Face) counts in. Empty without a painting.
     pub surfaces: Vec<Surface>,
+    pub models: super::model::Library,
     surface_numbers: HashMap<(String, String), usize>,
 }
 
@@ -46,6 +47,7 @@ impl<'a> Builder<'a> {
             images: HashMap::new(),
             textures: HashMap::new(),
             surfaces: Vec::new(),
+            models: Default::default(),
             surface_numbers: HashMap::new(),
         }
     }

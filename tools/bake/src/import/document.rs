@@ -25,10 +25,19 @@ use crate::{Result, paint};
 const DEFAULT_STEP: u8 = 6;
 
 pub(super) fn read_csv(path: &Path, files: &mut Files) -> Result<Scene> {
-    let text = files.text(path)?;
-    let grid = GridText::whole(&text).heights(DEFAULT_STEP)?;
+    from_heights(&files.text(path)?, files)
+}
+
+/// Heights alone, in the default materials.
+pub(super) fn from_heights(text: &Text, files: &mut Files) -> Result<Scene> {
+    let grid = GridText::whole(text).heights(DEFAULT_STEP)?;
     let definitions = BTreeMap::new();
-    let mut builder = Builder::new(Scene::new(path, grid.clone()), &text, files, &definitions);
+    let mut builder = Builder::new(
+        Scene::new(&text.path, grid.clone()),
+        text,
+        files,
+        &definitions,
+    );
     let materials = grid.cells().iter().map(|cell| {
         let name = cell
             .ground

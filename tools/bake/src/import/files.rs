@@ -58,6 +58,17 @@ impl Files {
         path
     }
 
+    /// Refuses a file of more than `limit` bytes without reading it.
+    pub(super) fn refuse_over(path: &Path, limit: u64) -> Result<()> {
+        match std::fs::metadata(path) {
+            Ok(file) if file.len() > limit => {
+                let cause = format!("such a file may be at most {} MB", limit >> 20);
+                Err(Error::new(path, cause))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Reads a file as it is.
     pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         if !self.read.iter().any(|known| known == path) {
@@ -92,7 +103,7 @@ impl Files {
         })
     }
 
-    /// Reads a PNG of any depth or colour type, whatever the file is called.
+    /// Reads a PNG of any depth or colour type, or a JPEG, whatever the file is called.
     pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
         let bytes = self.bytes(path)?;
         let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));

@@ -1,39 +1,58 @@
-//! Turns map files into a [`Scene`]. docs/scene-format.md describes the native formats.
+//! Turns map files into a [`Scene`]. docs/scene-format.md describes the native formats,
+//! and docs/importing.md those of other programs.
 
 mod builder;
 mod builtin;
 mod document;
 mod dress;
+mod ffta;
 mod files;
 mod footing;
 mod grid_text;
 mod materials;
+mod model;
 mod schema;
 mod shapes;
 mod solids;
 mod structures;
+mod surfaces;
 mod terrain;
+mod tiled;
 mod values;
 
 use std::path::Path;
 
 use crate::scene::Scene;
-use crate::{Error, Result};
+use crate::{Error, Options, Result};
+pub use ffta::ffta_heights;
 pub use files::{Files, Text};
 
 /// Reads a map of any supported format, told by its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
-    load_with(path.as_ref(), &mut Files::default())
+    load_with(path.as_ref(), &Options::default(), &mut Files::default())
 }
 
-/// The same through `files`, which then knows what was read even if the map is broken.
-pub fn load_with(path: &Path, files: &mut Files) -> Result<Scene> {
-    let mut scene = match &*Files::extension(path) {
+/// The same with options, and through `files`, which then knows what was read even if the map is
+/// broken.
+pub fn load_with(path: &Path, options: &Options, files: &mut Files) -> Result<Scene> {
+    let extension = Files::extension(path);
+    let is_tiled = matches!(&*extension, "tmx" | "tmj" | "json" | "xml");
+    if options.cells_per_tile.is_some() && !is_tiled {
+        return Err(Error::new(
+            path,
+            "only a Tiled map has tiles to give cells to",
+        ));
+    }
+    let mut scene = match &*extension {
         "csv" | "tsv" => document::read_csv(path, files)?,
         "toml" => document::read_toml(path, files)?,
+        _ if is_tiled => tiled::import(files, path, options.cells_per_tile.unwrap_or(1))?,
+        _ if model::is_model(path) => model::import(files, path)?,
         _ => {
             let error = Error::new(path, "this is not a kind of map that is known");
-            return Err(error.with_help("a map is a .csv of heights or a .toml scene"));
+            let help = "a map is a .csv of heights, a .toml scene, Tiled's .tmx or .tmj, \
+                        an .obj or a .vox";
+            return Err(error.with_help(help));
         }
     };
     scene.files = files.paths().to_vec();

@@ -201,6 +201,8 @@ pub(super) struct Prop {
     pub at: Spanned<Points>,
     pub z: Option<Pixels>,
     pub turn: Option<Whole<-3, 3>>,
+    pub scale: Option<Real<0, 1024>>,
+    pub walk: Option<Walk>,
     pub switch: Option<Name>,
     pub state: Option<Name>,
     pub painted: Option<bool>,

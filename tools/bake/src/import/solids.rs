@@ -206,18 +206,8 @@ impl Builder<'_> {
             return Err((self.text).error(name.span(), "an earlier solid has this name"));
         }
         let span = group.prop.as_ref().map_or(source.span(), |it| it.1.clone());
-        let reach = DVec2::new(
-            self.scene.grid.width() as f64,
-            self.scene.grid.depth() as f64,
-        );
         for at in facets.iter().flat_map(|facet| &facet.points) {
-            let at = world.transform_point3(*at);
-            self.low_enough(at.z, span.clone())?;
-            let at = at.truncate() / CELL;
-            if at.min_element() < -OVERHANG || (at - reach).max_element() > OVERHANG {
-                let cause = format!("this reaches more than {OVERHANG} cells outside the map");
-                return Err(self.text.error(span, cause));
-            }
+            self.within_reach(world.transform_point3(*at), span.clone())?;
         }
         let shape = format!("{:?}", solid.shape).to_lowercase();
         let name = match (&group.prop, &solid.name) {
@@ -240,9 +230,29 @@ impl Builder<'_> {
         })
     }
 
+    /// Fails if a point is too high, or too far outside the map.
+    pub fn within_reach(&self, at: DVec3, span: Range<usize>) -> Result<()> {
+        self.low_enough(at.z, span.clone())?;
+        let grid = &self.scene.grid;
+        let reach = DVec2::new(grid.width() as f64, grid.depth() as f64);
+        let at = at.truncate() / CELL;
+        if at.min_element() < -OVERHANG || (at - reach).max_element() > OVERHANG {
+            let cause = format!("this reaches more than {OVERHANG} cells outside the map");
+            return Err(self.text.error(span, cause));
+        }
+        Ok(())
+    }
+
     /// Adds every copy of a prop.
     pub fn add_prop(&mut self, prop: &Prop, kinds: &PropKinds) -> Result<Vec<Footing>> {
-        self.find("kind of prop", &prop.kind, kinds.keys().map(String::as_str))?;
+        let is_model = super::model::is_model(prop.kind.get_ref().as_ref());
+        if !is_model {
+            self.find("kind of prop", &prop.kind, kinds.keys().map(String::as_str))?;
+            if prop.scale.is_some() || prop.walk.is_some() {
+                let cause = "only a prop that is an .obj or a .vox has `scale` and `walk`";
+                return Err(self.text.error(prop.kind.span(), cause));
+            }
+        }
         let mut footings = Vec::new();
         for at in prop.at.get_ref().get() {
             let centre = (at + 0.5) * CELL;
@@ -268,6 +278,10 @@ impl Builder<'_> {
                 prop: Some((prop.kind.get_ref(), prop.at.span())),
                 boxes: Boxes::new(),
             };
+            if is_model {
+                footings.push(self.add_model(prop, &group)?);
+                continue;
+            }
             for part in &kinds[prop.kind.get_ref()] {
                 footings.push(self.add_solid(part, &mut group)?);
             }

@@ -20,7 +20,7 @@ fn a_model_has_true_proportions_outward_faces_and_its_textures() {
         String::from_utf8(obj.1).unwrap(),
         String::from_utf8(mtl.1).unwrap(),
     );
-    assert!(mtl.0.ends_with("out/my_map.mtl") && obj.starts_with("mtllib my_map.mtl\n"));
+    assert!(mtl.0.ends_with("out/my_map.mtl") && obj.contains("\nmtllib my_map.mtl\n"));
     assert!(atlas.0.ends_with("my_map-atlas.png") && material.contains("map_Kd my_map-atlas.png"));
     let atlas = image::load_from_memory(&atlas.1).unwrap().into_rgba8();
 

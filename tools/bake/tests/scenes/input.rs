@@ -95,7 +95,7 @@ fn windows_paths_are_found_and_every_file_is_recorded() {
 
     std::fs::remove_file(&image).unwrap();
     let mut files = Files::default();
-    assert!(load_with(&map, &mut files).is_err());
+    assert!(load_with(&map, &Default::default(), &mut files).is_err());
     assert_eq!(
         files.paths().len(),
         3,

@@ -1,5 +1,6 @@
 //! Runs the `dimetric` tool as a user does.
 
+mod imports;
 mod installed;
 mod maps;
 

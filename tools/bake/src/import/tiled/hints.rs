@@ -1,0 +1,78 @@
+//! The custom properties of a tile that override what is guessed about it.
+
+use super::fit::{Hints, Kind};
+use super::layers::Grid;
+use super::tilesets::{FLIPS, Tile};
+use crate::scene::{MAX_Z, Side};
+use crate::{Error, Result};
+
+const KEYS: [&str; 5] = ["shape", "up", "height", "blocked", "water"];
+const SIDES: [(&str, Side); 4] = [
+    ("north", Side::North),
+    ("east", Side::East),
+    ("south", Side::South),
+    ("west", Side::West),
+];
+
+/// Tilesets are shared with other engines, whose properties may have these names too. So what is
+/// not understood is only noted.
+pub(super) fn read(tile: &Tile, global: u32, grid: Grid, notes: &mut Vec<String>) -> Result<Hints> {
+    let mut note = |error: Error| {
+        let help = error
+            .to_string()
+            .rsplit_once("help: ")
+            .map(|it| format!("; {}", it.1));
+        notes.push(format!(
+            "{}: {}{}",
+            tile.name,
+            error.cause(),
+            help.unwrap_or_default()
+        ));
+    };
+    for property in tile.elements.iter().flat_map(|it| it.properties()) {
+        let name = property.name().trim().to_lowercase();
+        let near = KEYS
+            .iter()
+            .find(|key| key.len() > 4 && strsim::damerau_levenshtein(key, &name) == 1);
+        if let Some(key) = near.filter(|_| name != "weight") {
+            note(
+                Error::new("", format!("ignored the property `{name}`")).suggesting(&name, [*key]),
+            );
+        }
+    }
+    let property = |name: &str| tile.elements.iter().find_map(|it| it.property(name));
+    let word = |name: &str| Some(property(name)?.value().trim().to_lowercase());
+    let flag = |name: &str| tile.elements.iter().find_map(|it| it.flag(name));
+    let class = tile.elements[0].class().to_lowercase();
+    let height = property("height").and_then(|it| it.value().trim().parse::<f64>().ok());
+    let height = height.map(|height| height * grid.scale().y);
+    if height.is_some_and(|height| !(0.0..=MAX_Z.into()).contains(&height)) {
+        let cause = format!(
+            "the height of {} must come to between 0 and {MAX_Z} px",
+            tile.name
+        );
+        return Err(tile.file.error(tile.elements[0], cause));
+    }
+    let mirrored = |side| match side {
+        _ if global & FLIPS[0] == 0 => side,
+        Side::North => Side::West,
+        Side::West => Side::North,
+        Side::East => Side::South,
+        Side::South => Side::East,
+    };
+    Ok(Hints {
+        kind: word("shape")
+            .and_then(|it| choose("shape", &it, &Kind::NAMES).map_err(&mut note).ok()),
+        up: (word("up").and_then(|it| choose("up", &it, &SIDES).map_err(&mut note).ok()))
+            .map(mirrored),
+        height,
+        blocked: flag("blocked"),
+        water: flag("water").or((class == "water").then_some(true)),
+    })
+}
+
+fn choose<T: Copy>(key: &str, word: &str, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|it| it.0 == word).map(|it| it.1);
+    let unknown = || Error::new("", format!("ignored `{key}` = {word:?}"));
+    found.ok_or_else(|| unknown().suggesting(word, choices.iter().map(|it| it.0)))
+}

@@ -13,6 +13,7 @@ mod error;
 mod frame;
 #[cfg(gba)]
 pub mod gba;
+mod highlight;
 #[cfg(not(gba))]
 pub mod host;
 pub mod map;
@@ -30,6 +31,7 @@ pub mod terrain;
 
 pub use error::{Error, Name};
 pub use frame::{Importance, Reserve, Stats};
+pub use highlight::Highlight;
 pub use map::Map;
 pub use order::Bucket;
 pub use sheet::Sheet;
@@ -38,6 +40,7 @@ pub use stage::{Actor, ActorId, Event, Layer, Pick, Stage};
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::highlight::{Entry, Highlights};
     pub use crate::stage::{FastMemory, SlowMemory};
     #[cfg(gba)]
     pub use static_cell::ConstStaticCell;

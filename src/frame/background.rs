@@ -149,6 +149,11 @@ impl Background {
         ];
     }
 
+    /// Whether the plan takes much of vblank.
+    pub fn is_heavy(&self) -> bool {
+        self.kept_rows.len() < SLOT_ROWS - 3 || self.fresh_columns.len() > 3
+    }
+
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.
     pub fn write(&mut self, view: &View, layout: &Layout, memory: &mut [u32]) -> u16 {
         if self.up_to_date

@@ -19,6 +19,7 @@ pub struct Reserve {
     scanline_cycles: u16,
     palettes: u16,
     hblank_dma: bool,
+    highlights: bool,
 }
 
 impl Reserve {
@@ -29,6 +30,7 @@ impl Reserve {
         scanline_cycles: 0,
         palettes: 0,
         hblank_dma: false,
+        highlights: false,
     };
 
     /// OAM entries, of 128.
@@ -58,6 +60,15 @@ impl Reserve {
         Self { palettes, ..self }
     }
 
+    /// A layer for [cell highlights](crate::Stage::highlight). That leaves the game two layers,
+    /// and two screenblocks of 32×32.
+    pub const fn highlights(self) -> Self {
+        Self {
+            highlights: true,
+            ..self
+        }
+    }
+
     /// agb's `HBlankDma`. The sky gradient needs the same channel, so it becomes one colour.
     pub const fn hblank_dma(self) -> Self {
         Self {
@@ -80,6 +91,7 @@ pub(crate) struct Limits {
     /// A bit for each palette bank.
     pub banks: u16,
     pub sky: bool,
+    pub highlights: bool,
 }
 
 impl Limits {
@@ -100,6 +112,7 @@ impl Limits {
             tiles,
             banks: ((1_u32 << rest(16, reserve.palettes, "sprite palettes")?) - 1) as u16,
             sky: !reserve.hblank_dma,
+            highlights: reserve.highlights,
         })
     }
 }
@@ -126,6 +139,8 @@ pub struct Stats {
     pub shed_for_memory: u16,
     /// Background tiles written.
     pub background_tiles: u16,
+    /// 8×8 tiles of the highlights that are left blank, because too many differ.
+    pub highlight_tiles_dropped: u16,
 }
 
 impl Stats {

@@ -18,6 +18,8 @@ pub(crate) struct Colours {
     pub sprites: [[u32; 8]; 16],
     pub background_changed: bool,
     pub sprites_changed: bool,
+    highlights: [u16; 8],
+    highlights_changed: bool,
     /// The brightness that they were made at, unless they must be made again.
     brightness: Option<u8>,
 }
@@ -31,6 +33,8 @@ impl Colours {
             sprites: [[0; 8]; 16],
             background_changed: false,
             sprites_changed: false,
+            highlights: crate::highlight::COLOURS,
+            highlights_changed: false,
             brightness: None,
         }
     }
@@ -38,6 +42,12 @@ impl Colours {
     /// Makes the next update write everything.
     pub fn forget(&mut self) {
         self.brightness = None;
+    }
+
+    /// Changes the rim and the fill of one colour of highlight.
+    pub fn set_highlight(&mut self, colour: usize, pair: [u16; 2]) {
+        let held = &mut self.highlights.as_chunks_mut().0[colour];
+        self.highlights_changed |= core::mem::replace(held, pair) != pair;
     }
 
     #[inline]
@@ -56,6 +66,11 @@ impl Colours {
             darken(map.array(header.palette), level, &mut self.background);
             darken(sky, level, &mut self.sky);
             self.has_sky = !sky.is_empty();
+        }
+        self.background_changed |= core::mem::take(&mut self.highlights_changed);
+        if self.background_changed {
+            let words = &mut self.background[PALETTE_LEN / 2..];
+            darken(&self.highlights, brightness.into(), words);
         }
         if self.sprites_changed {
             for (colours, words) in banks.iter().zip(&mut self.sprites) {

@@ -28,6 +28,7 @@ pub(crate) use colours::{BRIGHT, Colours};
 pub use sprite::Importance;
 
 use crate::Map;
+use crate::highlight::Highlights;
 use crate::kernel::copy_words;
 use crate::map::{Scenery, View};
 use crate::motion::Walker;
@@ -125,6 +126,7 @@ pub(crate) struct Compositor {
     pub hot: &'static mut HotTables,
     pub cold: &'static mut ColdTables,
     pub background: Background,
+    pub highlights: Option<&'static mut Highlights>,
     /// The entries that the frame uses.
     pub entry_count: usize,
     pub stats: Stats,
@@ -152,6 +154,7 @@ impl Compositor {
             hot,
             cold,
             background,
+            highlights: None,
             entry_count: 0,
             stats,
             frames: 0,
@@ -177,6 +180,9 @@ impl Compositor {
 
     /// Has every sprite cut again, because the scenery in front of it may have changed.
     pub fn scenery_changed(&mut self) {
+        if let Some(highlights) = &mut self.highlights {
+            highlights.forget();
+        }
         for &key in &self.keys[..self.live] {
             let flags = &mut self.sprites[key as u8 as usize].flags;
             *flags = *flags & !flag::MASKED | flag::STALE;
@@ -289,6 +295,17 @@ impl Compositor {
             .update(&shot.map, shot.brightness, &wardrobe.banks, banks_changed);
         self.background
             .plan(shot.view_number, &shot.view, &shot.scenery, shot.corner);
+        if let Some(highlights) = &mut self.highlights
+            && limits.highlights
+        {
+            self.stats.highlight_tiles_dropped =
+                highlights.compose(shot, terrain, self.background.is_heavy());
+        }
+    }
+
+    /// The scroll registers of the highlights' layer, if it shows.
+    pub fn highlight_scroll(&self) -> Option<[u16; 2]> {
+        self.highlights.as_deref().and_then(Highlights::scroll)
     }
 
     /// Writes the tiles that had to wait for vblank.
@@ -303,6 +320,10 @@ impl Compositor {
             for (first, words) in self.cold.late.iter() {
                 copy_words(words, &mut sprite_memory[first..]);
             }
+        }
+        // Before the map, whose last rows may be written after vblank, ahead of the beam.
+        if let Some(highlights) = &mut self.highlights {
+            highlights.write(background_memory);
         }
         self.stats.background_tiles = self.background.write(&shot.view, layout, background_memory);
     }

@@ -1,5 +1,6 @@
 //! The registers and memory that the engine touches behind agb's back.
 
+use crate::highlight;
 use crate::kernel::copy_words;
 
 pub(super) const PALETTES: *mut u32 = 0x0500_0000 as *mut u32;
@@ -56,6 +57,27 @@ pub(super) fn scroll(screenblock: u8, [x, y]: [u16; 2]) {
                 .add(layer)
                 .write_volatile(u32::from(x) | u32::from(y) << 16)
         };
+    }
+}
+
+/// Turns the layer that agb has given to the highlights into what they need, or switches it off.
+pub(super) fn show_highlights(position: Option<[u16; 2]>) {
+    const SCREENBLOCK: u8 = highlight::SCREENBLOCK as u8;
+    /// Priority 2, 4bpp, 32×32 tiles.
+    const CONTROL: u16 = 2 | (highlight::CHARACTER_BLOCK as u16) << 2 | (SCREENBLOCK as u16) << 8;
+    let Some(layer) = (0..4).find(|&layer| screenblock_of(layer) == Some(SCREENBLOCK)) else {
+        return;
+    };
+    // SAFETY: the display's control register, and two registers of one of the four layers.
+    unsafe {
+        if let Some([x, y]) = position {
+            BACKGROUND_CONTROL.add(layer).write_volatile(CONTROL);
+            BACKGROUND_SCROLL
+                .add(layer)
+                .write_volatile(u32::from(x) | u32::from(y) << 16);
+        } else {
+            DISPLAY_CONTROL.write_volatile(DISPLAY_CONTROL.read_volatile() & !(1 << (8 + layer)));
+        }
     }
 }
 

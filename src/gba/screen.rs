@@ -2,7 +2,7 @@
 
 use super::{claim, hardware, vblank};
 use crate::frame::{Colours, Display, Limits};
-use crate::{Error, Reserve, Stage};
+use crate::{Error, Reserve, Stage, highlight};
 use agb::display::tiled::{
     RegularBackground, RegularBackgroundId, RegularBackgroundSize, TileFormat,
 };
@@ -18,6 +18,9 @@ pub struct Screen {
     /// Stays empty as far as agb knows; the engine writes its screenblock directly.
     layer: RegularBackground,
     layer_is_shown: bool,
+    /// Likewise. Its four screenblocks hold the highlights' tile map and their tiles.
+    highlights: Option<RegularBackground>,
+    highlights_are_shown: bool,
     /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
     on_time_until: u32,
 }
@@ -37,18 +40,34 @@ impl Screen {
             RegularBackgroundSize::Background32x32,
             TileFormat::EightBpp,
         );
+        let highlights = limits.highlights.then(|| {
+            RegularBackground::new(
+                Priority::P2,
+                RegularBackgroundSize::Background64x64,
+                TileFormat::FourBpp,
+            )
+        });
         // Showing the layer is the only way to learn its screenblock. Black hides what it holds.
         let mut frame = graphics.frame();
         layer.show(&mut frame);
+        if let Some(highlights) = &highlights {
+            highlights.show(&mut frame);
+        }
         vblank::wait();
         hardware::set_colours(0, &[0; 128]);
         let on_time_until = vblank::count() + 1;
         frame.commit();
         let screenblock = hardware::screenblock_of(0).ok_or(claim::TOO_LATE)?;
+        if highlights.is_some() && hardware::screenblock_of(1) != Some(highlight::SCREENBLOCK as u8)
+        {
+            return Err(claim::TOO_LATE);
+        }
         Ok(Self {
             display: Display::new(limits, screenblock),
             layer,
             layer_is_shown: false,
+            highlights,
+            highlights_are_shown: false,
             on_time_until,
         })
     }
@@ -58,6 +77,15 @@ impl Screen {
     pub fn show(&mut self, frame: &mut GraphicsFrame<'_>) -> RegularBackgroundId {
         self.layer_is_shown = true;
         self.layer.show(frame)
+    }
+
+    /// The same for the highlights' layer, if that was reserved: blend it to make them translucent.
+    pub fn show_highlights(
+        &mut self,
+        frame: &mut GraphicsFrame<'_>,
+    ) -> Option<RegularBackgroundId> {
+        self.highlights_are_shown = true;
+        self.highlights.as_ref().map(|layer| layer.show(frame))
     }
 
     /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
@@ -75,6 +103,11 @@ impl Screen {
     fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
         if !core::mem::take(&mut self.layer_is_shown) {
             self.layer.show(frame);
+        }
+        if let Some(layer) = &self.highlights
+            && !core::mem::take(&mut self.highlights_are_shown)
+        {
+            layer.show(&mut frame);
         }
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
@@ -95,6 +128,9 @@ impl Screen {
         composed.stats.drawn -= unplaced;
         composed.stats.shed_for_objects += unplaced;
         hardware::scroll(self.display.layout.screenblock, composed.background.scroll);
+        if self.highlights.is_some() {
+            hardware::show_highlights(composed.highlight_scroll());
+        }
         self.write_colours(&composed.cold.colours);
         // SAFETY: as above.
         let (background, sprites) = unsafe { hardware::video_memory() };

@@ -5,6 +5,7 @@
 
 use crate::frame::sprite::{FLIP, size_of_entry};
 use crate::frame::{Display, Limits};
+use crate::highlight;
 use crate::space::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::{Error, Reserve, Stage};
 
@@ -42,6 +43,7 @@ impl Renderer {
     pub fn draw(&mut self, stage: &mut Stage) -> &Pixels {
         self.commit(stage);
         self.draw_background(stage);
+        self.draw_highlights(stage);
         self.draw_sprites(stage);
         &self.pixels
     }
@@ -93,6 +95,28 @@ impl Renderer {
                     0 => backdrop,
                     index => palette.get(usize::from(index)).copied().unwrap_or(0),
                 };
+            }
+        }
+    }
+
+    fn draw_highlights(&mut self, stage: &Stage) {
+        let Some(scroll) = stage.frame().highlight_scroll() else {
+            return;
+        };
+        let palette: &[u16] = bytemuck::cast_slice(&stage.frame().cold.colours.background);
+        let tiles = &self.background[highlight::CHARACTER_BLOCK * 0x1000..];
+        let map: &[u16] = bytemuck::cast_slice(&self.background[highlight::SCREENBLOCK * 512..]);
+        for (index, pixel) in self.pixels.iter_mut().enumerate() {
+            let x = (index % WIDTH + usize::from(scroll[0])) % 256;
+            let y = (index / WIDTH + usize::from(scroll[1])) % 256;
+            let entry = usize::from(map[y / 8 * 32 + x / 8]);
+            let (column, row) = (
+                (x % 8) ^ (7 * (entry >> 10 & 1)),
+                (y % 8) ^ (7 * (entry >> 11 & 1)),
+            );
+            let ink = tiles[(entry & 0x3FF) * 8 + row] as usize >> (4 * column) & 15;
+            if ink != 0 {
+                *pixel = palette.get((entry >> 12) * 16 + ink).copied().unwrap_or(0);
             }
         }
     }

@@ -65,6 +65,8 @@ impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRA
 ///
 /// - `sprites` is its capacity, at most 256. Each actor, shadow and attached sprite takes one.
 /// - `cells` is the size of the largest map that it must hold; by default `(128, 128)`, for 32 KB.
+/// - `highlights`, after those, is room for that many [highlighted](crate::Stage::highlight) cells,
+///   at most 255. It takes 24 KB; without it there is no room, and no cost.
 ///
 /// On the console the memory is static, with the hot part in IWRAM, so each use of the macro
 /// gives one stage, once: keep it, and [`change_map`](crate::Stage::change_map). On the host the
@@ -81,6 +83,11 @@ macro_rules! stage {
     ($map:expr, sprites: $sprites:expr $(,)?) => {
         $crate::stage!($map, sprites: $sprites, cells: (128, 128))
     };
+    ($map:expr, sprites: $sprites:expr, $(cells: $cells:expr,)? highlights: $highlights:expr $(,)?) => {{
+        type Highlights = $crate::internal::Highlights<[$crate::internal::Entry; $highlights]>;
+        let stage = $crate::stage!($map, sprites: $sprites, $(cells: $cells)?);
+        stage.map(|stage| stage.with_highlights($crate::stage_memory!(Highlights)))
+    }};
     ($map:expr, sprites: $sprites:expr, cells: $cells:expr $(,)?) => {{
         type Fast = $crate::internal::FastMemory<{ $sprites }, { usize::div_ceil($sprites, 4) }>;
         type Slow = $crate::internal::SlowMemory<{ $sprites }, { $crate::terrain::Terrain::words($cells.0, $cells.1) }>;
@@ -92,6 +99,12 @@ macro_rules! stage {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! stage_memory {
+    ($highlights:ty) => {{
+        use $crate::internal::ConstStaticCell;
+        static DIMETRIC_HIGHLIGHTS: ConstStaticCell<$highlights> =
+            ConstStaticCell::new(<$highlights>::new());
+        DIMETRIC_HIGHLIGHTS.try_take()
+    }};
     ($fast:ty, $slow:ty) => {{
         use $crate::internal::ConstStaticCell;
         #[unsafe(link_section = ".iwram.dimetric.stage")]
@@ -107,6 +120,10 @@ macro_rules! stage_memory {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! stage_memory {
+    ($highlights:ty) => {{
+        use ::std::boxed::Box;
+        Some(Box::leak(Box::new(<$highlights>::new())))
+    }};
     ($fast:ty, $slow:ty) => {{
         use ::std::boxed::Box;
         Some((

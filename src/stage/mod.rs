@@ -9,6 +9,7 @@ mod memory;
 mod movement;
 mod scenery;
 mod slots;
+mod tactics;
 mod turn;
 
 pub use actor::Actor;

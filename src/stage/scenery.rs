@@ -100,6 +100,7 @@ impl Stage {
         {
             let moving = self.moving;
             moving.for_each(|number| self.halt(number.into()));
+            self.clear_highlights();
             self.show_map(map);
             self.block_switched_cells(true);
         }

@@ -10,6 +10,16 @@ use crate::terrain::{Floor, Level, bits};
 const CELL_BITS: u32 = 4 + FINE_BITS;
 const CELL: i32 = 1 << CELL_BITS;
 
+/// The [`Axis::pace`] of whole numbers of cells, which most flights are: a division is slow.
+static PACES: [i32; 16] = {
+    let (mut paces, mut cells) = ([0; 16], 1);
+    while cells < 16 {
+        paces[cells] = (END << 16) / (cells as i32 * CELL);
+        cells += 1;
+    }
+    paces
+};
+
 /// A unit as missiles meet it: an upright box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Body {
@@ -60,7 +70,10 @@ impl Axis {
     #[inline(always)]
     fn new(from: i32, span: i32) -> Self {
         let length = span.abs();
-        let pace = ((END as u32) << 16).checked_div(length as u32).unwrap_or(0) as i32;
+        let pace = match PACES.get((length >> CELL_BITS) as usize) {
+            Some(&pace) if length & (CELL - 1) == 0 => pace,
+            _ => (END << 16) / length,
+        };
         Self {
             from,
             length,

@@ -246,7 +246,7 @@ impl<'a> Terrain<'a> {
         Ok(())
     }
 
-    fn surface_index(&self, cell: Cell, level: Level) -> Result<usize, TerrainError> {
+    pub(crate) fn surface_index(&self, cell: Cell, level: Level) -> Result<usize, TerrainError> {
         self.index(cell.x.into(), cell.y.into())
             .filter(|&index| match level {
                 Level::Ground => u32::from(self.buffer[index]) & bits::HEIGHT != 0,

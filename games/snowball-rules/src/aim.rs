@@ -346,7 +346,7 @@ impl Scene {
                     && unit.is_standing()
                     && id != from
                     && (self.z(id) - z).abs() <= LEDGE)
-                    .then(|| (id, power - 3 - 2 * distance as u8))
+                    .then(|| (id, power - 4 - 2 * distance as u8))
             })
     }
 

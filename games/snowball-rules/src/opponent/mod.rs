@@ -45,15 +45,16 @@ impl Skill {
 
 /// What each step is reckoned to cost on the console, in cycles.
 mod cost {
-    pub const BEGIN: u32 = 16_000;
-    pub const WIDEN: u32 = 4_000;
-    pub const SPREAD: u32 = 2_200;
-    pub const SURVEY: u32 = 9_000;
-    pub const VISIT: u32 = 3_500;
-    pub const GLANCE: u32 = 500;
+    pub const CALL: u32 = 5_000;
+    pub const BEGIN: u32 = 7_000;
+    pub const WIDEN: u32 = 2_300;
+    pub const SPREAD: u32 = 1_900;
+    pub const SURVEY: u32 = 5_000;
+    pub const VISIT: u32 = 2_800;
+    pub const GLANCE: u32 = 550;
     pub const FORECAST: u32 = 4_500;
-    /// On top of a forecast, for each cell that it crosses.
-    pub const CELL: u32 = 1_000;
+    /// On top of a forecast, for each cell that it crosses; enough for cells full of scenery.
+    pub const CELL: u32 = 1_700;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +104,10 @@ pub struct Opponent {
 }
 
 impl Opponent {
+    /// A budget for [`Self::think`] with which no call takes more than 70,000 cycles, and no
+    /// decision more than 60 calls.
+    pub const FRAME: u32 = 46_000;
+
     /// An opponent. It plays whichever unit is active.
     pub const fn new(skill: Skill) -> Self {
         Self {
@@ -122,14 +127,14 @@ impl Opponent {
     /// next command once it has one. Call it in every frame until then. The command does not
     /// depend on `cycles`, and even 0 makes progress.
     pub fn think(&mut self, battle: &Battle, field: &Field<'_>, cycles: u32) -> Option<Command> {
-        let mut spent = 0;
+        let mut spent = cost::CALL;
         if self
             .thought
             .as_ref()
             .is_none_or(|thought| thought.battle != *battle)
         {
             self.thought = Some(Thought::new(battle, field));
-            spent = cost::BEGIN;
+            spent += cost::BEGIN;
         }
         let thought = self.thought.as_mut()?;
         loop {
@@ -265,6 +270,10 @@ impl Thought {
                 )
             }
             Step::Fear(_) if battle.moved || mind.skill == Skill::Easy => (0, Step::Judge),
+            // Danger only takes away, so a spot that is behind already needs no more thought.
+            Step::Fear(_) if self.place + self.action.0.max(self.at_once.0) <= self.plan.0 => {
+                (0, Step::Judge)
+            }
             Step::Fear(rival) => (
                 self.fear(field, rival),
                 then(rival < 3, Step::Fear(rival + 1), Step::Judge),

@@ -12,7 +12,7 @@ use dimetric::tactics::Spot;
 /// The time saved by not moving, or by not acting.
 pub const REST: i32 = 90;
 /// A snowball in the pocket.
-pub const SNOWBALL: i32 = 120;
+pub const SNOWBALL: i32 = 150;
 /// A knock-out, in warmth, on top of the warmth taken.
 const KNOCK_OUT: i32 = 12;
 /// Each step that a unit is too far from its rivals.

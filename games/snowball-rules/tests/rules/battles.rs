@@ -274,7 +274,7 @@ fn think(opponent: &mut Opponent, battle: &Battle, field: &Field, cycles: u32) -
 
 #[test]
 fn a_decision_does_not_depend_on_the_budget_or_on_earlier_thoughts() {
-    for (seed, (_, field)) in (0..).zip(&battlefields()) {
+    for (seed, (_, field)) in (0..).zip(battlefields()) {
         for skill in Skill::ALL {
             let mut battle = Battle::new(field, &Lineup::EVEN, seed);
             let (mut earlier, mut opponent) =
@@ -294,7 +294,7 @@ fn a_decision_does_not_depend_on_the_budget_or_on_earlier_thoughts() {
 
 #[test]
 fn a_battle_saved_after_any_command_is_the_same_battle() {
-    for (seed, (_, field)) in (0..).zip(&battlefields()) {
+    for (seed, (_, field)) in (0..).zip(battlefields()) {
         let mut battle = Battle::new(field, &Lineup::EVEN, seed);
         let mut hashes = std::collections::HashSet::new();
         while battle.winner().is_none() {

@@ -3,8 +3,9 @@
 use dimetric::space::{Cell, WorldPos};
 use dimetric::tactics::Obstacles;
 use dimetric::terrain::{CellInfo, Deck, Surface};
-use dimetric_bake::heights;
-use snowball_rules::{Field, FieldError};
+use dimetric_bake::{Options, bake_map, heights};
+use snowball_rules::{Field, FieldError, MAPS};
+use std::sync::OnceLock;
 
 /// Two characters a cell. The first is a height in steps of 6 px, `~` for water or `=` for a
 /// bridge over water at height 2. The second is a space or a marker: `a` to `d` for blue, `A` to
@@ -83,7 +84,19 @@ pub fn park() -> Field<'static> {
     )
 }
 
-/// The fields that whole battles are played on.
-pub fn battlefields() -> Vec<(&'static str, Field<'static>)> {
-    vec![("park", park())]
+/// The game's three maps.
+pub fn battlefields() -> &'static [(&'static str, Field<'static>); MAPS] {
+    static FIELDS: OnceLock<[(&str, Field); MAPS]> = OnceLock::new();
+    FIELDS.get_or_init(|| {
+        ["schoolyard", "millpond", "hilltop"].map(|name| {
+            let path = format!("{}/../../maps/{name}.toml", env!("CARGO_MANIFEST_DIR"));
+            let map = bake_map(path, &Options::default().turn_steps(0))
+                .unwrap()
+                .leak();
+            (
+                name,
+                Field::new(&map, vec![0; Field::WORDS].leak()).unwrap(),
+            )
+        })
+    })
 }

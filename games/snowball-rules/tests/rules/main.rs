@@ -3,3 +3,5 @@
 mod battles;
 mod fields;
 mod players;
+mod saves;
+mod turns;

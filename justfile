@@ -27,6 +27,10 @@ roms *names:
 bench *args: _library
     @cargo run --quiet --package dimetric-emulator --bin bench -- "$@"
 
+# Make the pictures in docs/images again, from mGBA and the host renderer
+pictures: _library
+    @cargo run --quiet --package dimetric-emulator --bin pictures
+
 # Write a release archive of the tool and the ROMs to target/dist/
 dist:
     #!/bin/sh

@@ -125,7 +125,9 @@ macro_rules! stage_memory {
         Some(Box::leak(Box::new(<$highlights>::new())))
     }};
     ($fast:ty, $slow:ty) => {{
-        use ::std::boxed::Box;
+        // The caller may be a `no_std` crate of game rules.
+extern crate std as host;
+use host::boxed::Box;
         Some((
             Box::leak(Box::new(<$fast>::new())),
             Box::leak(Box::new(<$slow>::new())),

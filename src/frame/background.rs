@@ -71,16 +71,6 @@ pub(crate) struct Background {
     pub scroll: [u16; 2],
 }
 
-/// A stretch of one row of the view's tiles, and the slots for that row.
-struct Stretch<'a> {
-    row: i32,
-    first: i32,
-    end: i32,
-    /// The view's column that is in the first slot, modulo 32.
-    base: i32,
-    slots: &'a mut [Tile],
-}
-
 impl Background {
     pub const fn new() -> Self {
         Self {
@@ -155,154 +145,152 @@ impl Background {
     }
 
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.
+    #[inline]
     pub fn write(&mut self, view: &View, layout: &Layout, memory: &mut [u32]) -> u16 {
-        if self.up_to_date
-            || self.kept_rows == (0..ROWS) && self.fresh_columns.is_empty() && self.switched == 0
-        {
+        let (rows, columns) = (self.kept_rows.len() as i32, self.fresh_columns.len() as i32);
+        if self.up_to_date || rows == ROWS && columns == 0 && self.switched == 0 {
             return 0;
         }
         let unsettled = self.scenery.differences(&Scenery::FIRST);
         let live = unsettled | self.switched != 0 && !view.live_tiles.is_empty();
-        let (mut written, mut slot_row, mut next_live) = (0, self.first_slot_row as usize, 0);
-        for screen_row in 0..ROWS {
-            let (row, first_tile) = (
-                self.window[1] + screen_row,
-                usize::from(layout.rows[slot_row]),
-            );
-            let mut fresh = self.fresh_columns.clone();
-            if !self.kept_rows.contains(&screen_row) {
-                fresh = 0..COLUMNS;
-                let map_row = (row - self.base[1]) as usize & 31;
-                if self.mapped[map_row] != slot_row as u8 {
-                    self.mapped[map_row] = slot_row as u8;
-                    point_row_at(
-                        first_tile,
-                        &mut memory[usize::from(layout.screenblock) * 512 + map_row * 16..][..16],
-                    );
+        let mut overlay = live.then_some(Overlay {
+            next: 0,
+            unsettled,
+            written: 0,
+        });
+        self.write_rows(view, layout, memory.as_chunks_mut().0, &mut overlay);
+        ((ROWS - rows) * COLUMNS + rows * columns) as u16
+            + overlay.map_or(0, |overlay| overlay.written)
+    }
+
+    hot! {
+        fn write_rows(&mut self, view: &View, layout: &Layout, memory: &mut [Tile], overlay: &mut Option<Overlay>) {
+            let (mut screen_row, mut slot_row) = (0, self.first_slot_row as usize);
+            while screen_row < ROWS && slot_row < SLOT_ROWS {
+                let (row, first_tile) = (self.window[1] + screen_row, layout.rows[slot_row] as usize);
+                let (mut first, mut end) = (self.fresh_columns.start, self.fresh_columns.end);
+                if screen_row < self.kept_rows.start || screen_row >= self.kept_rows.end {
+                    (first, end) = (0, COLUMNS);
+                    let map_row = (row - self.base[1]) as usize & 31;
+                    if self.mapped[map_row] != slot_row as u8 {
+                        self.mapped[map_row] = slot_row as u8;
+                        // A row of the tile map is as large as a tile.
+                        point_row_at(first_tile, memory, layout.screenblock as usize * 32 + map_row);
+                    }
                 }
+                let (first, end) = (self.window[0] + first, self.window[0] + end);
+                if let Some(slots) = part_mut(memory, first_tile, 32) {
+                    fill(view, row, first, end, self.base[0], slots);
+                    if let Some(overlay) = overlay {
+                        overlay.write_row(self, view, row, first..end, slots);
+                    }
+                }
+                screen_row += 1;
+                slot_row = if slot_row + 1 == SLOT_ROWS { 0 } else { slot_row + 1 };
             }
-            let mut stretch = Stretch {
-                row,
-                first: self.window[0] + fresh.start,
-                end: self.window[0] + fresh.end,
-                base: self.base[0],
-                slots: memory[first_tile * 16..][..32 * 16].as_chunks_mut().0,
-            };
-            written += fresh.end - fresh.start;
-            stretch.fill(view);
-            if live {
-                written += stretch.overlay(
-                    view,
-                    &self.scenery,
-                    &mut next_live,
-                    self.window[0],
-                    [unsettled, self.switched],
-                );
-            }
-            slot_row = if slot_row + 1 == SLOT_ROWS {
-                0
-            } else {
-                slot_row + 1
-            };
         }
-        written as u16
     }
 }
 
-fn point_row_at(first_tile: usize, entries: &mut [u32]) {
+#[inline(never)]
+fn point_row_at(first_tile: usize, memory: &mut [Tile], entries: usize) {
     let mut pair = first_tile as u32 * 0x1_0001 + 0x1_0000;
-    for word in entries {
+    for word in memory.get_mut(entries).into_iter().flatten() {
         *word = pair;
         pair += 0x2_0002;
     }
 }
 
-impl Stretch<'_> {
-    hot! {
-        /// Writes the stretch in as few runs as its gaps, the ring's seam and its tiles' order allow.
-        fn fill(&mut self, view: &View) {
-            let (first, end, start) = match at!(view.tile_rows, self.row as usize) {
-                Some(row) => (row.first as i32, row.first as i32 + row.count as i32, row.start as usize),
-                None => (0, 0, 0),
-            };
-            let mut column = self.first;
-            while column < self.end {
-                let slot = (column - self.base) & 31;
-                let mut run = min(self.end - column, 32 - slot);
-                let mut tile = usize::MAX;
-                if column < first {
-                    run = min(run, first - column);
-                } else if column < end {
-                    run = min(run, end - column);
-                    tile = start.wrapping_add((column - first) as usize);
-                    if !view.tile_indices.is_empty() {
-                        run = 1;
-                        tile = match at!(view.tile_indices, tile) {
-                            Some(&number) => number as usize,
-                            None => usize::MAX,
-                        };
-                    }
-                }
-                if let Some(slots) = part_mut(self.slots, slot as usize, run as usize) {
-                    match part(view.tiles, tile, run as usize) {
-                        Some(tiles) => copy_words(tiles, slots),
-                        None => clear_words(slots),
-                    }
-                }
-                column += run;
+/// Writes columns `column..end` of a row of the view, in as few runs as its gaps, the ring's seam
+/// and its tiles' order allow. Column `base` of the view, modulo 32, is the first of `slots`.
+#[inline(always)]
+fn fill(view: &View, row: i32, mut column: i32, end: i32, base: i32, slots: &mut [Tile]) {
+    let (first, count, start) = match at!(view.tile_rows, row as usize) {
+        Some(row) if column < end => (row.first as i32, row.count as i32, row.start as usize),
+        _ => (0, 0, 0),
+    };
+    while column < end {
+        let (slot, along) = (((column - base) & 31) as usize, column - first);
+        let place = start.wrapping_add(along as usize);
+        let inside = (along as u32) < count as u32;
+        if let Some(&number) = at!(view.tile_indices, place)
+            && inside
+            && let Some(tile) = at!(view.tiles, number as usize)
+        {
+            copy_words(tile, &mut slots[slot]);
+            column += 1;
+            continue;
+        }
+        let mut run = min(end - column, 32 - slot as i32);
+        if along < count {
+            run = min(run, if inside { count - along } else { -along });
+        }
+        if let Some(slots) = part_mut(slots, slot, run as usize) {
+            match part(view.tiles, place, run as usize) {
+                Some(tiles) if inside => copy_words(tiles, slots),
+                _ => clear_words(slots),
             }
         }
+        column += run;
     }
+}
 
-    /// Writes the row's live tiles on screen that depend on `switched`, or that [`Self::fill`]
-    /// has just written in their first variant and depend on `unsettled`. `next` is the first
-    /// live tile that is not in an earlier row.
-    fn overlay(
+/// Puts live tiles over what [`fill`] has written, which is their first variant.
+struct Overlay {
+    /// No live tile before this is in the present row or a later one.
+    next: usize,
+    /// The switches, and the clock, that are not in their first state.
+    unsettled: u32,
+    written: u16,
+}
+
+impl Overlay {
+    /// Writes the row's live tiles on screen that have changed, or that are among the `fresh`.
+    #[inline(never)]
+    fn write_row(
         &mut self,
+        ring: &Background,
         view: &View,
-        scenery: &Scenery,
-        next: &mut usize,
-        left: i32,
-        [unsettled, switched]: [u32; 2],
-    ) -> i32 {
-        let (first, end) = if switched == 0 {
-            (self.first, self.end)
+        row: i32,
+        fresh: Range<i32>,
+        slots: &mut [Tile],
+    ) {
+        let columns = if ring.switched == 0 {
+            fresh.clone()
         } else {
-            (left, left + COLUMNS)
+            ring.window[0]..ring.window[0] + COLUMNS
         };
-        if first == end {
-            return 0;
+        if columns.is_empty() {
+            return;
         }
-        let rest = view.live_tiles.get(*next..).unwrap_or(&[]);
+        let rest = view.live_tiles.get(self.next..).unwrap_or(&[]);
         let before =
-            |live: &LiveTile| (i32::from(live.row), i32::from(live.column)) < (self.row, first);
+            |live: &LiveTile| (i32::from(live.row), i32::from(live.column)) < (row, columns.start);
         // Gallop: the tile is usually a few entries on, but a lake can put hundreds between.
         let mut reach = 4;
         while rest.get(reach).is_some_and(before) {
             reach *= 4;
         }
-        *next += rest[..reach.min(rest.len())].partition_point(before);
-        let mut written = 0;
-        while let Some(live) = view.live_tiles.get(*next) {
+        self.next += rest[..reach.min(rest.len())].partition_point(before);
+        while let Some(live) = view.live_tiles.get(self.next) {
             let column = i32::from(live.column);
-            if i32::from(live.row) != self.row || column >= end {
+            if i32::from(live.row) != row || column >= columns.end {
                 break;
             }
-            let wanted = if (self.first..self.end).contains(&column) {
-                unsettled
+            let wanted = if fresh.contains(&column) {
+                self.unsettled
             } else {
-                switched
+                ring.switched
             };
             if live.depends & wanted != 0
                 && let Some(tile) = view
-                    .variant(*next, scenery)
+                    .variant(self.next, &ring.scenery)
                     .and_then(|variant| view.tiles.get(variant.tile as usize))
             {
-                copy_words(tile, &mut self.slots[(column - self.base) as usize & 31]);
-                written += 1;
+                copy_words(tile, &mut slots[(column - ring.base[0]) as usize & 31]);
+                self.written += 1;
             }
-            *next += 1;
+            self.next += 1;
         }
-        written
     }
 }

@@ -16,7 +16,7 @@ pub(crate) type Columns = [[u32; STENCIL_ROWS]; 9];
 /// What a trace found.
 #[derive(Clone, Copy)]
 pub(crate) struct Traced {
-    /// A bit for each row of the stencil's tiles in which something is hidden.
+    /// A bit for each four lines of the stencil in which something is hidden.
     pub rows: u32,
     /// No tile's lowest point leaves any of the card in sight.
     pub wholly_hidden: bool,
@@ -44,12 +44,12 @@ pub(crate) fn trace(
             corner.x << 16 | corner.y & 0xFFFF,
         )
     };
-    if seen & 4 != 0 {
+    if seen == u32::MAX {
         None
     } else {
         Some(Traced {
             rows: seen >> 3,
-            wholly_hidden: seen & 2 == 0,
+            wholly_hidden: seen & 4 == 0,
         })
     }
 }
@@ -125,10 +125,11 @@ pub(crate) fn apply(
         let stencil = (&raw const *columns)
             .cast::<u32>()
             .wrapping_add(offset[1] as usize & 7);
-        // A row of the picture's tiles straddles two of the stencil's. A last bit marks the end.
-        let end = 1 << (words >> (3 + (across >> 1) - (across >> 3)));
-        let touched = (rows | if offset[1] & 7 == 0 { 0 } else { rows >> 1 }) & (end - 1) | end;
-        let shape = touched << 16 | (across as u32) << 8 | (offset[0] & 7) << 2;
+        // Four lines of the picture may straddle two fours of the stencil. A last bit marks the end.
+        let end = 1 << (words >> (2 + (across >> 1) - (across >> 3)));
+        let straddled = rows | if offset[1] & 3 == 0 { 0 } else { rows >> 1 };
+        let touched = straddled >> (offset[1] >> 2 & 1) & (end - 1) | end;
+        let shape = touched << 12 | (across as u32) << 8 | (offset[0] & 7) << 2;
         // SAFETY: both slices have `words` words, in at most 8×8 whole tiles, and the stencil has
         // a spare column and eight spare rows for the offset.
         #[expect(unsafe_code)]
@@ -139,7 +140,7 @@ pub(crate) fn apply(
     #[cfg(not(gba))]
     for (index, (pixels, word)) in picture.iter().zip(out).enumerate() {
         let y = index / row * 8 + index % 8;
-        let touched = rows >> ((y as u32 + offset[1]) / 8) & 1 != 0;
+        let touched = rows >> ((y as u32 + offset[1]) / 4) & 1 != 0;
         *word = if touched {
             pixels & !hidden_word(columns, offset, index / 8 % across, y)
         } else {
@@ -154,14 +155,14 @@ mod assembly {
     core::arch::global_asm!(include_str!("cut.s"), options(raw));
 
     unsafe extern "C" {
-        /// Returns bit 1 if not everything is hidden, bit 2 if it gave up, and from bit 3 the rows.
+        /// Returns bit 2 if not everything is hidden and from bit 3 the rows, or all ones if it gave up.
         pub(super) fn dimetric_trace(
             card: &super::Card,
             grid: *const u8,
             columns: &mut super::Columns,
             corner: i32,
         ) -> u32;
-        /// `shape` is the touched rows << 16 | tiles across << 8 | the stencil's shift in bits.
+        /// `shape` is the touched rows << 12 | tiles across << 8 | the stencil's shift in bits.
         pub(super) fn dimetric_apply(
             picture: *const u32,
             out: *mut u32,

@@ -10,13 +10,17 @@
 
 @ One row of a pattern in \even and \odd, to a stencil word in \even.
 @ r8: the bias in each byte; r9: its limit, at the floor; r12: 0x01010101.
-.macro dimetric_row even, odd
+.macro dimetric_last_row even, odd
     add     \even, \even, r8
     add     \odd, \odd, r8
     and     \even, r12, \even, lsr #7
     and     \odd, r12, \odd, lsr #7
     orr     \even, \even, \odd, lsl #4
     rsb     \even, \even, \even, lsl #4
+.endm
+
+.macro dimetric_row even, odd
+    dimetric_last_row \even, \odd
     cmp     r8, r9
     addlo   r8, r8, r12
 .endm
@@ -27,7 +31,7 @@
 @ line; r4-r7: zero; r10: the threshold in its first; r11: the row's bit; lr: the result.
 @ The stack has the lines to the card's last half tile, the floor, the bytes of relief in the card's row and from there to
 @ the next, the card's height in the row, the patterns and their number.
-@ Bit 0 of the result is set while this row hides something.
+@ Bits 0 and 1 of the result are set while this row's upper and lower half hide something.
 dimetric_trace:
     push    {r4-r11, lr}
     ldmia   r0, {r4-r9}                 @ left, top, right, bottom, depth, floor
@@ -53,6 +57,7 @@ dimetric_trace:
     add     r0, r0, r11
     add     r2, r2, r0, lsl #5
     mov     r0, #8
+    mov     r11, r11, lsl #1
     mov     r11, r0, lsl r11
     ldmia   r1!, {r0, r6, r7, r12}      @ the view's origin and size
     sub     r4, r4, r0
@@ -103,17 +108,17 @@ dimetric_trace:
     mov     r8, r8, ror #10
     cmp     r9, r8, lsr #22
     blt     .Lnot_clear
-    orr     lr, lr, #2
+    orr     lr, lr, #4
     stmia   r1!, {r4-r7}
     stmia   r1, {r4-r7}
     add     r1, r1, #(72 * 4 - 16)
     cmp     r0, r2
     bne     .Ltile
 .Lrow_done:
-    tst     lr, #1
-    bicne   lr, lr, #1
-    orrne   lr, lr, r11
-    mov     r11, r11, lsl #1
+    ands    r2, lr, #3
+    bicne   lr, lr, #3
+    mlane   lr, r11, r2, lr
+    mov     r11, r11, lsl #2
     ldmia   sp, {r2, r3, r6-r8}
     sub     r8, r8, #8
     subs    r2, r2, #8
@@ -131,14 +136,13 @@ dimetric_trace:
     bx      lr
 
 .Lnot_clear:
-    mov     r8, r8, ror #22
-    mov     r5, r8, lsl #22
-    mov     r5, r5, lsr #22             @ its lowest
+    mov     r5, r8, lsr #22             @ its lowest
     cmp     r5, r10
     bgt     .Lhidden
-    orr     lr, lr, #2
-    tst     r8, #0xFC00
+    orr     lr, lr, #4
+    tst     r8, #0x3F
     beq     .Lflat
+    mov     r8, r8, lsl #10
     ldr     r6, [sp, #24]
     cmp     r6, r8, lsr #16
     bls     .Lgive_up
@@ -167,11 +171,11 @@ dimetric_trace:
     dimetric_row r2, r3
     dimetric_row r4, r5
     dimetric_row r6, r7
-    dimetric_row r10, r11
+    dimetric_last_row r10, r11
     stmia   r1, {r2, r4, r6, r10}
     orrs    r2, r2, r4
     orrseq  r6, r6, r10
-    orrne   lr, lr, #1
+    orrne   lr, lr, #2
 .Lmixed_done:
     pop     {r0, r2, r3, r10, r11}
     add     r1, r1, #(72 * 4 - 16)
@@ -185,7 +189,7 @@ dimetric_trace:
     stmia   r1!, {r4-r7}
     stmia   r1!, {r4-r7}
 .Lmarked:
-    orr     lr, lr, #1
+    orr     lr, lr, #3
     add     r1, r1, #(72 * 4 - 32)
     b       .Lzero
 
@@ -204,7 +208,7 @@ dimetric_trace:
 .Ldecline:
     sub     sp, sp, #28
 .Lgive_up:
-    mov     r0, #4
+    mvn     r0, #0
     b       .Lleave
     .pool
     .size dimetric_trace, . - dimetric_trace
@@ -232,40 +236,51 @@ dimetric_trace:
     stmia   r1!, {r4-r7}
 .endm
 
-@ r0: picture; r1: out; r2: stencil; r3: the shape, whose low byte is the shift right;
-@ r12: the shift left; lr: tiles left in the row, times 256.
+@ r0: picture; r1: out; r2: stencil; r12: the shift left; lr: two bits for each row of tiles, set
+@ for a half that the stencil touches, then a 1. r3 is the shift right, with the tiles across in
+@ bits 8 to 11; while it works along a row, the tiles left are in its top byte, less one.
 dimetric_apply:
     push    {r4-r11, lr}
+    mov     lr, r3, lsr #12
+    bic     r3, r3, lr, lsl #12
     and     r12, r3, #0xFF
     rsb     r12, r12, #32
-.Lpicture_row:
-    and     lr, r3, #0xF00
-    tst     r3, #0x10000
+    and     r4, r3, #0xF00
+    sub     r3, r3, #0x1000000
+.Lpicture_row:                          @ r4: the tiles across, times 256
+    add     r3, r3, r4, lsl #16
+    tst     lr, #3
     beq     .Lcopy
 .Lacross:
+    tst     lr, #1
+    beq     .Lcopy_upper
     dimetric_half_tile
+.Llower:
     dimetric_half_tile
     add     r2, r2, #(72 * 4 - 32)
-    subs    lr, lr, #0x100
-    bne     .Lacross
-    and     lr, r3, #0xF00
-    sub     r2, r2, lr
-    sub     r2, r2, lr, lsr #3          @ back 288 bytes for each column
+    subs    r3, r3, #0x1000000
+    bpl     .Lacross
+    and     r4, r3, #0xF00
+    sub     r2, r2, r4
+    sub     r2, r2, r4, lsr #3          @ back 288 bytes for each column
 .Lnext_row:
     add     r2, r2, #32
-    mov     lr, r3, lsr #17
-    mov     r3, r3, lsl #16
-    orr     r3, lr, r3
-    mov     r3, r3, ror #16
+    mov     lr, lr, lsr #2
     cmp     lr, #1
     bhi     .Lpicture_row
     pop     {r4-r11, lr}
     bx      lr
+.Lcopy_upper:
+    ldmia   r0!, {r4-r7}
+    stmia   r1!, {r4-r7}
+    add     r2, r2, #16
+    b       .Llower
 .Lcopy:
     ldmia   r0!, {r4-r11}
     stmia   r1!, {r4-r11}
-    subs    lr, lr, #0x100
-    bne     .Lcopy
+    subs    r3, r3, #0x1000000
+    bpl     .Lcopy
+    and     r4, r3, #0xF00
     b       .Lnext_row
     .size dimetric_apply, . - dimetric_apply
     .thumb

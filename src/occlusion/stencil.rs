@@ -132,12 +132,10 @@ fn trace_any(
                 *words = cut::tile(view.patterns, relief, card, tile_y * 8).unwrap_or([0; 8]);
             }
             // The lower half of a patterned tile counts only if the card reaches it.
-            let lines = if relief.code() != 0 && card.bottom < tile_y * 8 + 4 {
-                4
-            } else {
-                8
-            };
-            traced.rows |= u32::from(words[..lines].iter().any(|&word| word != 0)) << first_row;
+            let has_lower = relief.code() == 0 || card.bottom >= tile_y * 8 + 4;
+            let [upper, lower] = [0, 4].map(|line| words[line..line + 4] != [0; 4]);
+            traced.rows |=
+                (u32::from(upper) | u32::from(lower && has_lower) << 1) << (2 * first_row);
             traced.wholly_hidden &= relief.base() > card.threshold(tile_y * 8);
         }
     }

@@ -126,8 +126,8 @@ macro_rules! stage_memory {
     }};
     ($fast:ty, $slow:ty) => {{
         // The caller may be a `no_std` crate of game rules.
-extern crate std as host;
-use host::boxed::Box;
+        extern crate std as host;
+        use host::boxed::Box;
         Some((
             Box::leak(Box::new(<$fast>::new())),
             Box::leak(Box::new(<$slow>::new())),

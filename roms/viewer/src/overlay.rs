@@ -44,8 +44,15 @@ impl Overlays {
         }
         match (overlay, self.age) {
             (Overlay::None, 1) => {
-let start = if cfg!(feature = "appended") { "" } else { "   START next map" };
-self.caption.set(&format!("{name}\nL R turn   A jump   B cursor\nSELECT overlay{start}")) },
+                let start = if cfg!(feature = "appended") {
+                    ""
+                } else {
+                    "   START next map"
+                };
+                self.caption.set(&format!(
+                    "{name}\nL R turn   A jump   B cursor\nSELECT overlay{start}"
+                ))
+            }
             (Overlay::None, HELP_FRAMES) => self.caption.set(name),
             (Overlay::White, 1) => self.caption.set("White model"),
             (Overlay::Masks, 1) => self.caption.set("Masks"),

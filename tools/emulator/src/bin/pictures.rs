@@ -40,11 +40,18 @@ fn town(folder: &Path) {
 /// Three panels: a walker behind a tree, the relief there, and the pixels that the cut removes.
 fn cut(folder: &Path) -> anyhow::Result<()> {
     const PANEL: [usize; 2] = [WIDTH / 3 / 2, HEIGHT / 2];
-    let map = dimetric_bake::bake_map(Checkout::root().join("maps/town.toml"), &Options::default().turn_steps(0))?.leak();
+    let map = dimetric_bake::bake_map(
+        Checkout::root().join("maps/town.toml"),
+        &Options::default().turn_steps(0),
+    )?
+    .leak();
     let kid = dimetric_bake::bake_sheet(Checkout::root().join("gfx/kid.toml"))?.leak();
     let mut stage = dimetric::stage!(&map, sprites: 1)?;
     let mut foot = Cell::new(8, 3).centre(0);
-    foot.z = stage.terrain().floor_at(foot, Level::Ground).unwrap_or_default();
+    foot.z = stage
+        .terrain()
+        .floor_at(foot, Level::Ground)
+        .unwrap_or_default();
     stage.set_dock(Dock::new(0));
     stage.look_at(foot);
     stage.snap_camera();
@@ -54,15 +61,23 @@ fn cut(folder: &Path) -> anyhow::Result<()> {
     let actor = stage.spawn(&kid, foot)?;
     let shown = *renderer.draw(&mut stage);
     // Further along its ray, it is drawn in the same place but in front of everything.
-    stage.actor(actor)?.set_position(foot + dimetric::space::WorldVec::new(200, 200, 200));
+    stage
+        .actor(actor)?
+        .set_position(foot + dimetric::space::WorldVec::new(200, 200, 200));
     let whole = *renderer.draw(&mut stage);
 
     let (view, corner) = stage.view();
     let pixel = |index: usize| {
         let (column, row) = (index % WIDTH / 2, index / WIDTH / 2);
-        let (x, y) = (120 - PANEL[0] / 2 + column % PANEL[0], 84 - PANEL[1] / 2 + row);
+        let (x, y) = (
+            120 - PANEL[0] / 2 + column % PANEL[0],
+            84 - PANEL[1] / 2 + row,
+        );
         let at = y * WIDTH + x;
-        let height = view.height_at(ViewPos::new(corner.x + x as i32, corner.y + y as i32), &map.scenery());
+        let height = view.height_at(
+            ViewPos::new(corner.x + x as i32, corner.y + y as i32),
+            &map.scenery(),
+        );
         let grey = (height / 2).clamp(0, 31) as u16 * 0x421;
         match column / PANEL[0] {
             _ if column % PANEL[0] == 0 && column > 0 => 0x7FFF,
@@ -73,6 +88,7 @@ fn cut(folder: &Path) -> anyhow::Result<()> {
             _ => grey,
         }
     };
-    Screen::from_pixels(&(0..WIDTH * HEIGHT).map(pixel).collect::<Vec<_>>()).save_png(folder.join("cut.png"));
+    Screen::from_pixels(&(0..WIDTH * HEIGHT).map(pixel).collect::<Vec<_>>())
+        .save_png(folder.join("cut.png"));
     Ok(())
 }

@@ -24,8 +24,12 @@ pub fn measure() -> Vec<Row> {
         assert!(baseline.mean() <= 60_000, "a slow baseline is no test");
         let engine = frames_with("crowd", sprites);
         // The field's corners are off screen, where the engine culls.
-let shown: u32 = engine.iter().map(|frame| frame.objects).sum();
-assert!(shown * 100 >= 98 * sprites * engine.len() as u32 && engine.most(|frame| frame.objects) == sprites, "{sprites}: {shown}");
+        let shown: u32 = engine.iter().map(|frame| frame.objects).sum();
+        assert!(
+            shown * 100 >= 98 * sprites * engine.len() as u32
+                && engine.most(|frame| frame.objects) == sprites,
+            "{sprites}: {shown}"
+        );
         Row {
             name: format!("{sprites} sorted sprites"),
             engine: Some((&engine).into()),

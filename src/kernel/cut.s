@@ -97,8 +97,6 @@ dimetric_trace:
     mov     r5, #0
     mov     r6, #0
     mov     r7, #0
-    cmp     r0, r2
-    beq     .Lrow_done
 .Ltile:
     ldr     r8, [r0], #4
     and     r9, r8, #0xFC00
@@ -179,7 +177,9 @@ dimetric_trace:
 .Lmixed_done:
     pop     {r0, r2, r3, r10, r11}
     add     r1, r1, #(72 * 4 - 16)
-    b       .Lzero
+    cmp     r0, r2
+    bne     .Lzero
+    b       .Lrow_done
 
 .Lhidden:
     mvn     r4, #0
@@ -191,7 +191,9 @@ dimetric_trace:
 .Lmarked:
     orr     lr, lr, #3
     add     r1, r1, #(72 * 4 - 32)
-    b       .Lzero
+    cmp     r0, r2
+    bne     .Lzero
+    b       .Lrow_done
 
 @ A flat tile that the card passes through: the rows below the crossing are hidden.
 .Lflat:

@@ -54,6 +54,20 @@ impl Canvas {
         row == ROWS
     }
 
+    /// Gives a row of tiles back, which is slower still. Returns whether that was the last.
+    pub fn shrink(&mut self) -> bool {
+        let row = self.tiles.len().saturating_sub(1) / COLUMNS;
+        for column in 0..if row > 0 { COLUMNS } else { 0 } {
+            self.layer.set_tile_dynamic16(
+                (column as i32, row as i32),
+                &self.tiles[0],
+                TileEffect::default(),
+            );
+        }
+        self.tiles.truncate(row * COLUMNS);
+        row == 0
+    }
+
     /// Starts an empty picture around `centre`.
     pub fn clear(&mut self, centre: ViewPos) {
         self.corner = ViewPos::new(centre.x - COLUMNS as i32 * 4, centre.y - ROWS as i32 * 4);

@@ -40,7 +40,12 @@ impl Overlays {
         if self.subject.replace((overlay, name)) != Some((overlay, name)) {
             // agb frees tiles only at a commit, so the next overlay starts a frame later.
             self.caption.clear();
-            (self.canvas, self.drawn_for, self.age) = (None, None, 0);
+            (self.drawn_for, self.age) = (None, 0);
+        }
+        if !matches!(overlay, Overlay::Masks | Overlay::SubGrid) && self.canvas.is_some() {
+            // The next caption needs the canvas's tiles.
+            self.canvas.take_if(Canvas::shrink);
+            self.age = 0;
         }
         match (overlay, self.age) {
             (Overlay::None, 1) => {

@@ -54,8 +54,11 @@ fn dirty_memory_changes_no_frame_and_random_play_breaks_no_rule() {
         consoles
             .iter_mut()
             .for_each(|gba| _ = gba.run_until(60, |gba| gba.read_u16(0x0400_0000) & 0x80 == 0));
-        consoles[1].watch_writes();
         for frame in 0..900 {
+            // Set-up loads palettes while there is nothing to see.
+            if frame == 20 {
+                consoles[1].watch_writes();
+            }
             let [_, shown] = consoles.each_mut().map(|gba| gba.step(keys_at(frame)));
             assert!(
                 consoles[0].screen() == consoles[1].screen() && !shown.overloaded,

@@ -1,4 +1,10 @@
 //! An isometric engine for the Game Boy Advance.
+//!
+//! A game's `build.rs` bakes [`Map`]s and [`Sheet`]s with `dimetric-bake`. A [`Stage`] holds a map,
+//! a camera and actors. On the console `gba::Screen` shows it beside agb's own layers and objects;
+//! on a PC `host::Renderer` draws the same picture, for tests.
+//!
+//! [`terrain`], [`motion`], [`path`] and [`tactics`] also work without a stage.
 #![no_std]
 // Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
 #![cfg_attr(gba, feature(optimize_attribute))]

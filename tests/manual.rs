@@ -1,0 +1,37 @@
+//! The manual against the project that it describes.
+
+use std::fs;
+use std::path::Path;
+
+#[test]
+fn the_readme_shows_hello_as_it_is() {
+    assert!(include_str!("../README.md").contains(include_str!("../roms/hello/src/main.rs")));
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = fs::read_dir(root.join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages: Vec<_> = pages
+        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
+        .collect();
+    for page in pages.iter().chain([&root.join("README.md")]) {
+        let text = fs::read_to_string(page).unwrap();
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split([')', '#']).next())
+        {
+            assert!(
+                link.starts_with("https:") || page.with_file_name(link).exists(),
+                "{page:?}: {link}"
+            );
+        }
+    }
+    for page in pages {
+        let link = format!("(docs/{})", page.file_name().unwrap().display());
+        assert!(include_str!("../README.md").contains(&link), "{link}");
+    }
+}

@@ -160,6 +160,12 @@ impl Actor<'_> {
 }
 
 impl Stage {
+    /// As [`Actor::is_moving`], without borrowing the stage mutably.
+    pub fn is_moving(&self, actor: ActorId) -> bool {
+        self.number_of(actor)
+            .is_some_and(|number| self.moving.contains(number as u8))
+    }
+
     /// An actor's foot, to move in place: the cheapest way to move a crowd by rules of your own.
     /// Unlike [`Actor::set_position`] it does not end a route or a jump, so use it on actors that
     /// are on neither.

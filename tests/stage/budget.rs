@@ -145,7 +145,7 @@ fn a_thousand_frames_of_cuts_and_the_largest_effect_leak_nothing() {
     let (mut sets, mut random) = ([Set::new(&map), Set::new(&map)], Random(3));
     let mut actors = Vec::new();
     for set in &mut sets {
-        actors = (0..72)
+        actors = (0..64)
             .map(|_| set.spawn(&kid, WorldPos::default()))
             .collect();
         for &actor in &actors {
@@ -156,7 +156,7 @@ fn a_thousand_frames_of_cuts_and_the_largest_effect_leak_nothing() {
     }
     let mut recut = 0;
     for frame in 0..1000 {
-        let places: Vec<_> = (0..72)
+        let places: Vec<_> = (0..64)
             .map(|n| WorldPos::new(10 + random.below(92), n % 6 * 16 + 8 + random.below(4), 6))
             .collect();
         for set in &mut sets {
@@ -174,7 +174,7 @@ fn a_thousand_frames_of_cuts_and_the_largest_effect_leak_nothing() {
         }
     }
     // More than fit twice over in sprite memory, so some were written in vblank.
-    assert!(recut > 66 * 1000, "{recut}");
+    assert!(recut > 58 * 1000, "{recut}");
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Overlays {
             (Overlay::Masks, 1) => self.caption.set("Masks"),
             (Overlay::SubGrid, 1) => self.caption.set("Sub-grid"),
             (Overlay::Statistics, 1..) if !self.caption.is_drawing() => {
-                self.caption.set(&statistics(stage))
+                self.caption.set(&statistics(tour))
             }
             (Overlay::Masks | Overlay::SubGrid, 2..) if !stage.is_turning() => {
                 self.show_canvas(tour, frame)
@@ -101,17 +101,17 @@ impl Overlays {
     }
 }
 
-fn statistics(stage: &Stage) -> alloc::string::String {
-    let stats = stage.stats();
+fn statistics(tour: &Tour) -> alloc::string::String {
+    let stats = tour.stage.stats();
     format!(
-        "Sprites {} of {}, shed {}\nRecut {}, uploaded {}\nTiles {}, dock {}",
+        "Sprites {} of {}, shed {}\nRecut {}, uploaded {}\nTiles {}, walking {}",
         stats.drawn,
         stats.in_sight,
         stats.shed(),
         stats.recut,
         stats.uploaded,
         stats.background_tiles,
-        stage.dock().index()
+        tour.moving()
     )
 }
 

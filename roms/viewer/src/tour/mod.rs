@@ -104,6 +104,11 @@ impl Tour {
         self.stage.position(focus).unwrap_or_default()
     }
 
+    /// How many people are on the move.
+    pub fn moving(&self) -> usize {
+        self.people.moving(&self.stage)
+    }
+
     /// Runs one frame, with these buttons held.
     pub fn update(&mut self, held: u16) -> Result<(), Error> {
         let pressed = held & !core::mem::replace(&mut self.held, held);

@@ -96,6 +96,15 @@ impl People {
         })
     }
 
+    /// How many of the twelve are on the move.
+    pub fn moving(&self, stage: &Stage) -> usize {
+        self.walkers
+            .iter()
+            .chain([&self.player])
+            .filter(|&&id| stage.is_moving(id))
+            .count()
+    }
+
     pub fn send_player(&mut self, goal: WorldPos) {
         (self.player_goal, self.searching) = (Some(goal), None);
     }

@@ -37,7 +37,7 @@ fn town(folder: &Path) {
     gba.screen().save_png(folder.join("town.png"));
 }
 
-/// Three panels: a walker behind a tree, the relief there, and the pixels that the cut removes.
+/// Three panels: a walker behind a wall, the relief there, and the pixels that the cut removes.
 fn cut(folder: &Path) -> anyhow::Result<()> {
     const PANEL: [usize; 2] = [WIDTH / 3 / 2, HEIGHT / 2];
     let map = dimetric_bake::bake_map(

@@ -187,6 +187,24 @@ fn a_walk_in_every_dock_of_every_map_equals_the_host_and_drops_no_frame() {
 }
 
 #[test]
+fn turns_begun_with_all_twelve_on_the_move_drop_no_frame() {
+    let mut pair = Pair::new();
+    for _ in 0..4 {
+        let mut waited = 0;
+        while pair.tour.moving() < 12 {
+            pair.hold([Keys::LEFT, Keys::RIGHT][waited / 30 % 2], 1);
+            waited += 1;
+            assert!(waited < 2000, "they are never all on the move");
+        }
+        let start = pair.gba.frames_run();
+        let mut pictures = [pair.hold(Keys::R | Keys::UP, 1), pair.hold(Keys::DOWN, 23)].concat();
+        pictures.dedup();
+        println!("after {waited} frames: {}", pair.gba.frames_since(start));
+        assert!(pictures.len() > 12 && pair.gba.frames_since(start).never_idle() == 0);
+    }
+}
+
+#[test]
 fn holding_a_shoulder_button_keeps_turning() {
     let mut pair = Pair::new();
     let mut docks = Vec::new();

@@ -107,7 +107,7 @@ impl Screen {
         if let Some(layer) = &self.highlights
             && !core::mem::take(&mut self.highlights_are_shown)
         {
-            layer.show(&mut frame);
+            layer.show(frame);
         }
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };

@@ -68,7 +68,7 @@ pub(crate) const fn key(base: u32, depth: i32, height: i32) -> u32 {
 /// Puts `key` at `index`, or earlier among the sorted keys before it. Scanning from the tail
 /// costs one comparison for each key that is already in place, as most are from the last frame.
 #[cfg(not(gba))]
-pub(crate) fn insert(keys: &mut [u32], mut index: usize, key: u32) {
+pub(crate) fn insert<K: Copy + PartialOrd>(keys: &mut [K], mut index: usize, key: K) {
     while index > 0 && keys[index - 1] > key {
         keys[index] = keys[index - 1];
         index -= 1;
@@ -90,6 +90,26 @@ mod tests {
             insert(&mut keys, index, key);
         }
         assert_eq!(keys, expected);
+    }
+
+    /// Inserting from the head would take 8,128.
+    #[test]
+    fn a_sorted_crowd_takes_one_comparison_each() {
+        #[derive(Clone, Copy, PartialEq)]
+        struct Counted<'a>(u32, &'a core::cell::Cell<u32>);
+        impl PartialOrd for Counted<'_> {
+            fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
+                self.1.update(|count| count + 1);
+                self.0.partial_cmp(&other.0)
+            }
+        }
+        let comparisons = core::cell::Cell::new(0);
+        let mut keys: [_; 128] = core::array::from_fn(|n| Counted(n as u32, &comparisons));
+        for index in 0..keys.len() {
+            let key = keys[index];
+            insert(&mut keys, index, key);
+        }
+        assert_eq!(comparisons.get(), 127);
     }
 
     #[test]

@@ -6,6 +6,7 @@ mod support;
 mod actors;
 mod background;
 mod budget;
+mod damage;
 mod hiding;
 mod order;
 mod space;

@@ -21,7 +21,7 @@ pub const RESERVE: Reserve = Reserve::NONE
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
     /// Everything at once: sprites of every size come, go and leap about, while the camera
-    /// scrolls, jumps, turns and changes map.
+    /// scrolls, jumps, turns and changes map. On the console, the game uses all of its own share.
     Chaos,
     /// Scrolling with a few walkers, on a console whose game takes 1.3 frames now and then.
     Late,
@@ -31,15 +31,18 @@ pub enum Script {
     Pace,
     /// Twelve actors put on fresh spots of open ground in every frame, from each dock in turn.
     Scatter,
+    /// Nothing, on a console whose game asks agb for one screenblock more than it is promised.
+    Greedy,
 }
 
 impl Script {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Chaos,
         Self::Late,
         Self::Scroll,
         Self::Pace,
         Self::Scatter,
+        Self::Greedy,
     ];
 }
 
@@ -120,6 +123,7 @@ impl Drill {
         self.frames += 1;
         match self.kit.script {
             Script::Chaos => self.chaos(stage)?,
+            Script::Greedy => {}
             Script::Scatter => self.scatter(stage)?,
             Script::Scroll => {
                 let along = ((self.frames % 80) as i32 - 40).abs() - 20;
@@ -170,7 +174,7 @@ impl Drill {
             5..=8 => _ = stage.set_switch("gate", ["shut", "open"][self.frames as usize % 2]),
             _ => self.focus = self.near(self.focus, 6),
         }
-        if self.frames % 150 == 0 {
+        if self.frames.is_multiple_of(150) {
             stage.change_map(&self.kit.maps[self.frames as usize / 150 % self.kit.maps.len()])?;
         }
         stage.look_at(on_floor(stage, self.focus));

@@ -63,6 +63,7 @@ unsafe extern "C" {
     fn console_screen(console: *const c_void) -> *const [u32; WIDTH * HEIGHT];
     fn console_read(console: *const c_void, address: u32) -> u8;
     fn console_hide_background(console: *mut c_void, layer: u32);
+    fn console_write_video(console: *mut c_void, address: u32, value: u16);
     fn console_write(console: *mut c_void, address: u32, value: u8);
     fn console_sram(console: *mut c_void) -> *mut [u8; SRAM_BYTES];
 }
@@ -151,6 +152,15 @@ impl Console {
     pub fn hide_background(&mut self, layer: u32) {
         // SAFETY: the console is alive, and mGBA ignores a layer that it does not have.
         unsafe { console_hide_background(self.0.as_ptr(), layer) }
+    }
+
+    pub fn write_video(&mut self, address: u32, value: u16) {
+        assert!(
+            matches!(address >> 24, 5..=7),
+            "{address:#x} is not in video memory"
+        );
+        // SAFETY: the console is alive, and mGBA wraps addresses within each video memory.
+        unsafe { console_write_video(self.0.as_ptr(), address, value) }
     }
 
     pub fn write(&mut self, address: u32, value: u8) {

@@ -64,16 +64,27 @@ impl Gba {
         gba
     }
 
-    /// Fills RAM with other noise, before the first frame. Seed 0 clears it.
+    /// Fills RAM and video memory with other noise, before the first frame. Seed 0 clears it.
     pub fn dirty_ram(&mut self, seed: u32) {
         assert!(self.history.is_empty(), "the ROM has already started");
         let mut state = seed.wrapping_mul(0x9e37_79b9);
-        // The last 512 bytes of IWRAM are the BIOS's, which always clears them.
-        for address in (0x0200_0000..0x0204_0000).chain(0x0300_0000..0x0300_7e00) {
+        let mut noise = || {
             state ^= state << 13;
             state ^= state >> 17;
             state ^= state << 5;
-            self.console.write(address, (state >> 16) as u8);
+            (state >> 16) as u16
+        };
+        // The last 512 bytes of IWRAM are the BIOS's, which always clears them.
+        for address in (0x0200_0000..0x0204_0000).chain(0x0300_0000..0x0300_7e00) {
+            self.console.write(address, noise() as u8);
+        }
+        let video = [
+            0x0500_0000..0x0500_0400,
+            0x0600_0000..0x0601_8000,
+            0x0700_0000..0x0700_0400,
+        ];
+        for address in video.into_iter().flatten().step_by(2) {
+            self.console.write_video(address, noise());
         }
     }
 

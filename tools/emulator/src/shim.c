@@ -235,6 +235,10 @@ void console_hide_background(struct Console *console, uint32_t layer) {
     console->core->enableVideoLayer(console->core, layer, false);
 }
 
+void console_write_video(struct Console *console, uint32_t address, uint16_t value) {
+    console->core->rawWrite16(console->core, address, -1, value);
+}
+
 /* For work RAM only. */
 void console_write(struct Console *console, uint32_t address, uint8_t value) {
     console->core->rawWrite8(console->core, address, -1, value);

@@ -2,6 +2,12 @@
 #![no_std]
 #![no_main]
 
+extern crate alloc;
+
+use agb::display::object::{DynamicSprite16, Object, PaletteVramSingle, Size};
+use agb::display::tiled::{DynamicTile16, RegularBackground, RegularBackgroundSize, TileFormat};
+use agb::display::{Graphics, Palette16, Priority, Rgb15};
+use alloc::vec::Vec;
 use core::convert::Infallible;
 use dimetric::gba::Screen;
 use dimetric::{Error, Reserve};
@@ -31,6 +37,21 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             Reserve::NONE
         },
     )?;
+    assert!(
+        Screen::new(&mut graphics, Reserve::NONE).is_err(),
+        "the share was taken twice"
+    );
+    let objects = if script == Script::Chaos {
+        take_the_games_share(&mut graphics)
+    } else {
+        Vec::new()
+    };
+    if script == Script::Greedy {
+        for taken in 1.. {
+            core::mem::forget(empty_layer());
+            stopwatch::report("screenblocks", taken);
+        }
+    }
     let mut stage = dimetric::stage!(&kit.maps[0], sprites: drill::SPRITES)?;
     let mut drill = Drill::new(kit, &mut stage)?;
     loop {
@@ -39,12 +60,54 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         if script == Script::Late && matches!(drill.frames % 13, 0 | 4 | 5 | 8 | 10) {
             spend_scanlines(296);
         }
-        screen.commit(&mut stage, graphics.frame());
+        let mut frame = graphics.frame();
+        objects.iter().for_each(|object| object.show(&mut frame));
+        screen.commit(&mut stage, frame);
         stopwatch::report("shown", drill.frames);
         if script == Script::Scatter {
             stopwatch::report("recut", stage.stats().recut.into());
         }
     }
+}
+
+fn empty_layer() -> RegularBackground {
+    RegularBackground::new(
+        Priority::P0,
+        RegularBackgroundSize::Background32x32,
+        TileFormat::FourBpp,
+    )
+}
+
+/// Fills all that `docs/budgets.md` and the reserve promise the game. Returns its objects, which
+/// are below the screen.
+fn take_the_games_share(graphics: &mut Graphics) -> Vec<Object> {
+    let tiles: Vec<_> = (0..254)
+        .map(|_| DynamicTile16::new().fill_with(9))
+        .collect();
+    for _ in 0..6 {
+        // agb writes a layer's screenblock when it first shows it.
+        let (layer, mut frame) = (empty_layer(), graphics.frame());
+        layer.show(&mut frame);
+        frame.commit();
+        core::mem::forget(layer);
+    }
+    core::mem::forget(tiles);
+    let junk = Palette16::new([Rgb15::new(0x7C1F); 16]);
+    (13..16).for_each(|bank| graphics.set_background_palette(bank, &junk));
+    let palettes: Vec<_> = (0..6)
+        .map(|_| PaletteVramSingle::try_allocate_new(&junk).expect("a reserved palette"))
+        .collect();
+    let mut picture = DynamicSprite16::new(Size::S32x32);
+    picture.clear(9);
+    let pictures: Vec<_> = (0..8192 / 512)
+        .map(|index| picture.to_vram(palettes[index % 6].clone()))
+        .collect();
+    let object = |index: usize| {
+        Object::new(pictures[index % pictures.len()].clone())
+            .set_pos((0, 170))
+            .clone()
+    };
+    (0..48).map(object).collect()
 }
 
 fn spend_scanlines(lines: u32) {

@@ -84,6 +84,14 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
 }
 
 #[test]
+fn agb_never_hands_out_the_screenblock_that_holds_map_tiles() {
+    let mut gba = Course::new(Script::Greedy, &[rough_map(9, 0)]).console();
+    gba.allow_errors();
+    gba.run_until(60, |gba| !gba.errors().is_empty());
+    assert_eq!(gba.values("screenblocks"), [1, 2, 3, 4, 5, 6]);
+}
+
+#[test]
 fn a_late_frame_waits_for_vblank() {
     let (gba, _) = compare(
         &Course::new(Script::Late, &[rough_map(16, 0), project_sheet("kid")]),

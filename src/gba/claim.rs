@@ -40,6 +40,12 @@ pub(super) fn background_tiles() -> Result<(), Error> {
         // SAFETY: the tile is free, and a null link is how agb ends a list.
         unsafe { link(tiles.start - 1).write_volatile(0) };
     }
+    // Every empty place in a layer shows tile 0. agb takes it to be blank, which after a flash
+    // cart's quick boot it may not be.
+    for word in 0..16 {
+        // SAFETY: an aligned write to a tile that agb never hands out.
+        unsafe { VRAM.add(word).write_volatile(0) };
+    }
     Ok(())
 }
 

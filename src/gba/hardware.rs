@@ -8,6 +8,7 @@ pub(super) const VRAM: *mut u32 = 0x0600_0000 as *mut u32;
 pub(super) const SPRITE_VRAM: *mut u32 = 0x0601_0000 as *mut u32;
 const OAM: *mut [u32; 2] = 0x0700_0000 as *mut [u32; 2];
 const DISPLAY_CONTROL: *mut u16 = 0x0400_0000 as *mut u16;
+const SCANLINE: *const u16 = 0x0400_0006 as *const u16;
 const BACKGROUND_CONTROL: *mut u16 = 0x0400_0008 as *mut u16;
 const BACKGROUND_SCROLL: *mut u32 = 0x0400_0010 as *mut u32;
 
@@ -26,6 +27,15 @@ pub(super) unsafe fn video_memory<'a>() -> (&'a mut [u32], &'a mut [u32]) {
             core::slice::from_raw_parts_mut(VRAM, 0x4000),
             core::slice::from_raw_parts_mut(SPRITE_VRAM, 0x2000),
         )
+    }
+}
+
+/// Whole scanlines between this one and the start of the next vblank.
+pub(super) fn lines_until_vblank() -> u32 {
+    // SAFETY: a readable register.
+    match u32::from(unsafe { SCANLINE.read_volatile() }) {
+        line @ ..160 => 159 - line,
+        line => 228 + 159 - line,
     }
 }
 

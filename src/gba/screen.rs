@@ -88,13 +88,39 @@ impl Screen {
         self.highlights.as_ref().map(|layer| layer.show(frame))
     }
 
+    /// The cycles until the vblank that the next commit is for, rounded down to whole scanlines:
+    /// 0 if it is too late for that one.
+    #[inline]
+    pub fn cycles_left(&self) -> u32 {
+        let lines = hardware::lines_until_vblank();
+        let is_late = vblank::count() != self.on_time_until;
+        if is_late { 0 } else { lines * 1232 }
+    }
+
     /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
     ///
     /// After a late frame it waits for the next vblank, so the picture never tears.
     #[inline(always)]
-    pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
+    pub fn commit(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
+        self.commit_with(stage, frame, |_| false);
+    }
+
+    /// The same, spending the wait on the game's own long jobs, such as a search.
+    ///
+    /// Once the frame is ready, `work` is called with the [cycles left](Self::cycles_left) until it
+    /// returns `false`. Only the game can tell how long a step of its work takes, so it must stop
+    /// while there is still time for one.
+    #[inline(always)]
+    pub fn commit_with(
+        &mut self,
+        stage: &mut Stage,
+        mut frame: GraphicsFrame<'_>,
+        mut work: impl FnMut(u32) -> bool,
+    ) {
         // Inlined, because agb's frame is large to move.
         self.prepare(stage, &mut frame);
+        while work(self.cycles_left()) {}
+        self.skip_if_late();
         frame.commit();
         self.present(stage);
     }
@@ -112,7 +138,10 @@ impl Screen {
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
+    }
 
+    #[inline(always)]
+    fn skip_if_late(&mut self) {
         if vblank::count().wrapping_sub(self.on_time_until) as i32 > 0 {
             vblank::wait();
         }

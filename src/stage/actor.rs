@@ -316,6 +316,19 @@ impl Actor<'_> {
         self
     }
 
+    /// Turns the silhouette on, in the colour of its present palette that is nearest to this RGB555.
+    pub fn set_silhouette_colour(&mut self, colour: u16) -> &mut Self {
+        let look = &mut self.stage.frame.looks[self.number];
+        let distance = |index: &u8| {
+            let found = look.palette[usize::from(*index)];
+            let apart = |at: u16| (found >> at & 31).abs_diff(colour >> at & 31);
+            apart(0) + apart(5) + apart(10)
+        };
+        look.silhouette = (1..16).min_by_key(distance).unwrap_or(0);
+        self.sprite().flags |= flag::STALE;
+        self
+    }
+
     #[inline(always)]
     pub(super) fn sprite(&mut self) -> &mut Sprite {
         &mut self.stage.frame.sprites[self.number]

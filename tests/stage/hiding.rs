@@ -194,6 +194,22 @@ fn a_silhouette_shows_half_of_what_is_hidden() {
 }
 
 #[test]
+fn a_silhouette_takes_the_nearest_colour_of_its_palette() {
+    let mut set = Set::new(&field(
+        7,
+        "[[solid]]\nshape = \"box\"\nat = [3, 3]\nsize = [2, 2]\nheight = 60\n",
+    ));
+    let stripes = support::sheet_from_pixels([16, 32], [8, 32], 1, "", |_, x, _| {
+        Some([RED, BLUE][x as usize / 8])
+    });
+    let actor = set.spawn(&stripes, WorldPos::new(40, 40, 6));
+    set.actor(actor).set_silhouette_colour(0x0C7A);
+    assert_eq!((set.count(RED), set.count(BLUE)), (256, 0));
+    set.actor(actor).set_silhouette_colour(0x6C63);
+    assert_eq!((set.count(RED), set.count(BLUE)), (0, 256));
+}
+
+#[test]
 fn a_switch_changes_the_picture_what_it_hides_and_what_it_blocks() {
     let gate = format!(
         "[[switch]]\nname = \"gate\"\nstates = [\"shut\", \"open\"]\n{PILLAR}switch = \"gate\"\nstate = \"shut\"\n"

@@ -1,12 +1,12 @@
 //! The hardware and the stage, and the one place where a frame passes.
 //!
 //! ```text
-//! vblank                                                              vblank
-//! | map tiles | mixer | game | tick | painting, thinking… | sprites | |
-//!                                   `---- spare time ----'
+//! vblank                                                           vblank
+//! | map tiles | mixer | game | tick | sprites | painting, thinking… |
+//!                                             `---- spare time ----'
 //! ```
 //!
-//! The engine cuts its sprites last, so spare time ends early enough to leave room for that.
+//! Work that can be divided is done in spare time. For the rest the game first makes room.
 
 use crate::assets::{self, sfx};
 use crate::audio::Audio;
@@ -21,13 +21,11 @@ use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
 use dimetric::{Event, Map, Stage, gba::Screen};
 
-/// Times are in scanlines, of 1,232 cycles. A frame has this many.
-const FRAME: i32 = 228;
-/// What the engine needs before vblank, with a step of spare-time work that has run over.
-const SPRITES_AT_REST: i32 = 60;
-const SPRITES_IN_A_TURN: i32 = 90;
-/// What a frame spends between the game's own code and its spare time.
-const TICK: i32 = 25;
+/// The cycles kept for what follows the game's own code: the tick, the interface and the sprites.
+const AFTER_AT_REST: u32 = 90_000;
+const AFTER_IN_A_TURN: u32 = 165_000;
+/// The longest step of spare-time work, with the interrupts that may fall in it.
+const LONGEST_STEP: u32 = 24_000;
 
 /// Why the game has left what it was doing.
 #[derive(Debug)]
@@ -101,21 +99,23 @@ impl Console {
 
     /// Shows one frame, and reads the buttons for the next.
     pub fn frame(&mut self) -> Result {
-        self.frame_with(&mut || false)
+        self.frame_with(&mut |_| false)
     }
 
     /// The same, calling `work` in the frame's spare time for as long as it returns `true`.
     #[inline(never)]
-    pub fn frame_with(&mut self, work: &mut dyn FnMut() -> bool) -> Result {
+    pub fn frame_with(&mut self, work: &mut dyn FnMut(u32) -> bool) -> Result {
         self.tick();
         self.overlay.place_numbers(&self.stage, &mut self.ui);
-        let needed = self.time_for_sprites();
+
         let mut frame = self.graphics.frame();
         self.ui.show(&mut frame);
         self.overlay.show(&self.stage, &mut frame);
         self.snow.show(&self.stage, self.spin, &mut frame);
-        while time_left() > needed && (self.ui.paint() || work()) {}
-        self.screen.commit(&mut self.stage, frame);
+        self.screen
+            .commit_with(&mut self.stage, frame, |left| {
+                left > LONGEST_STEP && (self.ui.paint() || work(left - LONGEST_STEP))
+            });
         self.audio.frame();
 
         self.clock = self.clock.wrapping_add(1);
@@ -161,27 +161,17 @@ impl Console {
         }
     }
 
-    fn time_for_sprites(&self) -> i32 {
-        if self.stage.is_turning() {
-            SPRITES_IN_A_TURN
-        } else {
-            SPRITES_AT_REST
-        }
-    }
-
     pub fn wait(&mut self, frames: u32) -> Result {
         (0..frames).try_for_each(|_| self.frame())
     }
 
-    /// Calls `work` in spare time until it returns `false`. It must take little time at a go.
-    pub fn work(&mut self, mut work: impl FnMut() -> bool) -> Result {
+    /// Calls `work` with the cycles that it may spend, until it returns `false`. It may run over
+    /// by a short step.
+    pub fn work(&mut self, mut work: impl FnMut(u32) -> bool) -> Result {
         let mut busy = true;
-        while busy && time_left() > self.time_for_sprites() + TICK {
-            busy = work();
-        }
         while busy {
-            self.frame_with(&mut || {
-                busy = busy && work();
+            self.frame_with(&mut |cycles| {
+                busy = work(cycles);
                 busy
             })?;
             self.pad.defer();
@@ -189,16 +179,42 @@ impl Console {
         Ok(())
     }
 
-    /// Waits for a frame that has `lines` to spare for one piece of work that cannot be divided.
+    /// Does one piece of work that cannot be divided, in the first frame with `cycles` to spare.
+    /// Meanwhile no turn begins, so one comes.
+    pub fn when_free<T>(&mut self, cycles: u32, work: impl FnOnce() -> T) -> Result<T> {
+        let (mut work, mut result, mut calm_frames) = (Some(work), None, 0);
+        loop {
+            calm_frames += u32::from(!self.stage.is_turning());
+            self.holding_still = true;
+            self.frame_with(&mut |spare| {
+                if spare + LONGEST_STEP >= cycles || calm_frames > 8 {
+                    result = work.take().map(|work| work());
+                }
+                false
+            })?;
+            self.pad.defer();
+            if let Some(result) = result {
+                return Ok(result);
+            }
+        }
+    }
+
+    /// Waits, if it must, for a frame in which the game's own code has `cycles` more.
     /// Meanwhile no turn begins, so one comes; if even that is too short, it is the best there is.
-    pub fn make_room(&mut self, lines: i32) -> Result {
+    pub fn make_room(&mut self, cycles: u32) -> Result {
         let mut was_calm = false;
         loop {
             self.holding_still = true;
-            if was_calm || time_left() > self.time_for_sprites() + TICK + lines {
+            let is_calm = !self.stage.is_turning();
+            let after = if is_calm {
+                AFTER_AT_REST
+            } else {
+                AFTER_IN_A_TURN
+            };
+            if was_calm || self.screen.cycles_left() > after + cycles {
                 return Ok(());
             }
-            was_calm = !self.stage.is_turning();
+            was_calm = is_calm;
             self.frame()?;
             self.pad.defer();
         }
@@ -212,6 +228,7 @@ impl Console {
         // At power-on there is nothing to fade out.
         while !self.map_changed && self.clock > 0 {
             self.frame()?;
+            self.pad.defer();
         }
         self.stage.despawn_all();
         self.stage.set_dock(Dock::default());
@@ -222,17 +239,5 @@ impl Console {
     pub fn turn_by_itself(&mut self) {
         self.spin = 1;
         self.stage.turn(Turn::Right);
-    }
-}
-
-/// Scanlines until the next vblank.
-fn time_left() -> i32 {
-    const VCOUNT: *const u16 = 0x0400_0006 as _;
-    // SAFETY: a register that can always be read. agb does not expose it.
-    let line = i32::from(unsafe { VCOUNT.read_volatile() });
-    if line < 160 {
-        160 - line
-    } else {
-        FRAME + 160 - line
     }
 }

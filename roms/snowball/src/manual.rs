@@ -51,16 +51,16 @@ const PAGES: [(&str, &str); 5] = [
 pub fn show(console: &mut Console) -> Result {
     console.ui.hide_all();
     for (number, (heading, body)) in (1..).zip(PAGES) {
-        let mut panel = Panel::for_lines(224, 7);
+        let mut panel = Panel::for_lines(200, 7);
         panel.text(MARGIN + 2, 9, Ink::Gold, heading).fill(
             MARGIN,
             21,
-            224 - 2 * MARGIN,
+            200 - 2 * MARGIN,
             1,
             Ink::Blue,
         );
         panel.text_before(
-            222 - MARGIN,
+            198 - MARGIN,
             9,
             Ink::Ice,
             format!("{number}/{}", PAGES.len()),

@@ -2,12 +2,12 @@
 //! Unlike the stage's actors, scenery never hides them.
 
 use crate::assets::art;
-use crate::ui::{self, Ink, Panel, Picture, Slot, Text, Ui};
+use crate::ui::{self, Panel, Picture, Slot, Ui};
 use agb::display::object::{DynamicSprite16, Object, Size};
 use agb::display::{GraphicsFrame, Priority};
 use alloc::vec::Vec;
 use dimetric::Stage;
-use dimetric::space::WorldPos;
+use dimetric::space::{Facing, WorldPos};
 
 const NUMBER_SLOTS: [Slot; 5] = [
     Slot::Number1,
@@ -25,8 +25,8 @@ pub enum Pin {
     Dot,
     BlockedDot,
     Cross,
-    Facing,
-    OtherFacing,
+    /// An arrow along the ground, large if it is the chosen one.
+    Arrow(Facing, bool),
 }
 
 static PINS: [&Picture; 5] = [
@@ -54,14 +54,13 @@ pub struct Overlay {
 impl Overlay {
     pub fn new() -> Self {
         let objects = PINS.map(|picture| {
-            let mut sprite = DynamicSprite16::new(Size::S16x8);
+            let mut sprite = DynamicSprite16::new(Size::S16x16);
             sprite.clear(0);
-            let tiles: &mut [[u32; 8]] = bytemuck::cast_slice_mut(sprite.data_mut());
-            for (tile, strip) in tiles
-                .iter_mut()
-                .zip(picture.strips.chunks(picture.height as usize))
-            {
-                tile[..strip.len()].copy_from_slice(strip);
+            let tiles: &mut [[[u32; 8]; 2]] = bytemuck::cast_slice_mut(sprite.data_mut());
+            for (column, strip) in picture.strips.chunks(picture.height as usize).enumerate() {
+                for (y, &row) in strip.iter().enumerate() {
+                    tiles[y / 8][column][y % 8] = row;
+                }
             }
             let mut object = Object::new(sprite.to_vram(&ui::PALETTE));
             object.set_priority(Priority::P1);
@@ -81,8 +80,7 @@ impl Overlay {
     }
 
     /// Pops up a number or a word over a point, for most of a second.
-    pub fn pop(&mut self, ui: &mut Ui, at: WorldPos, ink: Ink, text: impl Into<Text>) {
-        let panel = Panel::label(ink, text);
+    pub fn pop(&mut self, ui: &mut Ui, at: WorldPos, panel: Panel) {
         self.newest = (self.newest + 1) % NUMBER_SLOTS.len();
         self.numbers[self.newest] = Some(Number {
             at,
@@ -91,6 +89,14 @@ impl Overlay {
         });
         ui.hide(&[NUMBER_SLOTS[self.newest]]);
         ui.put(NUMBER_SLOTS[self.newest], 0, 160, panel);
+    }
+
+    /// Takes the numbers and words away in the next frame.
+    pub fn dismiss_numbers(&mut self) {
+        self.numbers
+            .iter_mut()
+            .flatten()
+            .for_each(|number| number.age = NUMBER_FRAMES);
     }
 
     pub fn place_numbers(&mut self, stage: &Stage, ui: &mut Ui) {
@@ -114,9 +120,18 @@ impl Overlay {
 
     pub fn show(&mut self, stage: &Stage, frame: &mut GraphicsFrame) {
         for &(pin, position) in &self.pins {
-            let (at, picture) = (stage.to_screen(position), PINS[pin as usize]);
+            // The arrows are drawn pointing east: down and to the right.
+            let (index, seen) = match pin {
+                Pin::Dot => (0, Facing::East),
+                Pin::BlockedDot => (1, Facing::East),
+                Pin::Cross => (2, Facing::East),
+                Pin::Arrow(way, chosen) => (4 - usize::from(chosen), way.seen_from(stage.dock())),
+            };
+            let (at, picture) = (stage.to_screen(position), PINS[index]);
             if (-8..248).contains(&at.x) && (-8..168).contains(&at.y) {
-                self.objects[pin as usize]
+                self.objects[index]
+                    .set_hflip(matches!(seen, Facing::South | Facing::West))
+                    .set_vflip(matches!(seen, Facing::North | Facing::West))
                     .set_pos((at.x - picture.width / 2, at.y - picture.height / 2))
                     .show(frame);
             }

@@ -161,10 +161,8 @@ impl Saves {
         let Some(memory) = &mut self.memory else {
             return Ok(false);
         };
-        console.make_room(40)?;
-        let bytes = self.save.encode().to_vec();
-        console.make_room(200)?;
-        let written = memory.write(0, &bytes, &()).is_ok();
+        let bytes = console.when_free(50_000, || self.save.encode().to_vec())?;
+        let written = console.when_free(220_000, || memory.write(0, &bytes, &()).is_ok())?;
         if !written {
             dialogue::tell(
                 console,

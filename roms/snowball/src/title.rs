@@ -1,7 +1,7 @@
 //! The title screen and the list of battles.
 
 use crate::assets::{art, music};
-use crate::battle::{self, Match, Players};
+use crate::battle::{Backdrop, Match, Players};
 use crate::console::{Console, Result};
 use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::saves::Saves;
@@ -26,7 +26,7 @@ pub enum Choice {
 
 pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
     console.ui.hide_all();
-    battle::preview(
+    let mut backdrop = Backdrop::enter(
         console,
         Match {
             chapter: 0,
@@ -61,6 +61,7 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
         );
         let mut idle = 0;
         loop {
+            backdrop.tick(&mut console.stage)?;
             let answer = menu.poll(console)?;
             if answer == Some(Answer::Chosen) || console.pad.pressed(Button::Start) {
                 break;
@@ -76,6 +77,7 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
                 console.turn_by_itself();
             }
         }
+        backdrop.rest(&mut console.stage)?;
         match (menu.selected + first, suspended) {
             (0, Some(setup)) => return Ok(Choice::Resume(setup)),
             (1, _) => return Ok(Choice::Play(Players::One)),
@@ -127,7 +129,7 @@ pub fn choose_battle(
         };
         console.ui.centre(Slot::Note, 3, Panel::message(summary));
         if core::mem::replace(&mut shown, setup.chapter) != setup.chapter {
-            battle::preview(console, setup)?;
+            Backdrop::enter(console, setup)?;
         }
         match menu.answer(console)? {
             Answer::Moved => {}

@@ -65,6 +65,7 @@ unsafe extern "C" {
     fn console_hide_background(console: *mut c_void, layer: u32);
     fn console_write_video(console: *mut c_void, address: u32, value: u16);
     fn console_write(console: *mut c_void, address: u32, value: u8);
+    fn console_stop_drawing(console: *mut c_void);
     fn console_sram(console: *mut c_void) -> *mut [u8; SRAM_BYTES];
 }
 
@@ -143,6 +144,11 @@ impl Console {
     pub fn screen(&self) -> &[u32; WIDTH * HEIGHT] {
         // SAFETY: the buffer lives in the console and changes only in `run_frame`, under `&mut`.
         unsafe { &*console_screen(self.0.as_ptr()) }
+    }
+
+    pub fn stop_drawing(&mut self) {
+        // SAFETY: the console is alive.
+        unsafe { console_stop_drawing(self.0.as_ptr()) }
     }
 
     pub fn memory(&self) -> Memory<'_> {

@@ -307,6 +307,11 @@ impl Gba {
         &self.errors
     }
 
+    /// Leaves [`Gba::screen`] as it is from now on, which makes a long run quicker. The ROM cannot tell.
+    pub fn stop_drawing(&mut self) {
+        self.console.stop_drawing();
+    }
+
     /// Keeps running after an error.
     pub fn allow_errors(&mut self) {
         self.errors_allowed = true;

@@ -239,6 +239,10 @@ void console_write_video(struct Console *console, uint32_t address, uint16_t val
     console->core->rawWrite16(console->core, address, -1, value);
 }
 
+void console_stop_drawing(struct Console *console) {
+    console->gba->video.frameskip = console->gba->video.frameskipCounter = INT32_MAX;
+}
+
 /* For work RAM only. */
 void console_write(struct Console *console, uint32_t address, uint8_t value) {
     console->core->rawWrite8(console->core, address, -1, value);

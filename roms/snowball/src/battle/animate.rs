@@ -19,7 +19,7 @@ const STRIDE: i32 = 4;
 impl Fight<'_> {
     pub(super) fn animate(&mut self, events: &[Event]) -> Result {
         for (index, event) in events.iter().enumerate() {
-            self.console.make_room(25)?;
+            self.console.make_room(25_000)?;
             self.show_event(event)?;
             // The victims of one lob are all hit at once.
             let more_victims = matches!(
@@ -69,7 +69,7 @@ impl Fight<'_> {
             Event::Scooped { unit, gain } => {
                 self.actor(unit)?.play("scoop")?;
                 self.console.audio.play(&sfx::SCOOP);
-                self.rest(40)?;
+                self.rest(30)?;
                 self.gain(unit, format!("+{gain} ●").into())?;
             }
             Event::Threw {
@@ -97,7 +97,7 @@ impl Fight<'_> {
                     &sfx::HIT
                 });
                 self.effect("puff", above(self.position(unit), CHEST))?;
-                self.pop(unit, Ink::Gold, format!("-{damage} ♥"));
+                self.pop_panel(unit, Panel::number(damage));
                 hud::target(&mut self.console.ui, &self.battle, unit, warmth, 0);
             }
             Event::Delayed { unit } => {
@@ -164,9 +164,9 @@ impl Fight<'_> {
     }
 
     fn walk(&mut self, unit: UnitId, way: Way) -> Result {
-        self.console.stage.follow(self.cast.unit(unit));
         for spot in way {
             let (from, to) = (self.position(unit), self.field.position(spot));
+            self.look_at(to);
             let rise = (to.z - from.z).abs().to_num::<i32>();
             let mut actor = self.actor(unit)?;
             actor.set_facing(Facing::along(to - from).unwrap_or_default());
@@ -190,6 +190,7 @@ impl Fight<'_> {
         self.look_between(self.position(unit), above(flight.at(until), -CHEST));
         if let Some(special) = special {
             self.pop(unit, Ink::White, format!("{}!", special.name()));
+            self.rest(14)?;
         }
         self.actor(unit)?.play("throw")?;
         while !self.console.released && self.actor(unit)?.animation() == "throw" {
@@ -215,6 +216,7 @@ impl Fight<'_> {
             .play("snowball")?;
         self.glide(ball, flight, until, frames)?;
         self.console.stage.despawn(ball);
+        self.console.overlay.dismiss_numbers();
         Ok(())
     }
 
@@ -262,14 +264,16 @@ impl Fight<'_> {
         self.console.audio.play(&sfx::GAIN);
         self.pop(unit, Ink::White, text);
         hud::active(&mut self.console.ui, &self.battle);
-        self.rest(30)
+        self.rest(20)
     }
 
     fn pop(&mut self, unit: UnitId, ink: Ink, text: impl Into<Text>) {
+        self.pop_panel(unit, Panel::label(ink, text));
+    }
+
+    fn pop_panel(&mut self, unit: UnitId, panel: Panel) {
         let at = above(self.position(unit), HEAD);
-        self.console
-            .overlay
-            .pop(&mut self.console.ui, at, ink, text);
+        self.console.overlay.pop(&mut self.console.ui, at, panel);
     }
 
     pub(super) fn effect(&mut self, animation: &str, at: WorldPos) -> Result {

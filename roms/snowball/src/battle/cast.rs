@@ -11,6 +11,10 @@ use snowball_rules::{Battle, Field, ITEMS, Item, ItemKind, Kind, Team, UNITS, Un
 pub const CHEST: i32 = 14;
 pub const HEAD: i32 = 31;
 
+/// For silhouettes, in RGB555. The engine's usual one is too pale to see against snow.
+const TEAM_COLOURS: [u16; 2] = [0x71E8, 0x253C];
+const CURSOR_COLOUR: u16 = 0x1E5B;
+
 pub fn above(position: WorldPos, pixels: i32) -> WorldPos {
     position + WorldVec::new(0, 0, pixels)
 }
@@ -34,7 +38,7 @@ impl Cast {
                     .play(animation)?
                     .set_bucket(bucket)
                     .set_importance(Importance::High)
-                    .set_silhouette(true)
+                    .set_silhouette_colour(CURSOR_COLOUR)
                     .set_visible(false);
                 Ok(id)
             },
@@ -85,9 +89,11 @@ impl Cast {
     /// Lets these units, and no others, show through scenery.
     pub fn reveal(&self, stage: &mut Stage, units: [Option<UnitId>; 2]) -> Result {
         for id in UnitId::ALL {
-            stage
-                .actor(self.unit(id))?
-                .set_silhouette(units.contains(&Some(id)));
+            let mut actor = stage.actor(self.unit(id))?;
+            match units.contains(&Some(id)) {
+                true => actor.set_silhouette_colour(TEAM_COLOURS[id.team() as usize]),
+                false => actor.set_silhouette(false),
+            };
         }
         Ok(())
     }

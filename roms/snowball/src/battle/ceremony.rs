@@ -30,9 +30,7 @@ impl Fight<'_> {
     /// The camera goes to each speaker.
     fn converse(&mut self, lines: &[dialogue::Line]) -> Result {
         for line in lines {
-            self.console
-                .stage
-                .follow(self.cast.unit(UnitId::ALL[line.speaker]));
+            self.look_at(self.position(UnitId::ALL[line.speaker]));
             if !dialogue::speak(self.console, &self.battle, line)? {
                 break;
             }
@@ -62,7 +60,7 @@ impl Fight<'_> {
         self.console.audio.play(&sfx::CONFIRM);
         let ending = loop {
             self.console.ui.hide_all();
-            self.console.make_room(25)?;
+            self.console.make_room(25_000)?;
             menu::hints(self.console, "Ⓐ Choose  Ⓑ Back");
             let entries = [
                 "Continue",

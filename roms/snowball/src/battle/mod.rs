@@ -1,12 +1,15 @@
 //! A battle from its first frame to its last: ask for a command, apply it, show what happened.
 
 mod animate;
+mod backdrop;
 mod cast;
 mod ceremony;
 pub mod hud;
 mod lesson;
 mod orders;
 mod pointing;
+
+pub use backdrop::Backdrop;
 
 use crate::assets::sfx;
 use crate::console::{Console, Result};
@@ -20,7 +23,10 @@ use cast::Cast;
 use dimetric::Actor;
 use dimetric::space::WorldPos;
 use dimetric::tactics::Spot;
-use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team, UnitId};
+use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team, UNITS, UnitId};
+
+/// What the slowest command takes to apply: the longest move.
+const APPLY_CYCLES: u32 = 200_000;
 
 /// How many people are playing.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,25 +84,6 @@ struct Fight<'a> {
     untaught: u8,
 }
 
-/// Shows a battle's map with everybody in place, as a backdrop.
-#[inline(never)]
-pub fn preview(console: &mut Console, setup: Match) -> Result {
-    let map = chapters::ALL[setup.chapter].map;
-    console.enter(map)?;
-    let mut buffer = vec![0; Field::WORDS];
-    let field = Field::new(map, &mut buffer)?;
-    let battle = Battle::new(&field, setup.lineup(), 0);
-    console.audio.frame();
-    Cast::new(&mut console.stage, &field, &battle)?;
-    let (width, height) = map.size();
-    console.stage.look_at(cast::above(
-        field.position(Spot::ground(width as i16 / 2, height as i16 / 2)),
-        8,
-    ));
-    console.stage.snap_camera();
-    Ok(())
-}
-
 /// Plays a new battle, or the suspended one.
 #[inline(never)]
 pub fn play(
@@ -107,11 +94,10 @@ pub fn play(
 ) -> Result<Ending> {
     let chapter = &chapters::ALL[setup.chapter];
     console.ui.hide_all();
-    console.enter(chapter.map)?;
     let mut buffer = vec![0; Field::WORDS];
     let field = &Field::new(chapter.map, &mut buffer)?;
     let seed = console.clock;
-    let battle = match saves.suspended().filter(|_| resume) {
+    let mut battle = match saves.suspended().filter(|_| resume) {
         Some((_, battle)) if battle.fits(field) => battle.clone(),
         Some(_) => {
             dialogue::tell(
@@ -123,12 +109,47 @@ pub fn play(
         None => Battle::new(field, setup.lineup(), seed),
     };
     witness::began(seed, &battle);
+    if setup.players == Players::None {
+        skip_opening(console, field, &mut battle, setup.skill)?;
+    }
+    console.enter(chapter.map)?;
     console.audio.play_music(chapter.music);
     console.audio.frame();
     let is_first = setup.players == Players::One && !resume && saves.progress().beaten[0].is_none();
     let mut fight = Fight::new(console, field, battle, setup)?;
     (fight.was_resumed, fight.untaught) = (resume, if is_first { lesson::EVERY_TOPIC } else { 0 });
     fight.run(saves)
+}
+
+/// Plays a demo's first turns unseen: nobody is in range yet.
+#[inline(never)]
+fn skip_opening(console: &mut Console, field: &Field, battle: &mut Battle, skill: Skill) -> Result {
+    let mut opponent = Box::new(Opponent::new(skill));
+    while usize::from(battle.turn()) <= UNITS {
+        let command = think(console, &mut opponent, field, battle)?;
+        console.when_free(APPLY_CYCLES, || battle.apply(field, command))??;
+        witness::changed(battle);
+    }
+    Ok(())
+}
+
+fn think(
+    console: &mut Console,
+    opponent: &mut Opponent,
+    field: &Field,
+    battle: &Battle,
+) -> Result<Command> {
+    loop {
+        let mut command = None;
+        console.frame_with(&mut |cycles| {
+            // Its count of cycles is an estimate, so it is given half of them, and asked again.
+            command = opponent.think(battle, field, cycles / 2);
+            command.is_none()
+        })?;
+        if let Some(command) = command {
+            return Ok(command);
+        }
+    }
 }
 
 impl<'a> Fight<'a> {
@@ -174,7 +195,7 @@ impl<'a> Fight<'a> {
                 }
                 announced = None;
             }
-            self.console.make_room(40)?;
+            self.console.make_room(40_000)?;
             hud::order(&mut self.console.ui, &self.battle);
             let is_human = self.setup.is_human(self.battle.active().team());
             if announced.replace(self.battle.turn()) != Some(self.battle.turn()) {
@@ -211,21 +232,13 @@ impl<'a> Fight<'a> {
 
     /// Lets the opponent think, then shows what it is about to do as a player would see it.
     fn ask_opponent(&mut self) -> Result<Command> {
-        let mut command = None;
-        witness::during(Prompt::Thinking, 0, || {
-            self.console.work(|| {
-                command = self.opponent.think(&self.battle, self.field, 0);
-                command.is_none()
-            })
+        let command = witness::during(Prompt::Thinking, 0, || {
+            think(self.console, &mut self.opponent, self.field, &self.battle)
         })?;
-        let command =
-            command.unwrap_or(Command::End(self.battle.unit(self.battle.active()).facing));
         match command {
             Command::Move(spot) => {
                 self.console.ui.hide(&[Slot::Target]);
-                self.console
-                    .stage
-                    .follow(self.cast.unit(self.battle.active()));
+                self.look_at(self.position(self.battle.active()));
                 self.show_movement(self.battle.active())?;
                 self.console.wait(12)?;
                 self.cast
@@ -249,10 +262,11 @@ impl<'a> Fight<'a> {
         if self.setup.is_human(self.battle.active().team()) {
             menu::hints(self.console, "Ⓢ Pause");
         }
-        self.console.make_room(200)?;
-        let events = self.battle.apply(self.field, command)?;
-        self.console.make_room(30)?;
-        witness::changed(&self.battle);
+        let events = self
+            .console
+            .when_free(APPLY_CYCLES, || self.battle.apply(self.field, command))??;
+        self.console
+            .when_free(30_000, || witness::changed(&self.battle))?;
         self.animate(&events)
     }
 
@@ -264,8 +278,13 @@ impl<'a> Fight<'a> {
         self.cast.position(&self.console.stage, id)
     }
 
+    /// Holds a point in the middle of what the panels leave of the screen.
+    fn look_at(&mut self, point: WorldPos) {
+        self.console.stage.look_at(cast::above(point, -10));
+    }
+
     fn look_between(&mut self, one: WorldPos, other: WorldPos) {
-        self.console.stage.look_at(WorldPos {
+        self.look_at(WorldPos {
             x: one.x.mean(other.x),
             y: one.y.mean(other.y),
             z: one.z.mean(other.z),

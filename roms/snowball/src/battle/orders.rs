@@ -79,7 +79,7 @@ impl Fight<'_> {
 
     /// Shows the menu until A or B is pressed, or START.
     fn ask_row(&mut self, row: &mut usize) -> Result<Option<Answer>> {
-        self.console.make_room(30)?;
+        self.console.make_room(30_000)?;
         let (battle, id) = (&self.battle, self.battle.active());
         let (unit, undo) = (battle.unit(id), battle.can_undo());
         let special = unit.kind.stats().special;
@@ -158,8 +158,8 @@ impl Fight<'_> {
 
     /// Puts the camera and the cursor on the active unit, and shows its panel.
     pub(super) fn attend_to(&mut self, id: UnitId) -> Result {
-        self.console.make_room(25)?;
-        self.console.stage.follow(self.cast.unit(id));
+        self.console.make_room(25_000)?;
+        self.look_at(self.position(id));
         self.cast.show_cursor(
             &mut self.console.stage,
             self.field,
@@ -186,15 +186,11 @@ impl Fight<'_> {
             let centre = above(self.position(id), 2);
             self.console.overlay.pins.clear();
             for way in [Facing::North, Facing::East, Facing::South, Facing::West] {
-                let pin = if way == facing {
-                    Pin::Facing
-                } else {
-                    Pin::OtherFacing
-                };
+                let pin = Pin::Arrow(way, way == facing);
                 self.console
                     .overlay
                     .pins
-                    .push((pin, centre + way.vector(Fx::from_num(15))));
+                    .push((pin, centre + way.vector(Fx::from_num(17))));
             }
             witness::asking(self.console, Prompt::Facing, facing as u32)?;
             if self.console.pad.pressed(Button::A) {

@@ -16,8 +16,8 @@ use dimetric::tactics::{Cursor, Flight, Range, Spot};
 use dimetric::terrain::Level;
 use snowball_rules::{Attack, Special, UnitId};
 
-/// Dots along an arc.
-const DOTS: u16 = 8;
+/// Dots along the longest arc.
+const MOST_DOTS: u32 = 9;
 
 /// What the player did with the cursor.
 enum Pointed {
@@ -69,9 +69,10 @@ impl Fight<'_> {
 
     /// Puts the cursor and the camera on a spot, and says what is there.
     fn inspect(&mut self, spot: Spot) -> Result {
-        self.console.make_room(30)?;
+        self.console.make_room(30_000)?;
+        self.look_at(self.field.position(spot));
         let (stage, ui, battle) = (&mut self.console.stage, &mut self.console.ui, &self.battle);
-        stage.look_at(self.field.position(spot));
+
         self.cast.show_cursor(stage, self.field, battle, spot)?;
         let other = battle.standing_on(spot).filter(|&id| id != battle.active());
         self.cast.reveal(stage, [Some(battle.active()), other])?;
@@ -111,8 +112,8 @@ impl Fight<'_> {
         let (battle, field, mut range) = (&self.battle, self.field, Box::new(Range::new()));
         let unit = battle.unit(id);
         range.start(unit.spot, field.mobility(unit.kind));
-        self.console.work(|| battle.widen(field, id, &mut range))?;
-        self.console.make_room(20)?;
+        self.console.work(|_| battle.widen(field, id, &mut range))?;
+        self.console.make_room(20_000)?;
         let spots: Vec<_> = range.spots().collect();
         self.highlight(&spots, Tint::Move);
         Ok(range)
@@ -149,7 +150,7 @@ impl Fight<'_> {
         let mut cursor = Cursor::new(self.battle.unit(id).spot);
         let chosen = loop {
             self.inspect(cursor.spot())?;
-            self.console.make_room(20)?;
+            self.console.make_room(20_000)?;
             let way = range.way_to(cursor.spot()).unwrap_or_default();
             let is_reachable = way.len() > 0;
             self.console.overlay.pins.clear();
@@ -177,7 +178,7 @@ impl Fight<'_> {
             Vec::with_capacity(96),
         );
         self.console
-            .work(|| targets.next().map(|spot| spots.push(spot)).is_some())?;
+            .work(|_| targets.next().map(|spot| spots.push(spot)).is_some())?;
         Ok(spots)
     }
 
@@ -196,13 +197,13 @@ impl Fight<'_> {
 
     pub(super) fn rivals_in_range(&mut self, attack: Attack) -> Result<Vec<Spot>> {
         let spots = self.spots_in_range(attack)?;
-        self.console.make_room(10)?;
+        self.console.make_room(10_000)?;
         Ok(self.rivals_among(&spots))
     }
 
     pub(super) fn ask_target(&mut self, attack: Attack) -> Result<Option<Spot>> {
         let (id, spots) = (self.battle.active(), self.spots_in_range(attack)?);
-        self.console.make_room(25)?;
+        self.console.make_room(25_000)?;
         let (unit, rivals) = (*self.battle.unit(id), self.rivals_among(&spots));
         self.highlight(&spots, Tint::Attack);
         if !rivals.is_empty() && self.teach(Topic::Aim)? {
@@ -239,9 +240,10 @@ impl Fight<'_> {
 
     /// Shows the arc and the chance of an attack on a spot. Returns whether it can be made.
     pub(super) fn show_aim(&mut self, attack: Attack, spot: Spot) -> Result<bool> {
-        self.console.make_room(80)?;
-        let forecast = self.battle.forecast(self.field, attack, spot);
-        self.console.make_room(40)?;
+        let forecast = self
+            .console
+            .when_free(70_000, || self.battle.forecast(self.field, attack, spot))?;
+        self.console.make_room(40_000)?;
         let id = self.battle.active();
         self.look_between(self.position(id), self.field.position(spot));
         self.cast
@@ -264,8 +266,10 @@ impl Fight<'_> {
         if blocked {
             pins.push((Pin::Cross, forecast.flight.at(forecast.until)));
         }
-        let times = (1..=DOTS)
-            .map(|dot| dot * (Flight::END / (DOTS + 1)))
+        let dots = (2 * self.battle.unit(id).spot.distance(spot)).min(MOST_DOTS) as u16;
+        let gap = Flight::END / (dots + 1);
+        let times = (1..=dots)
+            .map(|dot| dot * gap)
             .filter(|&time| time < forecast.until);
         pins.extend(times.map(|time| {
             (

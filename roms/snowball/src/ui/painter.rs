@@ -108,6 +108,10 @@ impl Painter {
                 self.canvas.fill(x, y, width, height, ink);
                 None
             }
+            Mark::Strip(x, y, pixels) => {
+                self.canvas.stamp(x, y, pixels);
+                None
+            }
             Mark::Picture(x, y, picture) => {
                 self.canvas
                     .stamp(x + 8 * done as i32, y, picture.strip(done));

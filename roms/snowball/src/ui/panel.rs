@@ -14,6 +14,7 @@ pub type Text = Cow<'static, str>;
 pub(super) enum Mark {
     Text(Pen, Text),
     Picture(i32, i32, &'static Picture),
+    Strip(i32, i32, &'static [u32]),
     Fill([i32; 4], Ink),
 }
 
@@ -59,18 +60,26 @@ impl Panel {
         panel
     }
 
-    /// One line of outlined text.
+    /// One line of text on a dark strip.
     pub fn label(ink: Ink, line: impl Into<Text>) -> Self {
         let line = line.into();
-        let mut panel = Self::clear(text::width(&line) + 2, 12);
-        let pen = Pen {
-            x: 1,
-            y: 2,
-            ink,
-            outlined: true,
-            emphasis: false,
-        };
-        panel.marks.push(Mark::Text(pen, line));
+        let width = text::width(&line) + 8;
+        let mut panel = Self::clear(width, 12);
+        panel
+            .fill(1, 0, width - 2, 12, Ink::Navy)
+            .fill(0, 1, width, 10, Ink::Navy)
+            .text(4, 2, ink, line);
+        panel
+    }
+
+    /// A number below 100, in large digits.
+    pub fn number(number: u8) -> Self {
+        let digits = &[number / 10 % 10, number % 10][usize::from(number < 10)..];
+        let mut panel = Self::clear(7 * digits.len() as i32 + 1, art::DIGITS.height);
+        let marks = (0..)
+            .zip(digits)
+            .map(|(place, &digit)| Mark::Strip(7 * place, 0, art::DIGITS.strip(digit.into())));
+        panel.marks.extend(marks);
         panel
     }
 
@@ -86,7 +95,7 @@ impl Panel {
             x,
             y,
             ink,
-            outlined: false,
+
             emphasis: false,
         };
         self.marks.push(Mark::Text(pen, text.into()));

@@ -60,8 +60,6 @@ pub struct Pen {
     pub x: i32,
     pub y: i32,
     pub ink: Ink,
-    /// Letters get a dark edge, to be read without a window behind them.
-    pub outlined: bool,
     pub emphasis: bool,
 }
 
@@ -79,15 +77,6 @@ impl Pen {
             }
         } else if letter != ' ' {
             let glyph = glyph(letter);
-            if self.outlined {
-                let mut edge = [0; 12];
-                for (y, row) in glyph.rows.iter().enumerate() {
-                    edge[y..y + 3]
-                        .iter_mut()
-                        .for_each(|edge| *edge |= row | row << 4 | row << 8);
-                }
-                canvas.stencil(self.x - 1, self.y + glyph.top - 1, &edge, Ink::Navy);
-            }
             canvas.stencil(
                 self.x,
                 self.y + glyph.top,

@@ -14,15 +14,16 @@ use crate::overlay::Overlay;
 use crate::pad::Pad;
 use crate::snow::Snow;
 use crate::ui::{self, Ui};
-use agb::display::Graphics;
+use agb::display::{Graphics, Layer};
+use agb::fixnum::num;
 use agb::input::Button;
 use agb::sound::mixer::{Frequency, MixerController};
 use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
-use dimetric::{Event, Map, Stage, gba::Screen};
+use dimetric::{Event, Highlight, Map, Stage, gba::Screen};
 
 /// The cycles kept for what follows the game's own code: the tick, the interface and the sprites.
-const AFTER_AT_REST: u32 = 90_000;
+const AFTER_AT_REST: u32 = 115_000;
 const AFTER_IN_A_TURN: u32 = 165_000;
 /// The longest step of spare-time work, with the interrupts that may fall in it.
 const LONGEST_STEP: u32 = 24_000;
@@ -76,9 +77,14 @@ impl Console {
         mut graphics: Graphics<'static>,
         mixer: &'static mut MixerController,
     ) -> Result<Box<Self>> {
-        let screen = Screen::new(&mut graphics, ui::RESERVE)?;
+        let screen = Screen::new(&mut graphics, ui::RESERVE.highlights())?;
+        let mut stage =
+            dimetric::stage!(&assets::SCHOOLYARD, sprites: 40, cells: (32, 32), highlights: 128)?;
+        // Deeper than the engine's, because they are blended with snow.
+        stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
+        stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
         Ok(Box::new(Self {
-            stage: dimetric::stage!(&assets::SCHOOLYARD, sprites: 40, cells: (32, 32))?,
+            stage,
             ui: Ui::new(),
             overlay: Overlay::new(),
             snow: Snow::new(&graphics),
@@ -109,13 +115,20 @@ impl Console {
         self.overlay.place_numbers(&self.stage, &mut self.ui);
 
         let mut frame = self.graphics.frame();
+        let map = self.screen.show(&mut frame);
+        if let Some(highlights) = self.screen.show_highlights(&mut frame) {
+            frame
+                .blend()
+                .alpha(num!(0.625), num!(0.375))
+                .enable_background(Layer::Top, highlights)
+                .enable_background(Layer::Bottom, map);
+        }
         self.ui.show(&mut frame);
         self.overlay.show(&self.stage, &mut frame);
         self.snow.show(&self.stage, self.spin, &mut frame);
-        self.screen
-            .commit_with(&mut self.stage, frame, |left| {
-                left > LONGEST_STEP && (self.ui.paint() || work(left - LONGEST_STEP))
-            });
+        self.screen.commit_with(&mut self.stage, frame, |left| {
+            left > LONGEST_STEP && (self.ui.paint() || work(left - LONGEST_STEP))
+        });
         self.audio.frame();
 
         self.clock = self.clock.wrapping_add(1);

@@ -20,9 +20,9 @@ use crate::{chapters, dialogue, menu};
 use alloc::boxed::Box;
 use alloc::vec;
 use cast::Cast;
-use dimetric::Actor;
 use dimetric::space::WorldPos;
 use dimetric::tactics::Spot;
+use dimetric::{Actor, Highlight};
 use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team, UNITS, UnitId};
 
 /// What the slowest command takes to apply: the longest move.
@@ -64,12 +64,6 @@ impl Match {
 pub enum Ending {
     Play(Match),
     Title,
-}
-
-#[derive(Clone, Copy)]
-enum Tint {
-    Move,
-    Attack,
 }
 
 struct Fight<'a> {
@@ -240,7 +234,7 @@ impl<'a> Fight<'a> {
                 self.console.ui.hide(&[Slot::Target]);
                 self.look_at(self.position(self.battle.active()));
                 self.show_movement(self.battle.active())?;
-                self.console.wait(12)?;
+                self.console.wait(16)?;
                 self.cast
                     .show_cursor(&mut self.console.stage, self.field, &self.battle, spot)?;
                 self.console.wait(16)?;
@@ -291,5 +285,15 @@ impl<'a> Fight<'a> {
         });
     }
 
-    fn highlight(&mut self, _spots: &[Spot], _tint: Tint) {}
+    /// Highlights these spots and no others.
+    fn highlight(&mut self, spots: &[Spot], colour: Highlight) -> Result {
+        self.console.stage.clear_highlights();
+        for some in spots.chunks(12) {
+            self.console.make_room(25_000)?;
+            for &spot in some {
+                self.console.stage.highlight(spot, colour)?;
+            }
+        }
+        Ok(())
+    }
 }

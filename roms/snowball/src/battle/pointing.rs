@@ -1,7 +1,7 @@
 //! Questions that are answered with the cursor: where to move, whom to hit, and looking round.
 
 use super::lesson::Topic;
-use super::{Fight, Tint, hud};
+use super::{Fight, hud};
 use crate::assets::sfx;
 use crate::console::Result;
 use crate::menu;
@@ -12,6 +12,7 @@ use agb::input::Button;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
+use dimetric::Highlight;
 use dimetric::tactics::{Cursor, Flight, Range, Spot};
 use dimetric::terrain::Level;
 use snowball_rules::{Attack, Special, UnitId};
@@ -62,7 +63,7 @@ impl Fight<'_> {
 
     /// Ends a question: takes away its highlights, dots and notes.
     pub(super) fn tidy(&mut self) {
-        self.highlight(&[], Tint::Move);
+        self.console.stage.clear_highlights();
         self.console.overlay.pins.clear();
         self.console.ui.hide(&[Slot::Note]);
     }
@@ -115,7 +116,15 @@ impl Fight<'_> {
         self.console.work(|_| battle.widen(field, id, &mut range))?;
         self.console.make_room(20_000)?;
         let spots: Vec<_> = range.spots().collect();
-        self.highlight(&spots, Tint::Move);
+        let is_active = id == self.battle.active();
+        self.highlight(
+            &spots,
+            if is_active {
+                Highlight::Blue
+            } else {
+                Highlight::Yellow
+            },
+        )?;
         Ok(range)
     }
 
@@ -131,7 +140,7 @@ impl Fight<'_> {
                         self.console.audio.play(&sfx::CONFIRM);
                         self.show_movement(id)?;
                     }
-                    None => self.highlight(&[], Tint::Move),
+                    None => self.console.stage.clear_highlights(),
                 },
                 Pointed::Back => break,
             }
@@ -205,7 +214,7 @@ impl Fight<'_> {
         let (id, spots) = (self.battle.active(), self.spots_in_range(attack)?);
         self.console.make_room(25_000)?;
         let (unit, rivals) = (*self.battle.unit(id), self.rivals_among(&spots));
-        self.highlight(&spots, Tint::Attack);
+        self.highlight(&spots, Highlight::Red)?;
         if !rivals.is_empty() && self.teach(Topic::Aim)? {
             self.attend_to(id)?;
         }

@@ -141,7 +141,7 @@ impl Background {
 
     /// Whether the plan takes much of vblank.
     pub fn is_heavy(&self) -> bool {
-        self.kept_rows.len() < SLOT_ROWS - 3 || self.fresh_columns.len() > 3
+        !self.up_to_date && (self.kept_rows.len() < SLOT_ROWS - 3 || self.fresh_columns.len() > 3)
     }
 
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.

@@ -33,7 +33,10 @@ pub fn speak(console: &mut Console, battle: &Battle, line: &Line) -> Result<bool
 
 /// Shows a message in the middle of the screen until it is dismissed.
 pub fn tell(console: &mut Console, message: &'static str) -> Result {
-    let panel = Panel::message(message);
+    console.ui.hide(&[Slot::Hints]);
+    let mut panel = Panel::message(message);
+    // Room for the arrow that says to read on.
+    panel.height += 4;
     page(console, 88 - panel.height / 2, panel)?;
     console.ui.hide(&[Slot::Dialogue]);
     Ok(())

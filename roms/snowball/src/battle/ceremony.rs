@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use dimetric::space::Facing;
 use snowball_rules::{Team, UnitId};
 
-const BANNER_TOP: i32 = 24;
+const BANNER_TOP: i32 = 12;
 
 impl Fight<'_> {
     pub(super) fn open(&mut self) -> Result {
@@ -58,6 +58,7 @@ impl Fight<'_> {
     /// Returns how the battle ends, if the player leaves it.
     pub(super) fn pause(&mut self, saves: &mut Saves) -> Result<Option<Ending>> {
         self.console.audio.play(&sfx::CONFIRM);
+        self.cast.hide_cursor(&mut self.console.stage)?;
         let ending = loop {
             self.console.ui.hide_all();
             self.console.make_room(25_000)?;

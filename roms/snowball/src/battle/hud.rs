@@ -151,6 +151,12 @@ pub fn note(ui: &mut Ui, text: impl Into<Text>) {
     ui.put(Slot::Note, 238 - NOTE_WIDTH, 1, panel);
 }
 
+/// A few words in the note's place, which hide less of the map.
+pub fn tag(ui: &mut Ui, text: impl Into<Text>) {
+    let panel = Panel::label(Ink::White, text);
+    ui.put(Slot::Note, 238 - panel.width, 2, panel);
+}
+
 /// The chance and the harm of an attack, and whoever would suffer most.
 pub fn forecast(ui: &mut Ui, battle: &Battle, forecast: &Forecast) {
     let Some(blow) = forecast.blows.iter().max_by_key(|blow| blow.damage) else {

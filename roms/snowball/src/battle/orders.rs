@@ -96,7 +96,7 @@ impl Fight<'_> {
         let rows = [
             match undo {
                 true => ("Undo move", "", can_move, "Go back to where\nyou stood."),
-                false => ("Move", "", can_move, "Walk to a blue cell."),
+                false => ("Move", "", can_move, "Walk, climb and\npick things up."),
             },
             (
                 "Throw",
@@ -178,7 +178,7 @@ impl Fight<'_> {
         self.console.ui.hide(&[Slot::Target]);
         self.attend_to(id)?;
         self.cast.hide_cursor(&mut self.console.stage)?;
-        hud::note(&mut self.console.ui, "Face which way?\nGuard your back.");
+        hud::tag(&mut self.console.ui, "Face which way?");
         menu::hints(self.console, "✚ Face  Ⓐ End turn  Ⓑ Back");
         let before = self.battle.unit(id).facing;
         let mut facing = before;

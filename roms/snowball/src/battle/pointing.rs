@@ -99,11 +99,11 @@ impl Fight<'_> {
         } else {
             let height = self.field.height(spot) / i32::from(stage.terrain().step_height());
             let ground = match spot.level {
-                Level::Deck => "Bridge: no snow",
-                Level::Ground if self.field.is_open(spot) => "Snow",
-                Level::Ground => "No way through",
+                Level::Deck => "Bridge, height",
+                Level::Ground if self.field.is_open(spot) => "Height",
+                Level::Ground => "Blocked, height",
             };
-            hud::note(ui, format!("Height *{height}*\n{ground}"));
+            hud::tag(ui, format!("{ground} *{height}*"));
         }
         Ok(())
     }

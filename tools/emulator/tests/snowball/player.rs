@@ -39,7 +39,8 @@ pub struct Witness {
 
 pub struct Player {
     pub gba: Gba,
-    /// Held in every frame, beside whatever is pressed.
+    /// Held beside whatever is pressed: for four turns of the map, and then let go for long enough
+    /// that the highlights are drawn again.
     pub holding: Keys,
     /// The console's hash after each command.
     pub hashes: Vec<u32>,
@@ -107,7 +108,9 @@ impl Player {
     }
 
     pub fn step(&mut self, keys: Keys) {
-        self.gba.step(keys | self.holding);
+        let is_held = self.gba.frames_run() % 120 < 80;
+        self.gba
+            .step(if is_held { keys | self.holding } else { keys });
         self.thought = if self.prompt() == Prompt::Thinking {
             self.thought + 1
         } else {

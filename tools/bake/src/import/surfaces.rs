@@ -125,7 +125,21 @@ pub(super) fn add_start(scene: &mut Scene) {
         }
     }
     let middle = largest.iter().sum::<IVec2>() / largest.len().max(1) as i32;
-    let rank = |at: &IVec2| (4 - neighbours(*at).count(), at.distance_squared(middle));
+    // The first picture should show the walker, so nothing may stand between it and dock 0.
+    let hidden = |at: IVec2| {
+        let z = open(at).map_or(0, |floor| floor.top());
+        let steps = (1..=6).flat_map(|far| [(far, far), (far - 1, far), (far, far - 1)]);
+        let mut front = steps.filter_map(|(x, y)| grid.get(at.x + x, at.y + y));
+        front
+            .any(|cell| cell.deck.is_some() || cell.ground.is_some_and(|it| it.blocked || it.z > z))
+    };
+    let rank = |&at: &IVec2| {
+        (
+            4 - neighbours(at).count(),
+            hidden(at),
+            at.distance_squared(middle),
+        )
+    };
     let Some((at, floor)) = largest
         .into_iter()
         .min_by_key(rank)

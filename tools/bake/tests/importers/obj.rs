@@ -1,12 +1,13 @@
 //! OBJ models as maps and as props, and the way back from `export`.
 
+use dimetric::space::{Dock, Projection, WorldPos};
 use dimetric_bake::export;
 use dimetric_bake::import::load;
 use dimetric_bake::scene::Color;
 use image::{Rgba, RgbaImage};
 
 use crate::kit::*;
-use crate::{Folder, assert_says, differences, pixels, plan};
+use crate::{Folder, assert_says, differences, pixels, plan, view};
 
 /// Pixels in a unit of height.
 const UNIT: f64 = 19.595_917_942;
@@ -54,12 +55,10 @@ fn a_lone_thing_is_scaled_up_and_given_ground_to_start_on() {
     assert_eq!((scene.grid.width(), scene.grid.depth()), (10, 10));
     assert_says(&scene.warnings.join("\n"), "scaled the model by 4");
     let start = scene.markers[0].position;
-    assert!(
-        start.z == 6.0
-            && [start.x, start.y]
-                .iter()
-                .any(|at| !(48.0..112.0).contains(at))
-    );
+    // On the grass, where dock 0 sees the walker's feet.
+    let feet = WorldPos::new(start.x as i32, start.y as i32, 6);
+    let feet = Projection::dock(Dock::ALL[0]).project(feet);
+    assert_eq!((start.z, view(&scene, 0).at(feet).unwrap().z), (6.0, 6.0));
 }
 
 #[test]

@@ -83,6 +83,13 @@ fn every_encoding_gives_the_same_map() {
 }
 
 #[test]
+fn json_from_a_script_may_have_points_in_its_whole_numbers() {
+    let data = csv(ROWS.as_flattened()).replace(',', ".0,");
+    let source = json(&format!(r#""data": [{data}]"#)).replace(": 32", ": 32.0");
+    assert_same(&Folder::new(), "a.json", source);
+}
+
+#[test]
 fn infinite_maps_are_cut_to_their_tiles() {
     let (folder, [top, bottom]) = (Folder::new(), ROWS.map(|row| csv(&row)));
     let xml = |y: i32, ids: &str| {
@@ -237,6 +244,10 @@ fn faults_and_limits_name_their_place_and_cause() {
         (
             map(&layer("", &[[FLOOR; 129]])),
             "129×1 cells, and may be at most 128×128",
+        ),
+        (
+            json(&format!(r#""a": [{}0]"#, "{},".repeat(100_000))),
+            "at most 100000 JSON objects",
         ),
         (map(&"<group>".repeat(100_000)), "nest at most 32"),
         (map(&layer("offsety=\"-2000\"", &ROWS)), "at most 1023 px"),

@@ -11,9 +11,9 @@ use crate::scene::Color;
 use crate::{Error, Place, Result};
 
 /// The largest file.
-const MAX_FILE_BYTES: u64 = 32 << 20;
+const MAX_FILE_BYTES: u64 = 20 << 20;
 /// The most voxels, counting every copy of a model.
-const MAX_VOXELS: usize = 1 << 23;
+const MAX_VOXELS: usize = 1 << 22;
 /// The deepest nesting of the scene's nodes.
 const MAX_DEPTH: usize = 64;
 /// The most nodes, counting every copy.

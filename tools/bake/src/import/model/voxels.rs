@@ -23,7 +23,7 @@ fn index(at: IVec3) -> usize {
 
 /// Of two voxels in one place, the later is seen.
 pub(super) fn surface(voxels: impl Iterator<Item = (IVec3, Color)>) -> Result<Model, String> {
-    let mut blocks: BTreeMap<[i32; 3], Box<Block>> = BTreeMap::new();
+    let mut blocks: HashMap<[i32; 3], Box<Block>> = HashMap::new();
     for (at, color) in voxels {
         let block = blocks.entry((at & !(BLOCK - 1)).into());
         block.or_insert_with(|| Box::new([None; _]))[index(at)] = Some(color);
@@ -33,6 +33,8 @@ pub(super) fn surface(voxels: impl Iterator<Item = (IVec3, Color)>) -> Result<Mo
             ));
         }
     }
+    // In order, so that a file always bakes to the same bytes.
+    let blocks = BTreeMap::from_iter(blocks);
     let mut model = Model {
         names: vec!["voxels".to_owned()],
         ..Model::default()

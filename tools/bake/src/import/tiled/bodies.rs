@@ -7,7 +7,8 @@ use glam::{DVec3, IVec2};
 
 use super::art::Art;
 use super::collage::Stamp;
-use super::fit::{Hints, Silhouette};
+use super::fit::Silhouette;
+use super::hints::Hints;
 use super::shape::{Form, Shape, unproject};
 use crate::scene::{CELL, MAX_PIECE_CELLS};
 
@@ -174,7 +175,7 @@ impl Bodies {
         bodies
     }
 
-    /// Lays ground under the walls that have none, where other docks would see the sky.
+    /// Lays ground under the walls and props that have none, where other docks would see the sky.
     pub fn underpin(&mut self, span: f64) {
         let lowest = || self.all.iter().take_while(|body| body.layer == 0);
         let mut covered: HashSet<IVec2> = lowest()
@@ -194,10 +195,7 @@ impl Bodies {
             snug: false,
             ..self.ground
         };
-        let walls = self
-            .all
-            .iter()
-            .filter(|it| !it.shape.fills_tile(span) && it.shape.form != Form::Prop);
+        let walls = self.all.iter().filter(|it| !it.shape.fills_tile(span));
         let bare =
             walls.filter(|it| it.placed().min.z == top && it.lift == 0.0 && covered.insert(it.at));
         let floors: Vec<Body> = bare

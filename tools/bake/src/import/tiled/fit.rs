@@ -6,55 +6,9 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::art::{Art, Rect};
+use super::hints::{Hints, Kind};
 use super::shape::{Form, Shape, unproject};
 use crate::scene::Side;
-
-/// What a tile's `shape` property may say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
-    Floor,
-    Slab,
-    Block,
-    Ramp,
-    Stairs,
-    Wall,
-    Prop,
-}
-
-impl Kind {
-    pub const NAMES: [(&str, Self); 7] = [
-        ("floor", Self::Floor),
-        ("slab", Self::Slab),
-        ("block", Self::Block),
-        ("ramp", Self::Ramp),
-        ("stairs", Self::Stairs),
-        ("wall", Self::Wall),
-        ("prop", Self::Prop),
-    ];
-
-    pub fn of(shape: &Shape, span: f64) -> Self {
-        match shape.form {
-            Form::Prop => Self::Prop,
-            Form::Ramp { .. } => Self::Ramp,
-            Form::Stairs { .. } => Self::Stairs,
-            Form::Block if shape.size().z == 0.0 => Self::Floor,
-            _ if !shape.snug || !shape.fills_tile(span) => Self::Wall,
-            _ if shape.size().z < 0.75 * span => Self::Slab,
-            _ => Self::Block,
-        }
-    }
-}
-
-/// What the author said about a tile.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hints {
-    pub kind: Option<Kind>,
-    pub up: Option<Side>,
-    /// In pixels of the view.
-    pub height: Option<f64>,
-    pub blocked: Option<bool>,
-    pub water: Option<bool>,
-}
 
 /// The top and the bottom of a picture's matter, column by column.
 pub(super) struct Silhouette {

@@ -1,7 +1,7 @@
 //! The custom properties of a tile that override what is guessed about it.
 
-use super::fit::{Hints, Kind};
 use super::layers::Grid;
+use super::shape::{Form, Shape};
 use super::tilesets::{FLIPS, Tile};
 use crate::scene::{MAX_Z, Side};
 use crate::{Error, Result};
@@ -13,6 +13,53 @@ const SIDES: [(&str, Side); 4] = [
     ("south", Side::South),
     ("west", Side::West),
 ];
+
+/// What a tile's `shape` property may say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Floor,
+    Slab,
+    Block,
+    Ramp,
+    Stairs,
+    Wall,
+    Prop,
+}
+
+impl Kind {
+    pub const NAMES: [(&str, Self); 7] = [
+        ("floor", Self::Floor),
+        ("slab", Self::Slab),
+        ("block", Self::Block),
+        ("ramp", Self::Ramp),
+        ("stairs", Self::Stairs),
+        ("wall", Self::Wall),
+        ("prop", Self::Prop),
+    ];
+
+    pub fn of(shape: &Shape, span: f64) -> Self {
+        match shape.form {
+            Form::Prop => Self::Prop,
+            Form::Ramp { .. } => Self::Ramp,
+            Form::Stairs { .. } => Self::Stairs,
+            Form::Block if shape.size().z == 0.0 => Self::Floor,
+            _ if !shape.snug || !shape.fills_tile(span) => Self::Wall,
+            _ if shape.size().z < 0.75 * span => Self::Slab,
+            _ => Self::Block,
+        }
+    }
+}
+
+/// What the author said about a tile.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hints {
+    pub kind: Option<Kind>,
+    pub up: Option<Side>,
+    /// In pixels of the view.
+    pub height: Option<f64>,
+    pub blocked: Option<bool>,
+    pub water: Option<bool>,
+}
 
 /// Tilesets are shared with other engines, whose properties may have these names too. So what is
 /// not understood is only noted.

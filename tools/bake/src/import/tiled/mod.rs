@@ -36,7 +36,7 @@ use crate::{Error, Result};
 use art::{Art, Rect};
 use bodies::Bodies;
 use collage::Stamp;
-use fit::{Hints, Kind};
+use hints::{Hints, Kind};
 use layers::{Grid, Layers};
 use tilesets::Tilesets;
 use tree::Document;

@@ -15,6 +15,12 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 32;
 /// The most elements and runs of text in an XML file.
 const MAX_NODES: u32 = 1_000_000;
+/// The most of each mark in a JSON file, whose every value takes memory: objects, lists and values.
+const MAX_JSON: [(u8, &str, usize); 3] = [
+    (b'{', "objects", 100_000),
+    (b'[', "lists", 100_000),
+    (b',', "values", 2_000_000),
+];
 
 /// An XML element, or the JSON object that stands for it.
 #[derive(Default)]
@@ -182,7 +188,10 @@ impl Element {
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
-        _ => value.to_string().trim_matches(['[', ']']).to_owned(),
+        // Scripts that write maps turn 32 into 32.0.
+        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(","),
+        _ => value.to_string(),
     }
 }
 
@@ -204,9 +213,19 @@ impl Document {
             Error::new(path, cause).at(Place::Text { line, column })
         };
         let root = if content.starts_with('{') {
+            for (mark, what, most) in MAX_JSON {
+                if content.bytes().filter(|&byte| byte == mark).count() > most {
+                    return Err(Error::new(
+                        path,
+                        format!("a file may have at most {most} JSON {what}"),
+                    ));
+                }
+            }
             let value: Value = serde_json::from_str(content)
                 .map_err(|error| fault(&error, error.line(), error.column()))?;
             Element::from_json(value["type"].as_str().unwrap_or(tag), &value)
+        } else if !content.starts_with('<') {
+            return Err(fault(&"this is neither XML nor JSON from Tiled", 1, 1));
         } else {
             if let Some(at) = too_deep(&text.content) {
                 let cause = format!("elements may nest at most {MAX_DEPTH} deep");

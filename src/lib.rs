@@ -15,6 +15,7 @@ extern crate std;
 #[macro_use]
 mod kernel;
 
+pub mod boxes;
 mod error;
 mod frame;
 #[cfg(gba)]
@@ -41,13 +42,13 @@ pub use highlight::Highlight;
 pub use map::Map;
 pub use order::Bucket;
 pub use sheet::Sheet;
-pub use stage::{Actor, ActorId, Event, Layer, Pick, Stage};
+pub use stage::{Actor, ActorId, Event, Layer, Pick, Push, Stage};
 
 /// What the macros expand to.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::highlight::{Entry, Highlights};
-    pub use crate::stage::{FastMemory, SlowMemory};
+    pub use crate::stage::{BoxMemory, FastMemory, SlowMemory};
     #[cfg(gba)]
     pub use static_cell::ConstStaticCell;
 }

@@ -85,9 +85,14 @@ pub(crate) fn arbitrate(
 fn separated(behind: &Sprite, front: &Sprite, view: &View) -> bool {
     let [width, height] = behind.size;
     let head = round(behind.position.z) + height as i32;
-    behind
-        .card([0, 0, width - 1, height - 1])
-        .mask_between(view, behind.foot(), front.foot(), head)
+    // A box is not where its foot is, and its own sorter has ordered it.
+    (behind.flags | front.flags) & flag::BOX == 0
+        && behind.card([0, 0, width - 1, height - 1]).mask_between(
+            view,
+            behind.foot(),
+            front.foot(),
+            head,
+        )
 }
 
 /// Moves the sprite at `from` under the one at `to`, along with those between that it must still cover.

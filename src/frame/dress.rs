@@ -85,6 +85,9 @@ enum Left {
     Traced,
 }
 
+/// Stage 2 of the cut for a box. Only enabling boxes supplies it.
+pub(crate) type TraceBox = fn(&mut Stencil, &View, &Scenery, &Sprite, &Look) -> Coverage;
+
 /// One frame's work on the changed sprites.
 pub(crate) struct Dresser<'a> {
     pub sprites: &'a mut [Sprite],
@@ -103,6 +106,7 @@ pub(crate) struct Dresser<'a> {
     pub view: &'a View<'static>,
     pub scenery: &'a Scenery,
     pub terrain: &'a Terrain<'static>,
+    pub trace_box: Option<TraceBox>,
     pub stats: &'a mut Stats,
     /// Once memory has run short: the tiles that this frame's sprites use.
     pub kept: &'a mut Option<TileSet>,
@@ -193,7 +197,10 @@ impl Dresser<'_> {
                 if own_rank != rank || flags & flag::STALE == 0 {
                     continue;
                 }
-                let dressed = match (left, &stencil) {
+                let dressed = match (left, &mut stencil) {
+                    (_, Some(stencil)) if !flags & (flag::MASKED | flag::BOX) == 0 => {
+                        self.cut_box(number, stencil)
+                    }
                     (Left::Traced, Some(stencil)) => self.finish_cut(number, stencil),
                     _ => self.upload(number),
                 };
@@ -221,7 +228,7 @@ impl Dresser<'_> {
                 if sprite.rank != rank || sprite.flags & flag::STALE == 0 {
                     continue;
                 }
-                if sprite.flags & flag::MASKED == 0 {
+                if sprite.flags & (flag::MASKED | flag::BOX) != flag::MASKED {
                     return Left::Whole;
                 }
                 let step = look.step;
@@ -258,6 +265,18 @@ impl Dresser<'_> {
                 self.stats.recut += 1;
             }
             Left::Whole
+        }
+    }
+
+    fn cut_box(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
+        let (sprite, look) = (&mut self.sprites[number], &self.looks[number]);
+        match self.trace_box?(stencil, self.view, self.scenery, sprite, look) {
+            Coverage::Clear => self.upload(number),
+            Coverage::Hidden if look.silhouette == 0 => {
+                sprite.flags = sprite.flags & !(flag::STALE | flag::CUT) | flag::ABSENT;
+                Some(())
+            }
+            _ => self.finish_cut(number, stencil),
         }
     }
 

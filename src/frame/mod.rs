@@ -127,6 +127,7 @@ pub(crate) struct Compositor {
     pub cold: &'static mut ColdTables,
     pub background: Background,
     pub highlights: Option<&'static mut Highlights>,
+    pub trace_box: Option<dress::TraceBox>,
     /// The entries that the frame uses.
     pub entry_count: usize,
     pub stats: Stats,
@@ -155,6 +156,7 @@ impl Compositor {
             cold,
             background,
             highlights: None,
+            trace_box: None,
             entry_count: 0,
             stats,
             frames: 0,
@@ -268,6 +270,7 @@ impl Compositor {
                 view: &shot.view,
                 scenery: &shot.scenery,
                 terrain,
+                trace_box: self.trace_box,
                 stats: &mut self.stats,
                 kept: &mut kept,
                 ranks: 0,

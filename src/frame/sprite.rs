@@ -36,6 +36,8 @@ pub(crate) mod flag {
     pub const LYING: u8 = 16;
     /// Its tiles are a cut copy of its own, and are on screen.
     pub const CUT: u8 = 32;
+    /// It is a box, which scenery cuts by its faces.
+    pub const BOX: u8 = 64;
 }
 
 /// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
@@ -131,7 +133,8 @@ impl Sprite {
             depth: self.foot()[1],
             floor: if z > 0 { z } else { 0 },
         };
-        if self.flags & flag::LYING != 0 {
+        // Anything above its underside may cover a box.
+        if self.flags & (flag::LYING | flag::BOX) != 0 {
             card.lying()
         } else {
             card

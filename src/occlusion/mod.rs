@@ -11,9 +11,11 @@
 //! Stage 2, a [`Stencil`], finds the pixels and removes them from a copy of the picture.
 
 mod masks;
+mod solid;
 mod stencil;
 
 pub(crate) use masks::MaskPlace;
+pub(crate) use solid::Solid;
 pub use stencil::{Coverage, Stencil};
 
 use crate::space::{Projection, ViewPos, WorldPos, round};

@@ -19,11 +19,11 @@ pub enum Coverage {
 
 /// The hidden pixels around one picture of up to 64×64, four bits each, on the view's tile grid.
 pub struct Stencil {
-    columns: Columns,
+    pub(super) columns: Columns,
     /// The picture's top-left pixel within the first tile.
-    offset: [u32; 2],
+    pub(super) offset: [u32; 2],
     /// See [`Traced::rows`].
-    rows: u32,
+    pub(super) rows: u32,
 }
 
 impl Default for Stencil {

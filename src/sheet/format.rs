@@ -10,14 +10,19 @@ pub const NO_ANIMATION: u8 = 0xFF;
 /// The animations that the engine plays by itself.
 pub const ROLES: [&str; 5] = ["idle", "walk", "jump", "fall", "down"];
 
+/// No side of a box is longer.
+pub const MAX_BOX_SIDE: u8 = 64;
+
 /// The start of the blob.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
     /// [`MAGIC`].
     pub magic: [u8; 4],
-    /// The number of the animation for each of [`ROLES`]; the rest is unused.
-    pub roles: [u8; 8],
+    /// The number of the animation for each of [`ROLES`].
+    pub roles: [u8; 5],
+    /// The length, breadth and height of the box that it shows, or zeros.
+    pub box_size: [u8; 3],
     /// [`Animation`]s: 1 to 255.
     pub animations: Span,
     /// [`Palette`]s; at least the one called `default`, which is first.

@@ -111,7 +111,7 @@ impl<'a> Sheet<'a> {
             })
     }
 
-    fn header(&self) -> Result<&'a Header, Error> {
+    pub(crate) fn header(&self) -> Result<&'a Header, Error> {
         let header = Span {
             offset: 0,
             count: 1,

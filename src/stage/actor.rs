@@ -126,6 +126,7 @@ impl Stage {
 
     pub(super) fn remove(&mut self, number: u8) {
         self.for_each_attached(number, Self::remove);
+        self.call_boxes(super::boxes::Call::Forget(number));
         let slot = usize::from(number);
         self.generations[slot] = self.generations[slot].wrapping_add(1);
         self.actors[slot].playing.still = true;

@@ -3,6 +3,7 @@
 mod actor;
 mod animation;
 mod attachment;
+mod boxes;
 mod camera;
 mod events;
 mod memory;
@@ -14,6 +15,7 @@ mod turn;
 
 pub use actor::Actor;
 pub use attachment::Layer;
+pub use boxes::{BoxMemory, Push};
 pub use camera::Pick;
 pub use events::Event;
 pub use memory::{FastMemory, SlowMemory};
@@ -71,6 +73,7 @@ pub struct Stage {
     attached: Numbers,
     /// The sprites that have a picture for every angle.
     boxes: Numbers,
+    lent: Option<boxes::Lent>,
     camera: Camera,
     turning: Turning,
     /// The map's views in a quarter turn.
@@ -119,6 +122,7 @@ impl Stage {
             moving: Numbers::default(),
             attached: Numbers::default(),
             boxes: Numbers::default(),
+            lent: None,
             camera: Camera::default(),
             turning: Turning::new(),
             steps: header.turn_steps,
@@ -140,7 +144,9 @@ impl Stage {
     pub fn tick(&mut self) {
         self.clock = self.clock.wrapping_add(1);
         self.animate();
-        self.tick_movement();
+        if !self.call_boxes(boxes::Call::Move) {
+            self.tick_movement();
+        }
         self.tick_scenery();
         self.tick_turn();
         self.tick_camera();
@@ -170,6 +176,7 @@ impl Stage {
         if !self.attached.is_empty() {
             self.place_attached();
         }
+        self.call_boxes(boxes::Call::Order);
         self.frame
             .compose(&self.shot, &self.terrain, display, oam, sprite_memory);
     }

@@ -8,7 +8,7 @@ use crate::space::{Facing, Fx, WorldPos, WorldVec};
 
 /// How an actor moves.
 pub(super) struct Motion {
-    body: Body,
+    pub body: Body,
     /// World units in a tick.
     speed: Fx,
     errand: Errand,
@@ -42,11 +42,18 @@ impl Motion {
     }
 
     /// Ends any coasting, so that the next tick looks at the route afresh.
-    fn stop_coasting(&mut self) {
+    pub fn stop_coasting(&mut self) {
         let ticks = core::mem::replace(&mut self.coast, Coast(0)).0 as u8;
         if let Errand::Route(follower) = &mut self.errand {
             follower.give_back(ticks);
         }
+    }
+
+    /// Ends its route, and returns whether it had one.
+    pub fn give_up_route(&mut self) -> bool {
+        let on_route = matches!(self.errand, Errand::Route(_));
+        self.set_errand(Errand::None);
+        on_route
     }
 
     pub const fn radius(&self) -> u8 {

@@ -127,7 +127,7 @@ fn properties(values: &BTreeMap<String, Value>) -> BTreeMap<String, Property> {
 }
 
 impl Builder<'_> {
-    fn read_settings(&mut self, document: &Document) -> Result<()> {
+    pub(super) fn read_settings(&mut self, document: &Document) -> Result<()> {
         let scene = &mut self.scene;
         scene.sky = document.sky.map_or(scene.sky, |sky| sky.0.map(|it| it.0));
         scene.turn_steps = document.turn_steps.map(|steps| steps.0 as u8);
@@ -257,7 +257,7 @@ impl Builder<'_> {
     }
 
     /// Everything that stands on the ground. Floors come before what may stand on them.
-    fn add_scenery(&mut self, document: &Document, kinds: &PropKinds) -> Result<()> {
+    pub(super) fn add_scenery(&mut self, document: &Document, kinds: &PropKinds) -> Result<()> {
         let terrain = self.scene.grid.clone();
         for bridge in &document.bridge {
             self.add_bridge(bridge)?;

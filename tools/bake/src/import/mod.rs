@@ -1,6 +1,7 @@
 //! Turns map files into a [`Scene`]. docs/scene-format.md describes the native formats,
 //! and docs/importing.md those of other programs.
 
+mod box_model;
 mod builder;
 mod builtin;
 mod document;
@@ -24,6 +25,7 @@ use std::path::Path;
 
 use crate::scene::Scene;
 use crate::{Error, Options, Result};
+pub(crate) use box_model::BoxModel;
 pub use ffta::ffta_heights;
 pub use files::{Files, Text};
 

@@ -1,13 +1,13 @@
 //! Joins a sheet's description and its images into [`Art`].
 
-use super::SheetDraft;
 use super::facings::{self, ONLY};
 use super::image::{Clip, DEFAULT_TICKS, Image, Timeline, check_colours};
 use super::picture::{Picture, hex};
 use super::spec::{AnimationSpec, Pair, SheetSpec, Table, in_order};
 use super::write::{Animation, Art, Beat, Pose};
+use super::{SheetDraft, boxes};
 use crate::Error;
-use crate::import::Files;
+use crate::import::{BoxModel, Files};
 use crate::scene::Color;
 use std::ops::Range;
 use std::path::Path;
@@ -27,7 +27,11 @@ pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {
         let timeline = timeline.map_err(|cause| sheet.error(None, cause))?;
         return sheet.assemble(&SheetSpec::default(), Some(timeline));
     }
-    sheet.text = sheet.files.text(path)?.content;
+    let text = sheet.files.text(path)?;
+    if let Some(model) = BoxModel::read(&text, sheet.files)? {
+        return Ok(boxes::art(&model));
+    }
+    sheet.text = text.content;
     let spec = sheet.parse()?;
     let timeline = spec.image.as_ref();
     let timeline = timeline.map(|image| sheet.timeline(image, spec.size.as_ref()));

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod assemble;
+mod boxes;
 mod facings;
 mod image;
 mod picture;

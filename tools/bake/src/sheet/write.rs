@@ -14,6 +14,8 @@ pub(crate) struct Art {
     pub animations: Vec<Animation>,
     /// Palettes beside `default`: a name, and pairs of a colour and what replaces it.
     pub palettes: Vec<(String, Vec<[u16; 2]>)>,
+    /// The size of the box that it shows, or zeros.
+    pub box_size: [u8; 3],
 }
 
 #[derive(Debug)]
@@ -90,7 +92,7 @@ impl Art {
         for (name, swaps) in &self.palettes {
             palettes.push(palette(&mut blob, name, &colours, swaps));
         }
-        let mut roles = [format::NO_ANIMATION; 8];
+        let mut roles = [format::NO_ANIMATION; _];
         for (role, name) in roles.iter_mut().zip(format::ROLES) {
             if let Some(number) = self.animations.iter().position(|found| found.name == name) {
                 *role = number as u8;
@@ -99,6 +101,7 @@ impl Art {
         let header = Header {
             magic: format::MAGIC,
             roles,
+            box_size: self.box_size,
             animations: blob.push(&animations),
             palettes: blob.push(&palettes),
             events: blob.texts(&store.events),

@@ -3,6 +3,7 @@
 
 use crate::row::Row;
 
+mod boxes;
 mod crowd;
 mod paths;
 mod scenery;
@@ -17,4 +18,5 @@ pub const ALL: &[(&str, Measure)] = &[
     ("town", town::measure),
     ("cut", scenery::cut),
     ("background", scenery::background),
+    ("boxes", boxes::measure),
 ];

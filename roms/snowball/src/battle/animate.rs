@@ -55,6 +55,8 @@ impl Fight<'_> {
                 self.gain(
                     unit,
                     match item.kind {
+                        ItemKind::Snowballs if gain == 0 => "Pockets full".into(),
+                        ItemKind::Apple if gain == 0 => "Warm already".into(),
                         ItemKind::Snowballs => format!("+{gain} ●").into(),
                         ItemKind::Apple => format!("+{gain} ♥").into(),
                         ItemKind::Mitten => "Power up!".into(),

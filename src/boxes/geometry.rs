@@ -100,17 +100,22 @@ impl Extent {
 
     #[inline(always)]
     pub fn hexagon(&self, projection: Projection) -> Hexagon {
-        let (a, b) = (projection.a.abs(), projection.b.abs());
+        let (a, b, less) = (projection.a.abs(), projection.b.abs(), i16::wrapping_sub);
+        if a == 1 << 14 && b == 1 << 14 {
+            // At a dock both are one.
+            let ends = |[x, y, _]: [i16; 3], [_, far_y, far_z]: [i16; 3]| {
+                [less(x, far_z), less(y, far_z), less(x, far_y)]
+            };
+            return Hexagon {
+                low: ends(self.low, self.high),
+                high: ends(self.high, self.low),
+            };
+        }
         let terms = |[x, y, z]: [i16; 3]| {
-            [
-                i32::from(z) * b,
-                i32::from(z) * a,
-                i32::from(x) * a,
-                i32::from(y) * b,
-            ]
-            .map(|term| (term >> 14) as i16)
+            [(z, b), (z, a), (x, a), (y, b)]
+                .map(|(at, factor)| ((i32::from(at) * factor) >> 14) as i16)
         };
-        let (low, high, less) = (terms(self.low), terms(self.high), i16::wrapping_sub);
+        let (low, high) = (terms(self.low), terms(self.high));
         Hexagon {
             low: [
                 less(self.low[0], high[0]),

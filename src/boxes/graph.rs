@@ -22,14 +22,21 @@ impl Sorter {
         pub(super) fn relink(&mut self) {
             let (mut word, used) = (0, self.used);
             while word < self.words() {
-                let (dirty, mut slot) = (self.dirty.0[word & 3], 0);
-                while dirty != 0 && slot < used {
-                    self.items[slot & SLOT].covers.0[word & 3] &= !dirty;
-                    slot += 1;
+                let dirty = self.dirty.0[word & 3];
+                let mut rows = if dirty == 0 { 0 } else { (used + 3) & !3 };
+                // Four at a time, since the loop costs as much as a row.
+                while rows > 0 {
+                    rows -= 4;
+                    let first = rows & (SLOT - 3);
+                    self.items[first].covers.0[word & 3] &= !dirty;
+                    self.items[first + 1].covers.0[word & 3] &= !dirty;
+                    self.items[first + 2].covers.0[word & 3] &= !dirty;
+                    self.items[first + 3].covers.0[word & 3] &= !dirty;
                 }
                 word += 1;
             }
-            let mut compared = 0;
+            let [a, b, c, d] = self.dirty.0;
+            let (mut waiting, mut compared) = (Set([a, b, c, d]), 0);
             while self.changed > 0 {
                 self.changed -= 1;
                 let slot = self.changes[self.changed & SLOT] as usize & SLOT;
@@ -40,13 +47,13 @@ impl Sorter {
                         count -= 1;
                         let other = self.tree.found(count);
                         // A pair of dirty boxes is compared at the turn of the second.
-                        if !self.dirty.contains(other) {
+                        if !waiting.contains(other) {
                             self.compare(slot, other);
                             compared += 1;
                         }
                     }
                 }
-                self.dirty.remove(slot);
+                waiting.remove(slot);
             }
             self.work.compared = compared;
         }

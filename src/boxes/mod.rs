@@ -198,6 +198,7 @@ impl Sorter {
                 self.mend();
             }
             self.relink();
+            self.dirty.clear();
             self.walk();
         }
         self.work

@@ -8,7 +8,7 @@
 use super::{CAPACITY, Hexagon, SLOT};
 
 /// A leaf with more boxes splits.
-const CROWDED: u8 = 8;
+const CROWDED: u8 = 12;
 /// Four leaves with no more than this between them join.
 const SPARSE: u8 = 2;
 const END: u8 = u8::MAX;
@@ -202,8 +202,11 @@ impl Quadtree {
             if node.children == 0 {
                 return number;
             }
-            let past = |axis: usize| u8::from(hexagon.low[axis] >= node.middle[axis]);
-            number = node.children | past(0) | past(1) << 1;
+            // A sign bit is quicker than a branch, from ROM.
+            let short = |axis: usize| {
+                (i32::from(hexagon.low[axis]) - i32::from(node.middle[axis])) as u32 >> 31
+            };
+            number = (u32::from(node.children) + 3 - short(0) - 2 * short(1)) as u8;
         }
     }
 

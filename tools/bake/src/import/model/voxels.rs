@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{DVec2, DVec3, IVec3};
+use glam::{DVec2, IVec3};
 
 use super::{MAX_TRIANGLES, Model, too_many_triangles};
 use crate::scene::{Color, Face, Texture, Vertex};
@@ -35,11 +35,8 @@ pub(super) fn surface(voxels: impl Iterator<Item = (IVec3, Color)>) -> Result<Mo
     }
     // In order, so that a file always bakes to the same bytes.
     let blocks = BTreeMap::from_iter(blocks);
-    let mut model = Model {
-        names: vec!["voxels".to_owned()],
-        ..Model::default()
-    };
-    let mut textures = HashMap::new();
+    // All are found before any gets a texture, so that too many are refused quickly.
+    let mut found = Vec::new();
     // Nothing is ever seen from below, but undersides give a bridge its headroom.
     let sides = (0..3).flat_map(|axis| [(axis, 1), (axis, -1)]);
     for (&corner, block) in &blocks {
@@ -60,33 +57,40 @@ pub(super) fn surface(voxels: impl Iterator<Item = (IVec3, Color)>) -> Result<Mo
                 };
                 let mut sheet: Sheet = std::array::from_fn(|y| std::array::from_fn(|x| open(x, y)));
                 for ([x, y], rows) in rectangles(&mut sheet) {
-                    let size = DVec2::new(rows[0].len() as f64, rows.len() as f64);
-                    let texture = *textures.entry(rows).or_insert_with_key(|rows| {
-                        model.textures.push(bordered(rows));
-                        model.textures.len() - 1
-                    });
                     let start =
                         corner + along * (depth + sign.max(0)) + u * x as i32 + v * y as i32;
-                    let vertex = |at: DVec2| {
-                        let position: DVec3 =
-                            start.as_dvec3() + u.as_dvec3() * at.x + v.as_dvec3() * at.y;
-                        Vertex::new(position * VOXEL, at + 1.0)
-                    };
-                    let corners =
-                        [DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)].map(vertex);
-                    model.faces.push(Face::new(
-                        corners.to_vec(),
-                        (along * sign).as_dvec3(),
-                        texture,
-                    ));
+                    found.push(([start, u, v, along * sign], rows));
                 }
             }
         }
-        if 2 * model.faces.len() > MAX_TRIANGLES {
+        if 2 * found.len() > MAX_TRIANGLES {
             return Err(too_many_triangles());
         }
     }
-    Ok(model)
+    Ok(textured(found))
+}
+
+/// Faces from rectangles: the corner, two edges' directions and outward direction of each, and its rows.
+fn textured(rectangles: Vec<([IVec3; 4], Vec<Vec<Color>>)>) -> Model {
+    let mut model = Model {
+        names: vec!["voxels".to_owned()],
+        ..Model::default()
+    };
+    let mut textures = HashMap::new();
+    for (place, rows) in rectangles {
+        let [start, u, v, outward] = place.map(|it| it.as_dvec3());
+        let size = DVec2::new(rows[0].len() as f64, rows.len() as f64);
+        let texture = *textures.entry(rows).or_insert_with_key(|rows| {
+            model.textures.push(bordered(rows));
+            model.textures.len() - 1
+        });
+        let vertex = |at: DVec2| Vertex::new((start + u * at.x + v * at.y) * VOXEL, at + 1.0);
+        let corners = [DVec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)].map(vertex);
+        model
+            .faces
+            .push(Face::new(corners.to_vec(), outward, texture));
+    }
+    model
 }
 
 /// Empties a sheet into rectangles: the corner of each, and its rows.

@@ -3,7 +3,7 @@
 use super::assert_written_in_vblank;
 use dimetric_emulator::{Gba, Keys, Region, Rom};
 
-const ROMS: [&str; 3] = ["hello", "viewer", "crowd"];
+const ROMS: [&str; 5] = ["hello", "viewer", "crowd", "stacks", "snowball"];
 /// The stack grows down from here towards the program's IWRAM.
 const STACK_TOP: u32 = 0x7F00;
 

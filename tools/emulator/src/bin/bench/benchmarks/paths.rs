@@ -58,8 +58,8 @@ pub fn measure() -> Vec<Row> {
         },
         row("one resume, with a budget of 50,000", "resume"),
         row("a path 3 cells by 2, on open ground", "open"),
-        row("the same, in the town", "short"),
-        row("a field of 4 cells' range, in the town", "field"),
+        row("the same, on rough ground", "short"),
+        row("a field of 4 cells' range, on rough ground", "field"),
         Row {
             target: Some(350),
             ..each("a tick on a route", "follow")

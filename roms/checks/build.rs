@@ -8,6 +8,7 @@ fn main() {
         .map_as("schoolyard-docks", "../../maps/schoolyard.toml", docks())
         .map_as("millpond-docks", "../../maps/millpond.toml", docks())
         .map_as("hilltop-docks", "../../maps/hilltop.toml", docks())
+        .map_as("glen-docks", "../../maps/glen.toml", docks())
         .sheet("../../gfx/kid.toml")
         .run();
 }

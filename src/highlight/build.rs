@@ -16,9 +16,11 @@ const NOBODY: u8 = u8::MAX;
 /// What each step is reckoned to cost on the console, in cycles.
 mod cost {
     pub const START: u32 = 5_000;
-    pub const PLACE: u32 = 900;
+    pub const PLACE: u32 = 750;
     pub const PAINT: u32 = 1_000;
-    pub const STORE: u32 = 480;
+    pub const BLANK_TILE: u32 = 300;
+    pub const KNOWN_TILE: u32 = 720;
+    pub const NEW_TILE: u32 = 750;
     pub const NEXT_ROW: u32 = 900;
 }
 
@@ -145,11 +147,12 @@ impl Builder {
     /// Paints the next cell of the row into the strip. Returns the cost, or `None` if none is left.
     fn paint(&mut self, entries: &mut [Entry], canvas: &Canvas, shot: &Shot) -> Option<u32> {
         let index = usize::from(self.heads[self.row]);
-        let placed = entries.get(index)?.placed;
+        let placed = &entries.get(index)?.placed;
         self.heads[self.row] = placed.next;
         if self.row < usize::from(placed.last_row) {
             self.enlist(self.row + 1, index, entries);
         }
+        let placed = &entries[index].placed;
         let left = (placed.face.first_column() - canvas.origin[0]) as usize;
         (self.first, self.end) = (self.first.min(left), self.end.max(left + 4));
         let tiles = self.strip[left..].first_chunk_mut()?;
@@ -166,15 +169,21 @@ impl Builder {
 
     /// Moves the strip's next two tiles to the canvas. A cell always starts in an even column.
     fn store(&mut self, canvas: &mut Canvas) -> u32 {
-        let mut pair = 0;
+        let (mut pair, mut spent) = (0, 0);
         for (half, tile) in self.strip[self.first..][..2].iter_mut().enumerate() {
+            let held = self.tiles.all().len();
             let entry = self.tiles.take(tile);
+            spent += match entry {
+                Tiles::BLANK => cost::BLANK_TILE,
+                _ if self.tiles.all().len() == held => cost::KNOWN_TILE,
+                _ => cost::NEW_TILE,
+            };
             canvas.dropped += u16::from(entry == Tiles::NO_ROOM);
             pair |= entry << (16 * half);
         }
         canvas.entries[self.row][self.first / 2] = pair;
         self.first += 2;
-        2 * cost::STORE
+        spent
     }
 
     fn begin_row(&mut self, row: usize, canvas: &mut Canvas) -> Step {

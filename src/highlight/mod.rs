@@ -89,7 +89,7 @@ struct Canvas {
     entries: [[u32; COLUMNS / 2]; ROWS],
 }
 
-/// A stage's highlights: 22 KB, and 30 bytes a cell.
+/// A stage's highlights: 23 KB, and 30 bytes a cell.
 #[doc(hidden)]
 pub struct Highlights<Entries: ?Sized = [Entry]> {
     /// Called through a pointer, so that a game without highlights links none of it.

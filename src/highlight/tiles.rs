@@ -19,11 +19,15 @@ pub(super) struct Tiles {
     /// next. 0 ends a chain.
     heads: [u32; 64],
     next: [u8; TILES],
+    /// The [`sign`] of each tile's upper half, which spares most comparisons.
+    signs: [u32; TILES],
 }
 
 impl Tiles {
+    /// The entry for a tile with nothing in it.
+    pub const BLANK: u32 = FIRST_TILE as u32;
     /// The entry for a tile that there was no room for. It shows the blank tile.
-    pub const NO_ROOM: u32 = FIRST_TILE as u32 | 1 << FLIP_SHIFT;
+    pub const NO_ROOM: u32 = Self::BLANK | 1 << FLIP_SHIFT;
 
     pub const fn new() -> Self {
         Self {
@@ -31,6 +35,7 @@ impl Tiles {
             count: 1,
             heads: [0; _],
             next: [0; _],
+            signs: [0; _],
         }
     }
 
@@ -47,23 +52,27 @@ impl Tiles {
         /// Gives the tile map's entry for `source`, and blanks it.
         pub fn take(&mut self, source: &mut Tile) -> u32 {
             let rows = [source[0], source[1], source[2], source[3], source[4], source[5], source[6], source[7]];
-            // A flip from top to bottom changes none of these.
-            let (outer, inner) = ((rows[0] | rows[7]) ^ (rows[1] | rows[6]), (rows[2] | rows[5]) ^ (rows[3] & rows[4]));
             let any = rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7];
             if any == 0 {
-                return FIRST_TILE as u32;
+                return Self::BLANK;
             }
             (source[0], source[1], source[2], source[3]) = (0, 0, 0, 0);
             (source[4], source[5], source[6], source[7]) = (0, 0, 0, 0);
-            let fold = outer.wrapping_mul(7).wrapping_add(inner);
-            let hash = fold.wrapping_add(mirrored(outer).wrapping_mul(7)).wrapping_add(mirrored(inner));
+            // The sign of the tile in each of its four flips.
+            let (top, bottom) = (sign(rows[0], rows[1], rows[2], rows[3]), sign(rows[7], rows[6], rows[5], rows[4]));
+            let signs = [top, mirrored(top), bottom, mirrored(bottom)];
+            let hash = signs[0].wrapping_add(signs[1]).wrapping_add(signs[2]).wrapping_add(signs[3]);
             let hash = (hash ^ hash >> 15).wrapping_mul(0x9E37_79B9) >> 24;
             let (slot, shift) = (hash as usize / 4, hash % 4 * 8);
             let first = (self.heads[slot] >> shift) as u8;
             let mut number = first as usize;
             while number != 0 && number < TILES {
-                let mut flips = 0;
+                let (mut flips, held) = (0, self.signs[number]);
                 while flips < 4 {
+                    if signs[flips] != held {
+                        flips += 1;
+                        continue;
+                    }
                     let (upended, mut row) = ((flips >> 1) * 7, 0);
                     while row < 8 {
                         let wanted = rows[(row ^ upended) & 7];
@@ -84,6 +93,7 @@ impl Tiles {
                 return Self::NO_ROOM;
             }
             (self.tiles[number], self.next[number], self.count) = (rows, first, number + 1);
+            self.signs[number] = top;
             self.heads[slot] ^= (first as u32 ^ number as u32) << shift;
             BANK | (FIRST_TILE + number) as u32
         }
@@ -95,4 +105,11 @@ impl Tiles {
 const fn mirrored(row: u32) -> u32 {
     let row = row.swap_bytes();
     (row & 0x0F0F_0F0F) << 4 | row >> 4 & 0x0F0F_0F0F
+}
+
+/// Four rows folded into one, pixel by pixel, so that mirroring the rows mirrors the result.
+#[inline(always)]
+const fn sign(first: u32, second: u32, third: u32, fourth: u32) -> u32 {
+    const TOP_BITS: u32 = 0x8888_8888;
+    ((first & TOP_BITS) >> 3) ^ ((second & TOP_BITS) >> 2) ^ ((third & TOP_BITS) >> 1) ^ fourth
 }

@@ -66,7 +66,7 @@ impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRA
 /// - `sprites` is its capacity, at most 256. Each actor, shadow and attached sprite takes one.
 /// - `cells` is the size of the largest map that it must hold; by default `(128, 128)`, for 32 KB.
 /// - `highlights`, after those, is room for that many [highlighted](crate::Stage::highlight) cells,
-///   at most 255. It takes 24 KB; without it there is no room, and no cost.
+///   at most 255. It takes 23 KB and 30 bytes a cell; without it there is no room, and no cost.
 ///
 /// On the console the memory is static, with the hot part in IWRAM, so each use of the macro
 /// gives one stage, once: keep it, and [`change_map`](crate::Stage::change_map). On the host the

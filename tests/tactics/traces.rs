@@ -207,3 +207,23 @@ fn any_flight_can_be_traced() {
         );
     }
 }
+
+#[test]
+fn baked_scenery_stops_sight_as_its_switch_stands() {
+    let map = crate::support::map_from_toml(
+        r#"turn_steps = 0
+        grid.heights = "1 1 1"
+        switch = [{ name = "gate", states = ["shut", "open"] }]
+        solid = [{ shape = "box", at = [1, 0], size = [1, 1], height = 30, switch = "gate", state = "shut" }]"#,
+    );
+    let mut stage = dimetric::stage!(&map, sprites: 1).unwrap();
+    let [from, to] = [0, 2].map(|x| Cell::new(x, 0).centre(20));
+    let hit = stage.board().trace(&Flight::line(from, to), &[]).unwrap();
+    assert_eq!(
+        (hit.struck, hit.position.x.round()),
+        (Struck::Obstacle(Cell::new(1, 0)), Fx::from_num(16))
+    );
+    assert_eq!(stage.board().trace(&Flight::arc(from, to, 30), &[]), None);
+    stage.set_switch("gate", "open").unwrap();
+    assert!(stage.board().sees(from, to));
+}

@@ -14,6 +14,7 @@ mod opponent;
 mod order;
 mod random;
 mod save;
+mod scene;
 mod turn;
 mod unit;
 

@@ -1,5 +1,5 @@
 //! Highlights and Snowball's rules on the console, against the same code on the host.
-//! `-- --nocapture` prints the figures in `docs/tactics.md`.
+//! `-- --nocapture` prints the figures in `docs/tactics.md` and `docs/snowball-rules.md`.
 
 #[path = "../../../roms/checks/src/bin/highlights/script.rs"]
 mod script;
@@ -12,14 +12,14 @@ use snowball_rules::{Battle, Field, Lineup, Opponent, Skill};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
-fn maps() -> [Map<'static>; 3] {
+fn maps() -> [Map<'static>; 4] {
     let bake = |name| {
         bake_map(
             format!("{ROOT}/maps/{name}.toml"),
             &Options::default().turn_steps(0),
         )
     };
-    ["schoolyard", "millpond", "hilltop"].map(|name| bake(name).unwrap().leak())
+    ["schoolyard", "millpond", "hilltop", "glen"].map(|name| bake(name).unwrap().leak())
 }
 
 fn worst(name: &str, figures: &[u32]) -> u32 {
@@ -44,7 +44,7 @@ fn highlights_are_the_same_on_console_and_host_in_every_frame() {
         gba.all_spans().iter().any(|(name, _)| *name == "commit")
     });
     let (mut played, mut compared) = (0, 0);
-    while played < 3 * script::ACT - 2 {
+    while played < 4 * script::ACT - 2 {
         gba.step(Keys::NONE);
         let committed = gba.values("pending").len() as u32;
         if committed <= played {
@@ -65,14 +65,14 @@ fn highlights_are_the_same_on_console_and_host_in_every_frame() {
         );
         compared += 1;
     }
-    assert!(compared > 3 * script::ACT - 20);
+    assert!(compared > 4 * script::ACT - 20);
 }
 
 #[test]
 fn highlights_are_built_within_their_budget_and_written_in_vblank() {
     let mut gba = Gba::boot("highlights");
     gba.watch_writes();
-    gba.run_to_finish(1000);
+    gba.run_to_finish(1200);
     let writes = gba.take_writes();
     let layer = writes
         .iter()

@@ -11,11 +11,12 @@
 mod approach;
 mod worth;
 
-use crate::aim::{Attack, Scene};
+use crate::aim::Attack;
 use crate::battle::Battle;
 use crate::command::Command;
 use crate::field::Field;
 use crate::random::Random;
+use crate::scene::Scene;
 use crate::unit::{Special, Unit, UnitId};
 use approach::Approach;
 use dimetric::tactics::{Range, Spot};

@@ -2,9 +2,10 @@
 //! is worth 1,000.
 
 use super::Skill;
-use crate::aim::{Flank, Forecast, Scene};
+use crate::aim::{Flank, Forecast};
 use crate::battle::{Battle, ItemKind};
 use crate::field::Field;
+use crate::scene::Scene;
 use crate::unit::{COMPASS, Unit, UnitId, towards};
 use dimetric::space::{Cell, Facing};
 use dimetric::tactics::Spot;

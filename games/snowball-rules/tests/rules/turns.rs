@@ -1,11 +1,11 @@
-//! Each rule, in a small scene. Every scene is the row between two teams that wait out of reach.
+//! Each rule, and the opponent's habits, in small scenes.
 
 use crate::fields::{field, try_field};
 use dimetric::space::Facing;
 use dimetric::tactics::{Range, Spot};
 use snowball_rules::{
     Attack, Battle, Blow, Command, Event, Field, FieldError, Flank, Illegal, ItemKind, Kind,
-    Landing, Lineup, Obstruction, UnitId,
+    Landing, Lineup, Obstruction, Opponent, Skill, UnitId,
 };
 
 const BLUE: UnitId = UnitId::ALL[0];
@@ -18,23 +18,21 @@ struct Scene {
 }
 
 impl Scene {
-    /// `blue-1`, of this kind, is about to play in `row`, which is row 0. Markers that it lacks
-    /// are put beyond a wide river.
+    /// `blue-1`, of this kind, is about to play in `row`, or in several split by `/`. Markers
+    /// that it lacks are put beyond a wide river.
     fn new(kind: Kind, row: &str) -> Self {
-        let mut rest: String = "abcdABCDwxyz"
+        let rest: String = "abcdABCDwxyz"
             .chars()
             .filter(|&mark| !row.contains(mark))
             .flat_map(|mark| ['2', mark])
             .collect();
-        let mut picture = String::from(row);
-        for line in [&mut picture, &mut rest] {
-            *line = format!("{line:<width$}", width = line.len().next_multiple_of(2));
-            *line += &"2 ".repeat(14 - line.len() / 2);
-        }
-        let field = field(&format!(
-            "{picture}\n{}{rest}",
-            ("~ ".repeat(14) + "\n").repeat(8)
-        ));
+        let river = "~ ".repeat(14);
+        let rows = row
+            .split('/')
+            .chain([river.as_str(); 8])
+            .chain([rest.as_str()]);
+        let filled = rows.map(|row| format!("{row}{}\n", "2 ".repeat(14 - row.len() / 2)));
+        let field = field(&filled.collect::<String>());
         let lineup = Lineup {
             blue: [kind; 4],
             red: [Kind::Kid; 4],
@@ -76,6 +74,13 @@ impl Scene {
         let before = self.battle.clone();
         assert_eq!(self.battle.apply(&self.field, command), Err(why));
         assert_eq!(self.battle, before);
+    }
+
+    /// Lets the opponent play one command.
+    fn think(&mut self) -> Command {
+        let command = Opponent::new(Skill::Hard).decide(&self.battle, &self.field);
+        self.play(command);
+        command
     }
 
     fn at_red(&self, attack: Attack) -> Command {
@@ -362,4 +367,35 @@ fn a_map_that_cannot_be_fought_on_says_why() {
         Some(FieldError::Misplaced("red-2"))
     );
     assert_eq!(error(&"2 ".repeat(33)), Some(FieldError::TooLarge));
+}
+
+#[test]
+fn the_opponent_goes_round_to_the_back() {
+    let mut scene = Scene::new(Kind::Scout, "2a2 2A/2 2 2 ").red_faces(Facing::West);
+    assert_eq!(
+        [scene.think(), scene.think()],
+        [Command::Move(column(3)), scene.at_red(Attack::Special)]
+    );
+    assert_eq!(scene.think(), Command::End(Facing::West));
+}
+
+#[test]
+fn the_opponent_climbs_before_it_throws() {
+    let mut scene = Scene::new(Kind::Scout, "4 2a2 ~ 2A/~ 2 2 ~ ").red_faces(Facing::West);
+    assert_eq!(
+        [scene.think(), scene.think()],
+        [Command::Move(column(0)), scene.at_red(Attack::Throw)]
+    );
+}
+
+#[test]
+fn the_opponent_throws_and_then_takes_cover() {
+    let mut scene =
+        Scene::new(Kind::Scout, "2 2a~ 2A/2 2 ~ 2 /2 2 9 2 /2 2 ~ 2 ").red_faces(Facing::East);
+    assert_eq!(scene.think(), scene.at_red(Attack::Throw));
+    let Command::Move(refuge) = scene.think() else {
+        panic!("it stayed in the open")
+    };
+    let [from, to] = [column(3), refuge].map(|spot| spot.cell.centre(30));
+    assert!(!scene.field.board().sees(from, to), "{refuge:?}");
 }

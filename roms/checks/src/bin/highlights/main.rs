@@ -1,4 +1,4 @@
-//! Plays a script of highlights on three maps, beside two backgrounds of its own.
+//! Plays a script of highlights on four maps, beside two backgrounds of its own.
 #![no_std]
 #![no_main]
 
@@ -9,10 +9,11 @@ use agb::display::tiled::{RegularBackground, RegularBackgroundSize, TileFormat};
 use dimetric::gba::Screen;
 use dimetric::{Map, Sheet, include_map, include_sheet};
 
-static MAPS: [Map; 3] = [
+static MAPS: [Map; 4] = [
     include_map!("schoolyard-docks"),
     include_map!("millpond-docks"),
     include_map!("hilltop-docks"),
+    include_map!("glen-docks"),
 ];
 static KID: Sheet = include_sheet!("kid");
 
@@ -29,7 +30,7 @@ fn main(mut gba: agb::Gba) -> ! {
             TileFormat::FourBpp,
         )
     });
-    for number in 0..3 * script::ACT {
+    for number in 0..4 * script::ACT {
         script::play(&mut stage, number, &MAPS, &KID).unwrap();
         let mut frame = graphics.frame();
         for layer in &layers {

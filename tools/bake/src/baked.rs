@@ -1,48 +1,16 @@
 //! A baked map: made from a source, or opened from a `.dmap` and verified.
 
 use crate::blob::Blob;
-use crate::import::{self, Files};
+use crate::files::Files;
+use crate::import::{self};
 use crate::report::{CARTRIDGE, Report};
 use crate::scene::Scene;
-use crate::{Error, Place, Result, pack};
+use crate::{Error, Options, Place, Result, pack};
 use dimetric::Map;
 use dimetric::map::MapError;
 use dimetric::map::format::Header;
 use std::mem::offset_of;
 use std::path::{Path, PathBuf};
-
-/// How to bake a map. The default follows its file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    pub(crate) white: bool,
-    pub(crate) turn_steps: Option<u8>,
-    pub(crate) cells_per_tile: Option<u8>,
-}
-
-impl Options {
-    /// Sets the cells along a side of each tile of a Tiled map, from 1 to 8. With 2, art of
-    /// 64×32 px keeps its size.
-    #[must_use]
-    pub fn cells_per_tile(mut self, cells: u8) -> Self {
-        self.cells_per_tile = Some(cells);
-        self
-    }
-
-    /// Bakes the bare geometry, white in the scene's light, in place of the textures.
-    #[must_use]
-    pub fn white(mut self, white: bool) -> Self {
-        self.white = white;
-        self
-    }
-
-    /// Sets the angles in a quarter turn, up to 16, whatever the map says. Under 4 the view fades
-    /// from dock to dock.
-    #[must_use]
-    pub fn turn_steps(mut self, steps: u8) -> Self {
-        self.turn_steps = Some(steps);
-        self
-    }
-}
 
 /// The bytes of a `.dmap`, known to be sound.
 #[derive(Clone, Debug)]

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3, UVec2};
 use image::{ImageOutputFormat, RgbaImage};
 
+use crate::geometry::{Linear, bounds};
 use crate::render::light::{LightMap, light_maps, shade};
-use crate::render::raster::{Linear, bounds};
 use crate::scene::{CELL, Color, Face, Scene, Z_SCALE, rgba};
 use crate::{Error, Result};
 

@@ -11,8 +11,8 @@ use super::builder::Builder;
 use super::grid_text::GridText;
 use super::schema::{Document, Light, Material, Solid};
 use super::values::{List, Whole};
-use super::{Files, Text};
 use crate::Result;
+use crate::files::{Files, Text};
 use crate::scene::{Face, Scene};
 use dimetric::sheet::format::MAX_BOX_SIDE;
 

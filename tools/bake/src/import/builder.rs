@@ -10,8 +10,8 @@ use toml::Spanned;
 use super::materials::Material;
 use super::schema::{self, Name};
 use super::values::{Corner, Extent};
-use super::{Files, Text};
 use crate::Result;
+use crate::files::{Files, Text};
 use crate::paint::Surface;
 use crate::scene::{MAX_TAGS, MAX_Z, Scene, SwitchState, Texture};
 

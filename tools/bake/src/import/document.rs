@@ -9,13 +9,14 @@ use glam::{DAffine3, DVec2, DVec3};
 use toml::Spanned;
 
 use super::builder::Builder;
+use super::builtin;
 use super::grid_text::GridText;
 use super::materials::Material;
 use super::schema::{self, Document, PropKinds};
 use super::solids::Group;
 use super::terrain::cell_corner;
 use super::values::Value;
-use super::{Files, Text, builtin};
+use crate::files::{Files, Text};
 use crate::scene::{
     CELL, MAX_STATES, MAX_SWITCHES, Marker, Painting, Property, Region, Scene, State, Switch,
     WalkGrid,

@@ -8,8 +8,8 @@ use super::schema::{Shape, Solid};
 use super::shapes::Facet;
 use super::solids::Group;
 use crate::Result;
+use crate::geometry::{Camera, bounds};
 use crate::paint::{Kind, Surface};
-use crate::render::raster::{Camera, bounds};
 use crate::scene::{CELL, Face, SwitchState, Vertex, plane_axes, true_normal};
 
 /// A facet as a face in the solid's own space, with no texture yet.

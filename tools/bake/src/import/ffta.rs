@@ -12,7 +12,7 @@ use std::path::Path;
 use dimetric::terrain::TerrainError;
 use dimetric::terrain::records::{self, Body, Container};
 
-use super::Files;
+use crate::files::Files;
 use crate::{Error, Place, Result};
 
 /// Where the table is in the American and the European release.

@@ -9,7 +9,7 @@ use super::builder::{Builder, cells};
 use super::schema::Walk;
 use super::terrain::cell_corner;
 use crate::Result;
-use crate::render::raster::bounds;
+use crate::geometry::bounds;
 use crate::scene::{CELL, Deck, Face, Floor, HEADROOM, Ramp, Side, SwitchState};
 
 /// A solid counts in a cell once it is this far inside it.

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::Text;
+use crate::files::Text;
 use crate::scene::{Floor, MAX_CELLS, MAX_Z, WalkCell, WalkGrid};
 use crate::{Error, Result};
 

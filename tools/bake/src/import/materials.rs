@@ -7,10 +7,11 @@ use glam::{DVec2, DVec3};
 use toml::Spanned;
 
 use super::builder::Builder;
+use super::builtin;
 use super::schema::{self, Name};
 use super::values::{Cutting, Textures};
-use super::{Files, builtin};
 use crate::Result;
+use crate::files::Files;
 use crate::scene::{CELL, Color, MAX_PHASES, Scene, Texture};
 
 /// A material's pictures, each a list of variants.

@@ -7,7 +7,6 @@ mod builtin;
 mod document;
 mod dress;
 mod ffta;
-mod files;
 mod footing;
 mod grid_text;
 mod materials;
@@ -23,11 +22,11 @@ mod values;
 
 use std::path::Path;
 
+pub use crate::files::Files;
 use crate::scene::Scene;
 use crate::{Error, Options, Result};
 pub(crate) use box_model::BoxModel;
 pub use ffta::ffta_heights;
-pub use files::{Files, Text};
 
 /// Reads a map of any supported format, told by its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {

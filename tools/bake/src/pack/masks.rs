@@ -1,7 +1,7 @@
 //! Builds a view's mask index: for each 32×32 px square, a mask for each piece seen in it.
 
 use super::capture::height;
-use crate::render::raster::Camera;
+use crate::geometry::Camera;
 use crate::render::{self, Picture};
 use crate::scene::{DVec2, DVec3, Piece, Scene};
 use dimetric::map::format::{BUCKET_SIZE, Bucket, Mask};

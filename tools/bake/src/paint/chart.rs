@@ -11,7 +11,7 @@
 use dimetric::space::ViewPos;
 use glam::{DVec2, DVec3, IVec2};
 
-use crate::render::raster::{Camera, centre};
+use crate::geometry::{Camera, centre};
 use crate::scene::{Texture, plane_axes};
 
 #[derive(Clone, Copy, Debug)]

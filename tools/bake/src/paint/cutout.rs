@@ -1,21 +1,12 @@
 //! Shapes that are cut out of the painting by a trace, or by leaving colours out.
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 use super::chart::Chart;
 use super::sheet::Sheet;
 use super::{Kind, Surface};
-use crate::render::raster::centre;
+use crate::geometry::{centre, encloses};
 use crate::scene::{Face, Scene};
-
-/// Whether a point is inside a polygon of any shape.
-pub(super) fn encloses(polygon: &[DVec2], at: DVec2) -> bool {
-    let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-    let crossed = edges.filter(|(a, b)| {
-        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (b.x - a.x) * (at.y - a.y) / (b.y - a.y)
-    });
-    crossed.count() % 2 == 1
-}
 
 /// Whether a face is one of the three of a cross that dock 0 does not see.
 pub(super) fn is_turned_away(face: &Face, surfaces: &[Surface]) -> bool {

@@ -6,8 +6,8 @@ use super::sheet::Sheet;
 use super::survey::Survey;
 use super::{Kind, Surface};
 use crate::Result;
-use crate::import::Text;
-use crate::render::raster::bounds;
+use crate::files::Text;
+use crate::geometry::bounds;
 use crate::scene::{Face, Scene, plane_axes, true_normal};
 
 /// What is compared in choosing a donor.

@@ -24,7 +24,7 @@ use dimetric::space::ViewPos;
 use glam::IVec2;
 
 use crate::Result;
-use crate::import::Text;
+use crate::files::Text;
 use crate::scene::{Color, Edge, Note, Origin, Scene, Texture};
 use chart::{around, spot};
 use coverage::Coverage;

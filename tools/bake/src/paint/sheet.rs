@@ -3,8 +3,7 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use super::chart::{Chart, spot};
-use super::cutout::encloses;
-use crate::render::raster::{Linear, bounds};
+use crate::geometry::{Linear, bounds, encloses};
 use crate::scene::{Color, Face, Scene, Texture};
 
 /// A pixel that stretches over more world units than this is too coarse to show from elsewhere.

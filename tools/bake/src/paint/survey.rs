@@ -8,10 +8,11 @@ use glam::IVec2;
 use super::chart::Chart;
 use super::pool::{Pool, Sample};
 use super::{Kind, Surface};
+use crate::geometry::{Camera, Linear, centre};
 use crate::render::Picture;
 use crate::render::light::{LightMap, light_maps};
 use crate::render::outline::outline_pixels;
-use crate::render::raster::{Camera, Linear, centre, scan};
+use crate::render::raster::scan;
 use crate::scene::{Color, Face, Painting, Scene};
 
 /// A pool while its samples are coming in.

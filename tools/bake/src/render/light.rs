@@ -8,8 +8,8 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::raster::{Linear, bounds};
 use super::shadow::{Blockers, flatten};
+use crate::geometry::{Linear, bounds};
 use crate::scene::{Color, Edge, Face, Light, Plane, Scene, Texture, Z_SCALE, true_normal};
 
 /// The darkest level.

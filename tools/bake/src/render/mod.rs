@@ -10,12 +10,13 @@ mod wireframe;
 
 use dimetric::space::{Dock, Projection};
 
+use crate::geometry::Camera;
 use crate::scene::{Color, Origin, Scene, SwitchState};
 pub use inks::Cycle;
 use inks::Inks;
 use light::LightMap;
 pub use picture::{Ink, Layer, Picture, Pixel, View};
-use raster::{Camera, Hit};
+use raster::Hit;
 pub use wireframe::wireframe;
 
 /// What the colours of a view show. Heights and faces are the same in every style.

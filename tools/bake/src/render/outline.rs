@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use dimetric::space::ViewPos;
 
 use super::Picture;
-use super::raster::Camera;
+use crate::geometry::Camera;
 use crate::scene::Scene;
 
 /// The pixels of `picture`, which shows `faces`, that are outline, each with its outline's number.

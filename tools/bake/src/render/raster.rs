@@ -4,92 +4,17 @@
 //! picture. A face also takes the pixel centres a hair outside its edges: neighbours overlap by
 //! that much, and no angle opens a crack between them, even at a T-junction.
 
-use dimetric::space::{Projection, ViewPos};
+use dimetric::space::ViewPos;
 use glam::{DVec2, DVec3};
 
 use super::{Picture, Pixel};
+use crate::geometry::{Camera, Linear, bounds, centre};
 use crate::scene::{Face, Scene, Texture};
 
 /// How far outside a face a pixel centre may be, in pixels.
 const HAIR: f64 = 1e-7;
 /// Heights closer than this are one plane, in which the later face is seen.
 pub(super) const SAME_PLANE: f32 = 1e-3;
-
-/// A [`Projection`] in floating point, with exactly its coefficients.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Camera {
-    a: f64,
-    b: f64,
-}
-
-impl Camera {
-    pub const DOCK_0: Self = Self { a: 1.0, b: 1.0 };
-
-    pub fn new(projection: Projection) -> Self {
-        let [a, b] = projection.coefficients().map(|c| f64::from(c) / 16384.0);
-        Self { a, b }
-    }
-
-    pub fn project(self, at: DVec3) -> DVec2 {
-        DVec2::new(
-            at.x * self.a - at.y * self.b,
-            (at.x * self.b + at.y * self.a) / 2.0 - at.z,
-        )
-    }
-
-    /// The point at height `z` that is drawn at `at`.
-    pub fn unproject(self, at: DVec2, z: f64) -> DVec3 {
-        let (Self { a, b }, depth) = (self, 2.0 * (at.y + z));
-        (DVec2::new(at.x * a + depth * b, depth * a - at.x * b) / (a * a + b * b)).extend(z)
-    }
-
-    /// Along a ray towards the camera, for one pixel of height.
-    pub fn ray(self) -> DVec3 {
-        self.unproject(DVec2::ZERO, 1.0)
-    }
-}
-
-/// A point's place and texture coordinates, or anything else that is linear over a plane figure.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Linear<T> {
-    at_zero: T,
-    per_x: T,
-    per_y: T,
-}
-
-impl<T> Linear<T>
-where
-    T: Copy + std::ops::Add<Output = T> + std::ops::Sub<Output = T>,
-    T: std::ops::Mul<f64, Output = T>,
-{
-    /// The function with the given values at the corners of a convex figure, if that has an area.
-    pub fn through(corners: &[DVec2], value: impl Fn(usize) -> T) -> Option<Self> {
-        let first = *corners.first()?;
-        let area = |i: usize| (corners[i] - first).perp_dot(corners[i + 1] - first);
-        let i = (1..corners.len() - 1).max_by(|&i, &j| area(i).abs().total_cmp(&area(j).abs()))?;
-        if area(i).abs() < 1e-9 {
-            return None;
-        }
-        let (p, q) = (corners[i] - first, corners[i + 1] - first);
-        let (to_p, to_q) = (value(i) - value(0), value(i + 1) - value(0));
-        let per_x = (to_p * q.y - to_q * p.y) * area(i).recip();
-        let per_y = (to_q * p.x - to_p * q.x) * area(i).recip();
-        Some(Self {
-            at_zero: value(0) - per_x * first.x - per_y * first.y,
-            per_x,
-            per_y,
-        })
-    }
-
-    #[inline]
-    pub fn at(&self, at: DVec2) -> T {
-        self.at_zero + self.per_x * at.x + self.per_y * at.y
-    }
-}
-
-pub(crate) fn centre(pixel: ViewPos) -> DVec2 {
-    DVec2::new(f64::from(pixel.x) + 0.5, f64::from(pixel.y) + 0.5)
-}
 
 /// Visits the pixels whose centres are in a convex figure.
 pub(crate) fn scan(corners: &[DVec2], mut visit: impl FnMut(ViewPos)) {
@@ -111,13 +36,6 @@ pub(crate) fn scan(corners: &[DVec2], mut visit: impl FnMut(ViewPos)) {
             visit(ViewPos::new(x, y));
         }
     }
-}
-
-/// The least and the greatest corner of the rectangle around some points.
-pub(crate) fn bounds(points: impl Iterator<Item = DVec2>) -> (DVec2, DVec2) {
-    points.fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(min, max), at| {
-        (min.min(at), max.max(at))
-    })
 }
 
 /// A point of a face, seen through a pixel.

@@ -6,7 +6,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::raster::{Linear, bounds};
+use crate::geometry::{Linear, bounds, bounds_3d};
 use crate::scene::{Face, Plane, Scene, Texture};
 
 /// The side of a square of the index, in world units.
@@ -132,12 +132,6 @@ pub(super) struct Blockers<'a> {
     by_place: Index,
 }
 
-fn corners(face: &Face) -> (DVec3, DVec3) {
-    let empty = (DVec3::INFINITY, DVec3::NEG_INFINITY);
-    face.positions()
-        .fold(empty, |(min, max), at| (min.min(at), max.max(at)))
-}
-
 impl<'a> Blockers<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let sun = scene.light.sun / scene.light.sun.z;
@@ -154,7 +148,7 @@ impl<'a> Blockers<'a> {
                 let offset = normal.dot(from.position);
                 Plane { normal, offset }
             });
-            let (min, max) = corners(face);
+            let (min, max) = bounds_3d(face.positions());
             Some(Blocker {
                 face,
                 plane,
@@ -187,7 +181,7 @@ impl<'a> Blockers<'a> {
 
     /// The faces that might crease one side of a face.
     pub fn beside(&self, face: &Face, plane: Plane) -> Vec<&Blocker<'a>> {
-        let (min, max) = corners(face);
+        let (min, max) = bounds_3d(face.positions());
         let (min, max) = (min - (CREASE + 1.0), max + (CREASE + 1.0));
         let might_crease = |&number: &u32| {
             let it = &self.all[number as usize];

@@ -4,8 +4,8 @@ use dimetric::space::{Dock, Projection, ViewPos};
 use glam::{DVec2, DVec3};
 use image::{Rgba, RgbaImage};
 
-use super::raster::Camera;
 use super::{Renderer, Style};
+use crate::geometry::Camera;
 use crate::scene::{Scene, rgba};
 
 const EDGE: [u8; 3] = [0xff, 0x20, 0x20];

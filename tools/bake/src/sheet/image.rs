@@ -4,7 +4,7 @@ use super::aseprite;
 use super::facings::Lists;
 use super::picture::{Picture, hex};
 use super::write::MAX_COLOURS;
-use crate::import::Files;
+use crate::files::Files;
 use crate::{Error, Place};
 use std::path::{Path, PathBuf};
 

@@ -11,7 +11,7 @@ mod write;
 
 use crate::Error;
 use crate::blob::Blob;
-use crate::import::Files;
+use crate::files::Files;
 use std::path::{Path, PathBuf};
 
 /// A baked sprite sheet.

@@ -10,7 +10,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::bounds;
+use crate::geometry::bounds_3d;
 use crate::import::surfaces::{Slab, Surfaces};
 use crate::scene::{CELL, Face, Floor, HEADROOM, Plane, Ramp, Scene, Side, WalkGrid};
 
@@ -70,7 +70,7 @@ pub(super) fn find(scene: &Scene, [width, depth]: [usize; 2]) -> WalkGrid {
     let number = |cell: IVec2| cell.y as usize * width + cell.x as usize;
     let mut near: Vec<Vec<&Part>> = vec![Vec::new(); width * depth];
     for part in &parts {
-        let (min, max) = bounds(part.face.positions());
+        let (min, max) = bounds_3d(part.face.positions());
         let [min, max] = [min, max].map(|at| (at.truncate() / CELL).floor().as_ivec2());
         cells(min.max(IVec2::ZERO), max.min(last)).for_each(|cell| near[number(cell)].push(part));
     }
@@ -128,7 +128,7 @@ fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab>
             .face
             .clipped(DVec3::X, min.x)?
             .clipped(-DVec3::X, -max.x)?;
-        let (min, max) = bounds(
+        let (min, max) = bounds_3d(
             face.clipped(DVec3::Y, min.y)?
                 .clipped(-DVec3::Y, -max.y)?
                 .positions(),

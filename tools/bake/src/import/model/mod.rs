@@ -13,7 +13,9 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec3};
 
-use super::{Files, Text, document, surfaces};
+use super::{document, surfaces};
+use crate::files::{Files, Text};
+use crate::geometry::bounds_3d;
 use crate::scene::{CELL, Color, Face, MAX_CELLS, MAX_Z, Scene, Texture, WalkGrid, Z_SCALE};
 use crate::{Error, Result};
 pub(super) use prop::Library;
@@ -114,12 +116,6 @@ fn lawn(files: &mut Files, path: &Path, [width, depth]: [usize; 2]) -> Result<Sc
     )
 }
 
-fn bounds(points: impl Iterator<Item = DVec3>) -> (DVec3, DVec3) {
-    points.fold((DVec3::MAX, DVec3::MIN), |(min, max), at| {
-        (min.min(at), max.max(at))
-    })
-}
-
 fn too_many_triangles() -> String {
     format!("models may have at most {MAX_TRIANGLES} triangles")
 }
@@ -137,7 +133,7 @@ impl Model {
     }
 
     fn bounds(&self) -> (DVec3, DVec3) {
-        bounds(self.faces.iter().flat_map(Face::positions))
+        bounds_3d(self.faces.iter().flat_map(Face::positions))
     }
 
     /// Hands its textures, outlines and warnings to a scene, once, and renumbers its faces to suit.
@@ -161,7 +157,7 @@ impl Model {
                 .normalize_or_zero();
         }
         let area = |face: &Face| {
-            let (min, max) = bounds(face.positions());
+            let (min, max) = bounds_3d(face.positions());
             let size = max - min;
             size.x * size.y + (size.x + size.y) * size.z
         };
@@ -179,7 +175,7 @@ impl Model {
         let mut pieces: BTreeMap<(usize, [i32; 2]), Vec<Face>> = BTreeMap::new();
         let (mut run, mut reach) = (0, (DVec3::MAX, DVec3::MIN));
         for face in faces {
-            let (min, max) = bounds(face.positions());
+            let (min, max) = bounds_3d(face.positions());
             let key = if self.exported.is_some() {
                 // Its order decides between faces in one plane, so pieces are runs of faces.
                 let grown = (reach.0.min(min), reach.1.max(max));

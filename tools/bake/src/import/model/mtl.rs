@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 
 use super::obj::{numbers, statements};
 use crate::Result;
-use crate::import::Files;
+use crate::files::Files;
 
 /// The largest library file.
 const MAX_FILE_BYTES: u64 = 4 << 20;

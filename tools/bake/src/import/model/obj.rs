@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3};
 use super::mtl::{self, Material};
 use super::{MAX_TRIANGLES, Model, polygon, too_many_triangles};
 use crate::Result;
-use crate::import::Files;
+use crate::files::Files;
 use crate::scene::{CELL, Color, Face, MAX_CELLS, Texture, Vertex, Z_SCALE};
 
 /// The largest OBJ file.

@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::render::raster::Linear;
+use crate::geometry::Linear;
 use crate::scene::Vertex;
 
 /// How far a corner may be from where the others put it, in world units or texels.

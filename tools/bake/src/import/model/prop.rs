@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::{MAX_TRIANGLES, Model, bounds, too_many_triangles};
+use super::{MAX_TRIANGLES, Model, too_many_triangles};
 use crate::Result;
-use crate::import::Files;
+use crate::files::Files;
+use crate::geometry::bounds_3d;
 use crate::import::builder::Builder;
 use crate::import::footing::Footing;
 use crate::import::schema::{Prop, Walk};
@@ -58,7 +59,7 @@ impl Builder<'_> {
         let foot = ((min + max) / 2.0).with_z(min.z);
         let own = DAffine3::from_translation(DVec3::new(CELL, CELL, 0.0) / 2.0 - foot * scale);
         let placement = group.placement * own * DAffine3::from_scale(DVec3::splat(scale));
-        let (min, max) = bounds(
+        let (min, max) = bounds_3d(
             [min, max]
                 .into_iter()
                 .map(|at| placement.transform_point3(at)),
@@ -73,7 +74,7 @@ impl Builder<'_> {
 
         // Most models have no bottom, and would leave the cells inside them open.
         let knee = min.z + f64::from(HEADROOM) / 4.0;
-        let (a, b) = bounds(
+        let (a, b) = bounds_3d(
             faces
                 .iter()
                 .flat_map(Face::positions)

@@ -6,7 +6,7 @@ use dot_vox::{Dict, DotVoxData, SceneNode};
 use glam::{DAffine3, DMat3, DVec3, IVec3};
 
 use super::{Model, voxels};
-use crate::import::Files;
+use crate::files::Files;
 use crate::scene::Color;
 use crate::{Error, Place, Result};
 

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use dimetric::space::{Dock, Projection, ViewPos};
+use dimetric::space::ViewPos;
 use glam::{DVec2, DVec3, IVec2};
 
 use super::art::{Art, Rect};
@@ -16,8 +16,8 @@ use super::facade::Facade;
 use super::levels::Columns;
 use super::shape::{Form, project, unproject};
 use super::skin::{Skin, unlit};
+use crate::geometry::{Camera, Linear};
 use crate::render::Picture;
-use crate::render::raster::{Camera, Linear};
 use crate::scene::{Color, Face, Origin, Plane, Scene, Texture};
 
 /// A stray pixel is painted on whatever is behind it, if that is no more than this far behind.
@@ -129,9 +129,9 @@ impl Model<'_> {
             .flat_map(|it| [it.min, it.max]);
         let reach = reach.map(|at| (unproject(at.as_dvec2(), 0.0) + self.shift, DVec2::ZERO));
         let reach = unlit(reach, DVec3::Z, 0, Origin::Patch);
-        let mut picture = Picture::around(scene.faces.iter().chain([&reach]), camera());
+        let mut picture = Picture::around(scene.faces.iter().chain([&reach]), Camera::DOCK_0);
         for index in 0..scene.faces.len() {
-            picture.draw(&scene, index, camera(), |_, _| {});
+            picture.draw(&scene, index, Camera::DOCK_0, |_, _| {});
         }
         Draft {
             scene,
@@ -236,7 +236,9 @@ impl Model<'_> {
             }
         }
         for index in first_margin..draft.scene.faces.len() {
-            draft.picture.draw(&draft.scene, index, camera(), |_, _| {});
+            draft
+                .picture
+                .draw(&draft.scene, index, Camera::DOCK_0, |_, _| {});
         }
     }
 
@@ -293,10 +295,6 @@ impl Model<'_> {
         }
         texels
     }
-}
-
-fn camera() -> Camera {
-    Camera::new(Projection::dock(Dock::new(0)))
 }
 
 /// A convex figure, as the lines of its edges.

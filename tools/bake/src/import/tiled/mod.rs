@@ -30,7 +30,8 @@ use std::path::Path;
 
 use glam::IVec2;
 
-use super::{Files, surfaces};
+use super::surfaces;
+use crate::files::Files;
 use crate::scene::{CELL, Clock, Color, MAX_CELLS, MAX_Z, Scene};
 use crate::{Error, Result};
 use art::{Art, Rect};

@@ -13,7 +13,8 @@ use super::shape::unproject;
 use super::tree::{Document, Element};
 use super::walk;
 use crate::Result;
-use crate::import::Files;
+use crate::files::Files;
+use crate::geometry::{bounds, encloses};
 use crate::scene::{CELL, Marker, Property, Region, Scene};
 
 /// The most objects in a map.
@@ -99,7 +100,7 @@ impl Objects<'_> {
         let ground: Vec<DVec2> = drawn
             .map(|at| (unproject(at, z) + self.shift).truncate())
             .collect();
-        let (min, max) = crate::render::raster::bounds(ground.iter().copied());
+        let (min, max) = bounds(ground.iter().copied());
         let map = IVec2::new(scene.grid.width() as i32, scene.grid.depth() as i32);
         let area = walk::cells(min, max, 0.0).overlap(Rect {
             min: IVec2::ZERO,
@@ -185,14 +186,6 @@ impl Objects<'_> {
         }
         Ok(corners)
     }
-}
-
-fn encloses(corners: &[DVec2], at: DVec2) -> bool {
-    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-    let crossed = edges.filter(|(a, b)| {
-        (a.y > at.y) != (b.y > at.y) && at.x < a.x + (b.x - a.x) * (at.y - a.y) / (b.y - a.y)
-    });
-    crossed.count() % 2 == 1
 }
 
 /// Its custom properties, and its class as `class`.

@@ -11,6 +11,7 @@
 
 use glam::{DVec2, DVec3};
 
+use crate::geometry::Camera;
 use crate::scene::Side;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,12 +64,12 @@ pub(super) struct Polygon {
 
 /// Where a point is drawn from dock 0.
 pub(super) fn project(at: DVec3) -> DVec2 {
-    DVec2::new(at.x - at.y, (at.x + at.y) / 2.0 - at.z)
+    Camera::DOCK_0.project(at)
 }
 
 /// The point at height `z` that dock 0 draws at `at`. Its ray runs along (1, 1, 1).
 pub(super) fn unproject(at: DVec2, z: f64) -> DVec3 {
-    DVec3::new(at.y + z + at.x / 2.0, at.y + z - at.x / 2.0, z)
+    Camera::DOCK_0.unproject(at, z)
 }
 
 impl Shape {

@@ -13,7 +13,7 @@ use image::RgbaImage;
 use super::layers::argb;
 use super::tree::{Document, Element};
 use crate::Result;
-use crate::import::Files;
+use crate::files::Files;
 
 /// The most pixels over all the images of a map.
 const MAX_IMAGE_PIXELS: u64 = 1 << 26;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use crate::import::{Files, Text};
+use crate::files::{Files, Text};
 use crate::{Error, Place, Result};
 
 /// The largest map, tileset or template file.

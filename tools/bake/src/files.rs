@@ -59,7 +59,7 @@ impl Files {
     }
 
     /// Refuses a file of more than `limit` bytes without reading it.
-    pub(super) fn refuse_over(path: &Path, limit: u64) -> Result<()> {
+    pub(crate) fn refuse_over(path: &Path, limit: u64) -> Result<()> {
         match std::fs::metadata(path) {
             Ok(file) if file.len() > limit => {
                 let cause = format!("such a file may be at most {} MB", limit >> 20);

@@ -10,7 +10,7 @@ use super::schema::Walk;
 use super::terrain::cell_corner;
 use crate::Result;
 use crate::geometry::bounds;
-use crate::scene::{CELL, Deck, Face, Floor, HEADROOM, Ramp, Side, SwitchState};
+use crate::scene::{CELL, Deck, Direction, Face, Floor, HEADROOM, Ramp, Side, SwitchState};
 
 /// A solid counts in a cell once it is this far inside it.
 const INSET: f64 = CELL / 4.0 + 0.01;
@@ -92,7 +92,7 @@ impl Cover {
             (fits && (1.0..256.0).contains(&rise)).then_some(Floor {
                 z: z as u16,
                 ramp: Some(Ramp {
-                    up,
+                    uphill: up,
                     rise: rise as u8,
                 }),
                 ..level

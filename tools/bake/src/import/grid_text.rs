@@ -146,7 +146,6 @@ impl<'a> GridText<'a> {
             return Err(self.error(field, cause));
         }
         Ok(WalkCell {
-            height: steps as u16,
             ground: Some(Floor {
                 z: steps as u16 * u16::from(step),
                 blocked,

@@ -6,9 +6,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{
-    Corner, Extent, Hex, List, Pixels, Point, Points, Real, Rect, Textures, Value, Whole,
+    Compass, Corner, Extent, Hex, List, Pixels, Point, Points, Real, Rect, Textures, Value, Whole,
 };
-use crate::scene::Side;
 
 pub(super) type Name = Spanned<String>;
 type Steps = Whole<0, 1023>;
@@ -88,7 +87,7 @@ pub(super) struct Material {
 pub(super) struct Ramp {
     pub at: Spanned<Corner>,
     pub size: Option<Extent>,
-    pub up: Side,
+    pub up: Compass,
     pub rise: Option<Whole<1, 1023>>,
 }
 
@@ -98,7 +97,7 @@ pub(super) struct Bridge {
     pub at: Spanned<Corner>,
     pub size: Option<Extent>,
     pub height: Spanned<Steps>,
-    pub up: Option<Side>,
+    pub up: Option<Compass>,
     pub rise: Option<Whole<1, 1023>>,
     pub thickness: Option<Whole<1, 255>>,
     pub material: Option<Name>,
@@ -170,8 +169,8 @@ pub(super) struct Solid {
     pub switch: Option<Name>,
     pub state: Option<Name>,
     pub ridge: Option<Axis>,
-    pub up: Option<Side>,
-    pub facing: Option<Side>,
+    pub up: Option<Compass>,
+    pub facing: Option<Compass>,
     pub overhang: Option<Real<0, 4>>,
     pub thickness: Option<Pixels>,
     pub taper: Option<Real<0, 1>>,

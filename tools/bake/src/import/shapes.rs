@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DVec2, DVec3};
 
-use crate::scene::Side;
+use crate::scene::{Direction, Side};
 
 /// A flat, convex part of a solid.
 pub(super) struct Facet {

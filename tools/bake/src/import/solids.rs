@@ -11,7 +11,7 @@ use super::footing::Footing;
 use super::schema::{Axis, Prop, PropKinds, Shape, Solid, Walk};
 use super::shapes::{self, Facet, Roof};
 use super::terrain::cell_corner;
-use crate::scene::{CELL, Side, SwitchState, WalkGrid};
+use crate::scene::{CELL, Direction, Side, SwitchState, WalkGrid};
 use crate::{Error, Result};
 
 /// The least corner and the size of the box that a solid is made in, by its name.
@@ -145,7 +145,7 @@ impl Builder<'_> {
                 None if footprint.x >= footprint.y => roof(Side::South)?.gable(),
                 _ => roof(Side::East)?.gable(),
             },
-            Shape::Shed => roof(solid.up.ok_or_else(|| needs("`up`"))?)?.shed(),
+            Shape::Shed => roof(solid.up.ok_or_else(|| needs("`up`"))?.0)?.shed(),
             Shape::Cylinder => shapes::cylinder(size()?, taper.unwrap_or(1.0)),
             Shape::Dome => shapes::dome(size()?, taper.unwrap_or(0.0)),
             Shape::Ball => shapes::ball(size()?),
@@ -161,7 +161,7 @@ impl Builder<'_> {
                 shapes::cross(centre, reach.0, height.unwrap_or(reach.1))
             }
             Shape::Panel => {
-                let facing = solid.facing.ok_or_else(|| needs("`facing`"))?;
+                let facing = solid.facing.ok_or_else(|| needs("`facing`"))?.0;
                 let side = footprint.dot(facing.vector().truncate().perp().abs());
                 let height = height.or(picture.map(|it| it.y));
                 let height = height.ok_or_else(|| needs("an `image` or a `height`"))?;

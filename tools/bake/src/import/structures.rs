@@ -11,7 +11,7 @@ use super::terrain::{ends, wall};
 use super::{builtin, schema};
 use crate::Result;
 use crate::paint::{Kind, Surface};
-use crate::scene::{Deck, Edge, Face, Floor, HEADROOM, Ramp, Side, Texture, WalkCell};
+use crate::scene::{Deck, Direction, Edge, Face, Floor, HEADROOM, Ramp, Side, Texture, WalkCell};
 
 /// How many cells of an area lie downhill of `cell`, and how many it has along the slope.
 fn along_slope([corner, size]: [[i32; 2]; 2], cell: [i32; 2], up: Side) -> (i32, i32) {
@@ -39,7 +39,7 @@ impl Builder<'_> {
         };
         Ok(Floor {
             z: (z + low) as u16,
-            ramp: (rise > 0).then_some(Ramp { up, rise }),
+            ramp: (rise > 0).then_some(Ramp { uphill: up, rise }),
             ..Floor::default()
         })
     }
@@ -50,19 +50,18 @@ impl Builder<'_> {
 
     /// Changes a cell, if it is on the map.
     pub fn change(&mut self, [x, y]: [i32; 2], change: impl FnOnce(&mut WalkCell)) {
-        let step = u16::from(self.scene.step);
         if let Some(cell) = self.scene.grid.get_mut(x, y) {
             change(cell);
-            cell.height = cell.ground.map_or(0, |it| (it.z + step / 2) / step);
         }
     }
 
     pub fn add_ramp(&mut self, ramp: &Spanned<schema::Ramp>) -> Result<()> {
         let (span, ramp) = (ramp.span(), ramp.get_ref());
-        let (area, (dx, dy)) = (self.area(&ramp.at, ramp.size)?, ramp.up.step());
+        let up = ramp.up.0;
+        let (area, (dx, dy)) = (self.area(&ramp.at, ramp.size)?, up.step());
         let mut floors = Vec::new();
         for [x, y] in cells(area) {
-            let (index, length) = along_slope(area, [x, y], ramp.up);
+            let (index, length) = along_slope(area, [x, y], up);
             let along = |by: i32| self.ground([x + dx * by, y + dy * by]);
             let (Some(here), Some(foot)) = (along(0), along(-index)) else {
                 let cause = format!("the ramp has no ground under cell ({x}, {y})");
@@ -75,12 +74,7 @@ impl Builder<'_> {
                 let help = "give the ramp's cells the lower height, turn it, or give `rise`";
                 return Err(self.text.error(span, cause).with_help(help));
             };
-            let floor = self.slope(
-                [foot.z.into(), rise],
-                (index, length),
-                ramp.up,
-                span.clone(),
-            )?;
+            let floor = self.slope([foot.z.into(), rise], (index, length), up, span.clone())?;
             let blocked = here.blocked;
             floors.push(([x, y], Floor { blocked, ..floor }));
         }
@@ -117,7 +111,7 @@ impl Builder<'_> {
             i32::from(self.scene.step),
         );
         let (up, rise) = match (bridge.up, bridge.rise) {
-            (Some(up), Some(rise)) => (up, rise.0 * step),
+            (Some(up), Some(rise)) => (up.0, rise.0 * step),
             (None, None) => (Side::North, 0),
             _ => {
                 return Err(self

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{DVec2, IVec2};
 
-use crate::scene::{CELL, Deck, Floor, HEADROOM, Marker, Scene, Side, WalkGrid};
+use crate::scene::{CELL, Deck, Direction, Floor, HEADROOM, Marker, Scene, Side, WalkGrid};
 
 /// Pixels in a step of height, for maps that are not made of steps. Floors keep their exact height.
 pub(super) const STEP: u8 = 8;
@@ -63,7 +63,6 @@ impl Surfaces {
                 .get_mut((index % width) as i32, (index / width) as i32);
             if let (Some(cell), Some(ground)) = (cell, storeys.first()) {
                 (cell.ground, cell.water) = (Some(ground.floor), ground.water);
-                cell.height = (ground.floor.z + u16::from(STEP) / 2) / u16::from(STEP);
                 cell.deck = storeys.get(1).map(|it| Deck {
                     floor: it.floor,
                     underside: it.underside,

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3};
 use super::builder::{Builder, cells};
 use super::materials::{Material, top_uv, variant};
 use crate::paint::{Kind, Surface};
-use crate::scene::{CELL, Edge, Face, Floor, MAX_PIECE_CELLS, Side, Vertex, plane_axes};
+use crate::scene::{CELL, Direction, Edge, Face, Floor, MAX_PIECE_CELLS, Side, Vertex, plane_axes};
 
 /// The least drop, in pixels, whose edge is drawn as a brink.
 const BRINK: f64 = 3.0;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use crate::scene::{Color, Property};
+use crate::scene::{Color, Property, Side};
 
 /// A whole number from `MIN` to `MAX`.
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +118,20 @@ impl Points {
             Self::Many(points) => points.iter().map(|point| point.get().into()).collect(),
         }
     }
+}
+
+/// `"north"`, `"east"`, `"south"` or `"west"`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Compass(#[serde(with = "SideName")] pub Side);
+
+#[derive(Deserialize)]
+#[serde(remote = "Side", rename_all = "lowercase")]
+enum SideName {
+    North,
+    East,
+    South,
+    West,
 }
 
 /// `"#rrggbb"`.

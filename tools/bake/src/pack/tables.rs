@@ -6,7 +6,7 @@ use crate::scene::{self, Color, Floor, Scene, WalkCell};
 use crate::{Error, Place, Result, heights};
 use dimetric::map::format::{self, Header, SKY_LEN, Span};
 use dimetric::space::Fx;
-use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface};
+use dimetric::terrain::{CellInfo, Deck, Side, Surface};
 use std::collections::BTreeMap;
 
 /// The header, but for what the views decide.
@@ -69,15 +69,7 @@ fn surface(floor: Floor) -> Surface {
     surface.blocked = floor.blocked;
     surface.fences[Side::East as usize] = floor.fence_x;
     surface.fences[Side::South as usize] = floor.fence_y;
-    surface.ramp = floor.ramp.map(|ramp| Ramp {
-        rise: ramp.rise,
-        uphill: match ramp.up {
-            scene::Side::North => Side::North,
-            scene::Side::East => Side::East,
-            scene::Side::South => Side::South,
-            scene::Side::West => Side::West,
-        },
-    });
+    surface.ramp = floor.ramp;
     surface
 }
 

@@ -10,7 +10,9 @@ mod walk;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use dimetric::map::format;
 use dimetric::space::{Cell, ViewPos};
+pub(crate) use dimetric::terrain::{Ramp, Side};
 pub use glam::{DVec2, DVec3};
 
 pub use color::Color;
@@ -18,14 +20,15 @@ pub use face::{Edge, Face, Origin, Plane, Vertex};
 pub(crate) use face::{Z_SCALE, plane_axes, true_normal};
 pub use texture::Texture;
 pub(crate) use texture::{Note, rgba};
-pub use walk::{Deck, Floor, Ramp, Side, WalkCell, WalkGrid};
+pub(crate) use walk::Direction;
+pub use walk::{Deck, Floor, WalkCell, WalkGrid};
 
 /// World units along a cell's side.
 pub const CELL: f64 = dimetric::space::CELL_UNITS as f64;
 /// The most cells along a map's side.
-pub const MAX_CELLS: usize = 128;
+pub const MAX_CELLS: usize = format::MAX_CELLS;
 /// The greatest height of anything, in pixels. The least is 0.
-pub const MAX_Z: u16 = 1023;
+pub const MAX_Z: u16 = format::MAX_HEIGHT as u16;
 /// The most cells along a piece's side.
 pub const MAX_PIECE_CELLS: usize = 8;
 /// The clear height that a walker needs, in pixels.
@@ -33,15 +36,13 @@ pub const HEADROOM: u16 = 24;
 /// The most phases of a map's animation clock.
 pub const MAX_PHASES: usize = 8;
 /// The most switches in a map.
-pub const MAX_SWITCHES: usize = 15;
+pub const MAX_SWITCHES: usize = format::MAX_SWITCHES;
 /// The most states of a switch.
 pub const MAX_STATES: usize = 4;
 /// The most tags in a map.
 pub const MAX_TAGS: usize = 16;
-/// The most angles in a quarter turn.
-pub const MAX_TURN_STEPS: u8 = 16;
-/// The colours that a map may use over all its angles.
-pub const MAX_COLORS: usize = 199;
+/// The colours that a map may use over all its angles: all entries but the backdrop.
+pub const MAX_COLORS: usize = format::PALETTE_LEN - 1;
 
 /// Everything that is known about a map before it is baked.
 #[derive(Clone, Debug)]

@@ -1,30 +1,24 @@
 //! Where walkers may go: for each cell the ground, and perhaps a deck above it.
 
+use dimetric::terrain::{Ramp, Side};
 use glam::{DVec2, DVec3};
-use serde::Deserialize;
 
 use super::CELL;
 
-/// A side of a cell, or the direction towards it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Side {
-    /// −y.
-    North,
-    /// +x.
-    East,
-    /// +y.
-    South,
-    /// −x.
-    West,
+/// A side of a cell, taken as the way towards it.
+pub(crate) trait Direction: Sized {
+    /// From a cell to its neighbour on this side.
+    fn step(self) -> (i32, i32);
+
+    /// The same as a unit vector.
+    fn vector(self) -> DVec3 {
+        let (x, y) = self.step();
+        DVec3::new(x.into(), y.into(), 0.0)
+    }
 }
 
-impl Side {
-    /// Clockwise from north.
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    /// From a cell to its neighbour on this side.
-    pub const fn step(self) -> (i32, i32) {
+impl Direction for Side {
+    fn step(self) -> (i32, i32) {
         match self {
             Self::North => (0, -1),
             Self::East => (1, 0),
@@ -32,21 +26,6 @@ impl Side {
             Self::West => (-1, 0),
         }
     }
-
-    /// The same as a unit vector.
-    pub fn vector(self) -> DVec3 {
-        let (x, y) = self.step();
-        DVec3::new(x.into(), y.into(), 0.0)
-    }
-}
-
-/// A slope across a whole cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Ramp {
-    /// The high side.
-    pub up: Side,
-    /// Pixels from the low edge to the high one; at least 1.
-    pub rise: u8,
 }
 
 /// A surface that covers one cell.
@@ -68,7 +47,7 @@ impl Floor {
     /// The height at a point given in world units from the cell's least corner.
     pub fn z_at(&self, within: DVec2) -> f64 {
         let climb = self.ramp.map_or(0.0, |ramp| {
-            let along = (within / CELL - 0.5).dot(ramp.up.vector().truncate()) + 0.5;
+            let along = (within / CELL - 0.5).dot(ramp.uphill.vector().truncate()) + 0.5;
             along * f64::from(ramp.rise)
         });
         f64::from(self.z) + climb
@@ -92,8 +71,6 @@ pub struct Deck {
 /// One cell of the walk grid. The default is a gap in the map.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct WalkCell {
-    /// The ground's height in steps, rounded; [`Floor::z`] is exact.
-    pub height: u16,
     /// The ground, or the top of what stands on it. A deck may span a cell that has none.
     pub ground: Option<Floor>,
     /// Whether the ground is water.

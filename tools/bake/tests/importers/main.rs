@@ -95,7 +95,7 @@ fn plan(scene: &Scene) -> Vec<String> {
         };
         let ramp = floor
             .ramp
-            .map(|it| format!("/{:.1}{}", format!("{:?}", it.up), it.rise));
+            .map(|it| format!("/{:.1}{}", format!("{:?}", it.uphill), it.rise));
         let marks = [
             (floor.blocked, '#'),
             (cell.water, '~'),

@@ -1,7 +1,8 @@
 //! What ramps, bridges, fences and solids do to the walk grid, and how scenery falls into pieces.
 
 use dimetric::space::Cell;
-use dimetric_bake::scene::{Floor, Ramp, Scene, Side};
+use dimetric::terrain::{Ramp, Side};
+use dimetric_bake::scene::{Floor, Scene};
 
 use crate::{level, scene};
 
@@ -33,7 +34,16 @@ fn a_long_ramp_climbs_to_the_next_cell_in_every_direction() {
         ));
         for ([x, y], z) in [(low, 6), (high, 15)] {
             let floor = ground(&scene, x, y);
-            assert_eq!((floor.z, floor.ramp), (z, Some(Ramp { up, rise: 9 })));
+            assert_eq!(
+                (floor.z, floor.ramp),
+                (
+                    z,
+                    Some(Ramp {
+                        uphill: up,
+                        rise: 9
+                    })
+                )
+            );
         }
     }
 }
@@ -91,7 +101,13 @@ fn tops_become_floors_ramps_and_decks() {
     assert_eq!(blocked(&scene), ["...."]);
     assert!((0..4).map(|x| ground(&scene, x, 0).z).eq([13, 6, 11, 6]));
     let up = Side::East;
-    assert_eq!(ground(&scene, 2, 0).ramp, Some(Ramp { up, rise: 5 }));
+    assert_eq!(
+        ground(&scene, 2, 0).ramp,
+        Some(Ramp {
+            uphill: up,
+            rise: 5
+        })
+    );
     assert_eq!(scene.grid.get(3, 0).unwrap().deck.unwrap().floor.z, 33);
     assert_eq!(scene.markers[0].position.z, 13.0);
 }

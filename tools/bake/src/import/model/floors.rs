@@ -12,7 +12,7 @@ use glam::{DVec2, DVec3, IVec2};
 
 use crate::geometry::bounds_3d;
 use crate::import::surfaces::{Slab, Surfaces};
-use crate::scene::{CELL, Face, Floor, HEADROOM, Plane, Ramp, Scene, Side, WalkGrid};
+use crate::scene::{CELL, Direction, Face, Floor, HEADROOM, Plane, Ramp, Scene, Side, WalkGrid};
 
 /// A bump no higher than this is walked over, in pixels.
 const BUMP: f64 = 5.0;
@@ -154,7 +154,7 @@ fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab>
         let steepest = (0..4).filter_map(climb).max_by(|a, b| a.1.total_cmp(&b.1));
         let ramp = steepest
             .map(|(up, rise)| Ramp {
-                up,
+                uphill: up,
                 rise: rise.round() as u8,
             })
             .filter(|it| it.rise > 1);

@@ -8,7 +8,7 @@ use glam::{DVec2, DVec3, IVec2};
 use super::art::{Art, Rect};
 use super::hints::{Hints, Kind};
 use super::shape::{Form, Shape, unproject};
-use crate::scene::Side;
+use crate::scene::{Direction, Side};
 
 /// The top and the bottom of a picture's matter, column by column.
 pub(super) struct Silhouette {

@@ -12,7 +12,7 @@
 use glam::{DVec2, DVec3};
 
 use crate::geometry::Camera;
-use crate::scene::Side;
+use crate::scene::{Direction, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Form {

@@ -7,7 +7,7 @@ use super::bodies::{Bodies, Body};
 use super::layers::Layers;
 use super::shape::{Form, Shape, unproject};
 use crate::import::surfaces::{Slab, Surfaces};
-use crate::scene::{CELL, Floor, HEADROOM, Ramp, WalkGrid};
+use crate::scene::{CELL, Direction, Floor, HEADROOM, Ramp, WalkGrid};
 
 /// A prop or a wall lower than this is stepped through, in pixels.
 const ANKLE: f64 = 6.0;
@@ -115,7 +115,7 @@ fn floor(shape: &Shape, cell: IVec2, rise: f64) -> Floor {
     let half = up.map_or(DVec3::ZERO, |up| up.vector()).truncate() * CELL / 2.0;
     let [low, high] = [centre - half, centre + half].map(|at| (shape.height_at(at) + rise).round());
     let ramp = up.map(|up| Ramp {
-        up,
+        uphill: up,
         rise: (high - low).min(dimetric::terrain::MAX_RISE.into()) as u8,
     });
     Floor {

@@ -1,4 +1,4 @@
-//! The two native formats: a CSV of heights, and a TOML scene.
+//! A TOML scene: its settings, grids, switches and places, and the order in which it is built.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -18,41 +18,10 @@ use super::terrain::cell_corner;
 use super::values::Value;
 use crate::files::{Files, Text};
 use crate::scene::{
-    CELL, MAX_STATES, MAX_SWITCHES, Marker, Painting, Property, Region, Scene, State, Switch,
-    WalkGrid,
+    CELL, DEFAULT_STEP, MAX_STATES, MAX_SWITCHES, Marker, Painting, Property, Region, Scene, State,
+    Switch, WalkGrid,
 };
 use crate::{Result, paint};
-
-const DEFAULT_STEP: u8 = 6;
-
-pub(super) fn read_csv(path: &Path, files: &mut Files) -> Result<Scene> {
-    from_heights(&files.text(path)?, files)
-}
-
-/// Heights alone, in the default materials.
-pub(super) fn from_heights(text: &Text, files: &mut Files) -> Result<Scene> {
-    let grid = GridText::whole(text).heights(DEFAULT_STEP)?;
-    let definitions = BTreeMap::new();
-    let mut builder = Builder::new(
-        Scene::new(&text.path, grid.clone()),
-        text,
-        files,
-        &definitions,
-    );
-    let materials = grid.cells().iter().map(|cell| {
-        let name = cell
-            .ground
-            .map(|ground| match (cell.water, ground.blocked) {
-                (true, _) => "water",
-                (_, true) => "rock",
-                _ => "grass",
-            });
-        name.map(|name| builder.material(name, 0..0)).transpose()
-    });
-    let materials: Vec<_> = materials.collect::<Result<_>>()?;
-    builder.add_ground(&materials);
-    Ok(builder.scene)
-}
 
 /// Reads a grid that is either text in the scene or the name of a file.
 fn with_grid<T>(
@@ -78,7 +47,7 @@ fn with_grid<T>(
     read(&GridText::whole(&file))
 }
 
-pub(super) fn read_toml(path: &Path, files: &mut Files) -> Result<Scene> {
+pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
     let text = files.text(path)?;
     let mut document: Document = text.toml()?;
     let mut kinds: PropKinds = Text {

@@ -4,6 +4,7 @@
 mod box_model;
 mod builder;
 mod builtin;
+mod csv;
 mod document;
 mod dress;
 mod ffta;
@@ -45,8 +46,8 @@ pub fn load_with(path: &Path, options: &Options, files: &mut Files) -> Result<Sc
         ));
     }
     let mut scene = match &*extension {
-        "csv" | "tsv" => document::read_csv(path, files)?,
-        "toml" => document::read_toml(path, files)?,
+        "csv" | "tsv" => csv::read(&files.text(path)?, files)?,
+        "toml" => document::read(path, files)?,
         _ if is_tiled => tiled::import(files, path, options.cells_per_tile.unwrap_or(1))?,
         _ if model::is_model(path) => model::import(files, path)?,
         _ => {

@@ -14,6 +14,9 @@ use super::terrain::cell_corner;
 use crate::scene::{CELL, Direction, Side, SwitchState, WalkGrid};
 use crate::{Error, Result};
 
+/// How many cells a solid may reach past the map's edge.
+const OVERHANG: f64 = 8.0;
+
 /// The least corner and the size of the box that a solid is made in, by its name.
 type Boxes = HashMap<String, (DVec3, DVec3)>;
 
@@ -289,6 +292,3 @@ impl Builder<'_> {
         Ok(footings)
     }
 }
-
-/// How many cells a solid may reach past the map's edge.
-const OVERHANG: f64 = 8.0;

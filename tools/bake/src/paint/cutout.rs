@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
+use super::canvas::Canvas;
 use super::chart::Chart;
-use super::sheet::Sheet;
 use super::{Kind, Surface};
 use crate::geometry::{centre, encloses};
 use crate::scene::{Face, Scene};
@@ -50,18 +50,18 @@ pub(super) fn cut(scene: &mut Scene, surfaces: &[Surface]) {
             continue;
         }
         let chart = Chart::of_plane(face.plane().normal);
-        let Some(sheet) = Sheet::as_painted(face, chart) else {
+        let Some(canvas) = Canvas::as_painted(face, chart) else {
             continue;
         };
         let own = &scene.textures[face.texture];
-        let texture = sheet.texture(|texel| {
+        let texture = canvas.texture(|texel| {
             let pixel = chart.pixel(texel.spot);
             let traced = surface.trace.is_empty() || encloses(&surface.trace, centre(pixel));
             let color = painting.color_at(pixel);
             let kept = traced && own.sample(texel.old_uv, 0).is_some();
             color.filter(|color| kept && !surface.without.contains(color))
         });
-        sheet.fit(scene, index, texture);
+        canvas.fit(scene, index, texture);
     }
     complete_crosses(scene, surfaces);
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::sheet::Sheet;
+use super::canvas::Canvas;
 use super::survey::Survey;
 use super::{Kind, Surface};
 use crate::Result;
@@ -89,7 +89,7 @@ impl<'a> Donors<'a> {
                     .is_some_and(|it| it.plain)
             };
             let plain = sighting.pixels.iter().filter(is_plain).count() as f64;
-            let square_on = Sheet::as_painted(face, pool.chart).is_some();
+            let square_on = Canvas::as_painted(face, pool.chart).is_some();
             let worth = 0.5 * plain.ln() + (plain / face.area_vector().length()).min(1.0);
             let traits = Traits::of(scene, index, surface, survey);
             (square_on && plain > 0.0).then_some((index, traits, worth))

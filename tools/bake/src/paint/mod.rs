@@ -7,13 +7,13 @@
 //!            pool, from a donor's, or from its patch
 //! ```
 
+mod canvas;
 mod chart;
 mod coverage;
 mod cutout;
 mod details;
 mod donor;
 mod pool;
-mod sheet;
 mod surface;
 mod survey;
 
@@ -26,11 +26,11 @@ use glam::IVec2;
 use crate::Result;
 use crate::files::Text;
 use crate::scene::{Color, Edge, Note, Origin, Scene, Texture};
+use canvas::{Canvas, Texel};
 use chart::{around, spot};
 use coverage::Coverage;
 use donor::{Donors, overlay};
 use pool::Sample;
-use sheet::{Sheet, Texel};
 pub(crate) use surface::{Kind, Surface};
 use survey::Survey;
 
@@ -79,11 +79,11 @@ impl Painter<'_> {
     }
 
     /// A face's new texture, unless it keeps its own.
-    fn paint(&self, index: usize) -> Option<(Sheet, Texture, Origin)> {
+    fn paint(&self, index: usize) -> Option<(Canvas, Texture, Origin)> {
         let (face, survey) = (&self.scene.faces[index], self.survey);
         let (number, sighting) = (face.surface?, &survey.sightings[index]);
         let (kind, own_pool) = (self.surfaces[number].kind, &survey.pools[sighting.pool]);
-        let (chart, as_painted) = (own_pool.chart, Sheet::as_painted(face, own_pool.chart));
+        let (chart, as_painted) = (own_pool.chart, Canvas::as_painted(face, own_pool.chart));
         let square_on = as_painted.is_some();
         let seen = square_on && !sighting.pixels.is_empty();
         let source = self.source(index, number, square_on);
@@ -95,8 +95,8 @@ impl Painter<'_> {
             }
             _ => None,
         };
-        let sheet = match &loan {
-            Some((_, place)) if !seen => Sheet::laid_out(face, place)?,
+        let canvas = match &loan {
+            Some((_, place)) if !seen => Canvas::laid_out(face, place)?,
             None if !seen && source == Source::Patch => return None,
             _ => as_painted?,
         };
@@ -114,7 +114,7 @@ impl Painter<'_> {
                 return exact(color);
             } else if keeps_shape && old.sample(texel.old_uv, 0).is_none() {
                 return exact(None);
-            } else if seen && !has_holes && !sheet.covers(texel.spot) {
+            } else if seen && !has_holes && !canvas.covers(texel.spot) {
                 // Other angles see a sliver of the texels along the face's edges.
                 let beside = own_pool.get(texel.spot).map(|it| it.color);
                 let inside = || around(texel.spot, 1).find_map(|at| painted.get(&at).copied());
@@ -139,14 +139,14 @@ impl Painter<'_> {
             }
         };
         let mut notes = Vec::new();
-        let mut texture = sheet.texture(|texel| {
+        let mut texture = canvas.texture(|texel| {
             let (color, origin, relight) = color_of(texel);
             notes.push(Note { origin, relight });
             color
         });
         texture.notes = notes;
         Some((
-            sheet,
+            canvas,
             texture,
             if seen { Origin::Painted } else { Origin::Donor },
         ))
@@ -191,10 +191,10 @@ pub(crate) fn apply(
         .collect();
     for (face, sighting) in scene.faces.iter_mut().zip(&survey.sightings) {
         face.glimpsed = !sighting.pixels.is_empty()
-            && Sheet::as_painted(face, survey.pools[sighting.pool].chart).is_none();
+            && Canvas::as_painted(face, survey.pools[sighting.pool].chart).is_none();
     }
-    for (index, (sheet, texture, origin)) in painted {
-        sheet.fit(scene, index, texture);
+    for (index, (canvas, texture, origin)) in painted {
+        canvas.fit(scene, index, texture);
         (scene.faces[index].lit, scene.faces[index].origin) = (false, origin);
     }
     cutout::complete_crosses(scene, surfaces);

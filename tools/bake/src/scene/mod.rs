@@ -29,6 +29,8 @@ pub const CELL: f64 = dimetric::space::CELL_UNITS as f64;
 pub const MAX_CELLS: usize = format::MAX_CELLS;
 /// The greatest height of anything, in pixels. The least is 0.
 pub const MAX_Z: u16 = format::MAX_HEIGHT as u16;
+/// Pixels in a step of height, unless the map says otherwise.
+pub const DEFAULT_STEP: u8 = 6;
 /// The most cells along a piece's side.
 pub const MAX_PIECE_CELLS: usize = 8;
 /// The clear height that a walker needs, in pixels.
@@ -104,11 +106,8 @@ impl Scene {
             markers: Vec::new(),
             regions: Vec::new(),
             switches: Vec::new(),
-            clock: Clock {
-                phases: 1,
-                ticks: 12,
-            },
-            step: 6,
+            clock: Clock::STILL,
+            step: DEFAULT_STEP,
             sky: [
                 Color::from_rgb8([0x58, 0x88, 0xd0]),
                 Color::from_rgb8([0xc8, 0xe0, 0xf0]),
@@ -245,6 +244,14 @@ pub struct Clock {
     pub phases: u8,
     /// 60ths of a second in each phase.
     pub ticks: u8,
+}
+
+impl Clock {
+    /// That of a map with no animation.
+    pub(crate) const STILL: Self = Self {
+        phases: 1,
+        ticks: 12,
+    };
 }
 
 /// The sun, fixed in the world.

@@ -13,7 +13,7 @@ use std::path::Path;
 
 use glam::{DAffine3, DVec3};
 
-use super::{document, surfaces};
+use super::{csv, surfaces};
 use crate::files::{Files, Text};
 use crate::geometry::bounds_3d;
 use crate::scene::{CELL, Color, Face, MAX_CELLS, MAX_Z, Scene, Texture, WalkGrid, Z_SCALE};
@@ -107,7 +107,7 @@ pub(super) fn import(files: &mut Files, path: &Path) -> Result<Scene> {
 /// Level grass, as a CSV of heights gives it.
 fn lawn(files: &mut Files, path: &Path, [width, depth]: [usize; 2]) -> Result<Scene> {
     let content = (vec!["1"; width].join(",") + "\n").repeat(depth);
-    document::from_heights(
+    csv::read(
         &Text {
             path: path.to_owned(),
             content,

@@ -2,87 +2,17 @@
 
 use glam::{DVec2, IVec2};
 
+use super::animation::frames_by_phase;
 use super::layers::Grid;
+use super::rect::Rect;
 use super::tilesets::{Clip, FLIPS, Tile};
 use crate::Result;
-use crate::scene::{Clock, Color, MAX_PHASES};
+use crate::scene::{Clock, Color};
 
 /// The most pixels from a tile's cell to the far edge of its scaled picture.
 const MAX_REACH: f64 = 1024.0;
 /// The most pixels of scaled pictures, each counted once for every phase in which it differs.
 const MAX_PIXELS: usize = 1 << 25;
-
-/// A rectangle of pixels, `max` excluded.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Rect {
-    pub min: IVec2,
-    pub max: IVec2,
-}
-
-impl Rect {
-    /// The least rectangle around some pixels; empty if there are none.
-    pub fn around(pixels: impl Iterator<Item = IVec2>) -> Self {
-        let rects = pixels.map(|min| Self { min, max: min + 1 });
-        rects.reduce(Self::union).unwrap_or(Self {
-            min: IVec2::ZERO,
-            max: IVec2::ZERO,
-        })
-    }
-
-    /// The pixels that some points touch.
-    pub fn holding(points: impl Iterator<Item = DVec2>) -> Self {
-        Self::around(points.map(|at| at.floor().as_ivec2()))
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.min(other.min),
-            max: self.max.max(other.max),
-        }
-    }
-
-    pub fn overlap(self, other: Self) -> Self {
-        Self {
-            min: self.min.max(other.min),
-            max: self.max.min(other.max),
-        }
-    }
-
-    pub fn moved(self, by: IVec2) -> Self {
-        Self {
-            min: self.min + by,
-            max: self.max + by,
-        }
-    }
-
-    pub fn grown(self, by: i32) -> Self {
-        Self {
-            min: self.min - by,
-            max: self.max + by,
-        }
-    }
-
-    pub fn size(self) -> IVec2 {
-        (self.max - self.min).max(IVec2::ZERO)
-    }
-
-    pub fn area(self) -> usize {
-        self.size().x as usize * self.size().y as usize
-    }
-
-    /// In reading order.
-    pub fn pixels(self) -> impl Iterator<Item = IVec2> + Clone {
-        let row = move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y));
-        (self.min.y..self.max.y).flat_map(row)
-    }
-
-    #[inline]
-    pub fn index(self, at: IVec2) -> Option<usize> {
-        let (within, size) = (at - self.min, self.max - self.min);
-        let inside = within.cmpge(IVec2::ZERO).all() && within.cmplt(size).all();
-        inside.then(|| (within.y * size.x + within.x) as usize)
-    }
-}
 
 /// Red, green and blue, already multiplied by the alpha that follows them.
 pub(super) type Paint = [u8; 4];
@@ -245,66 +175,6 @@ fn classify(pixels: &[[u8; 4]]) -> Vec<Stuff> {
         _ => Stuff::Air,
     };
     pixels.iter().map(stuff).collect()
-}
-
-fn milliseconds(tile: &Tile) -> u64 {
-    tile.frames.iter().map(|it| u64::from(it.1)).sum()
-}
-
-/// The one clock that comes nearest to all of a map's animations, and whether it is exact.
-pub(super) fn clock<'a>(tiles: impl Iterator<Item = &'a Tile<'a>> + Clone) -> (Clock, bool) {
-    let animated = tiles.filter(|tile| tile.frames.len() > 1);
-    let Some(longest) = animated.clone().map(milliseconds).max() else {
-        return (
-            Clock {
-                phases: 1,
-                ticks: 12,
-            },
-            true,
-        );
-    };
-    // Every frame must last a whole number of phases, and every loop must divide the clock's.
-    let suits = |period: u64, phases: u64| {
-        animated.clone().all(|tile| {
-            let whole = |frame: &(Clip, u32)| (u64::from(frame.1) * phases).is_multiple_of(period);
-            period.is_multiple_of(milliseconds(tile)) && tile.frames.iter().all(whole)
-        })
-    };
-    let most = MAX_PHASES as u64;
-    let mut choices = (2..=most).flat_map(|phases| (1..=4).map(move |n| (longest * n, phases)));
-    let exact = choices.find(|&(period, phases)| suits(period, phases));
-    let (period, phases) = exact.unwrap_or((longest, most));
-    let ticks = (period as f64 * 0.06 / phases as f64)
-        .round()
-        .clamp(1.0, 255.0) as u8;
-    (
-        Clock {
-            phases: phases as u8,
-            ticks,
-        },
-        exact.is_some(),
-    )
-}
-
-fn frames_by_phase<'a>(tile: &'a Tile, clock: Clock) -> impl Iterator<Item = &'a Clip> {
-    let phases = if tile.frames.len() > 1 {
-        u64::from(clock.phases)
-    } else {
-        1
-    };
-    let (length, period) = (
-        milliseconds(tile),
-        phases as f64 * f64::from(clock.ticks) / 0.06,
-    );
-    let loops = ((period / length as f64).round() as u64).clamp(1, (phases / 2).max(1));
-    (0..phases).filter_map(move |phase| {
-        let (time, mut end) = (phase * loops * length / phases % length, 0);
-        let showing = tile.frames.iter().find(|frame| {
-            end += u64::from(frame.1);
-            time < end
-        });
-        showing.map(|frame| &frame.0)
-    })
 }
 
 /// A clip, flipped and laid over a rectangle of the view.

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 
 use glam::IVec2;
 
-use super::art::{Art, Paint, Rect, Stuff, color};
+use super::art::{Art, Paint, Stuff, color};
+use super::rect::Rect;
 use crate::scene::Color;
 
 /// The side of a square of the index, in pixels.

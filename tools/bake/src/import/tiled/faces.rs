@@ -9,11 +9,12 @@ use std::collections::{BTreeMap, HashMap};
 use dimetric::space::ViewPos;
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::{Art, Rect};
+use super::art::Art;
 use super::bodies::{Bodies, Body};
 use super::collage::{Collage, Stamp};
 use super::facade::Facade;
 use super::levels::Columns;
+use super::rect::Rect;
 use super::shape::{Form, project, unproject};
 use super::skin::{Skin, unlit};
 use crate::geometry::{Camera, Linear};

@@ -5,8 +5,9 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::{Art, Rect};
+use super::art::Art;
 use super::hints::{Hints, Kind};
+use super::rect::Rect;
 use super::shape::{Form, Shape, unproject};
 use crate::scene::{Direction, Side};
 

@@ -2,12 +2,14 @@
 //!
 //! ```text
 //!   tree, data, layers, tilesets    the files
-//!   art, collage                    each tile's picture, and the map as Tiled draws it
+//!   art, animation, pictures        each tile's picture
+//!   collage                         the map as Tiled draws it
 //!   fit, shape, bodies, levels      what solid each picture shows, and how high it stands
 //!   skin, facade, faces             the pictures projected onto those solids
 //!   walk, objects                   the walk grid, markers and regions
 //! ```
 
+mod animation;
 mod art;
 mod bodies;
 mod collage;
@@ -19,36 +21,35 @@ mod hints;
 mod layers;
 mod levels;
 mod objects;
+mod pictures;
+mod rect;
 mod shape;
 mod skin;
 mod tilesets;
 mod tree;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use glam::IVec2;
 
 use super::surfaces;
 use crate::files::Files;
-use crate::scene::{CELL, Clock, Color, MAX_CELLS, MAX_Z, Scene};
+use crate::scene::{CELL, Color, MAX_CELLS, MAX_Z, Scene};
 use crate::{Error, Result};
-use art::{Art, Rect};
 use bodies::Bodies;
-use collage::Stamp;
-use hints::{Hints, Kind};
+use hints::Kind;
 use layers::{Grid, Layers};
-use tilesets::Tilesets;
+use pictures::Pictures;
+use rect::Rect;
 use tree::Document;
 
 /// The most cells that a tile may cover along its side.
 const MAX_CELLS_PER_TILE: u8 = 8;
-/// The most pixels that all of a map's tiles may draw, counting those that are drawn over.
-const MAX_DRAWN_PIXELS: usize = 1 << 26;
 
 /// Reads a TMX or JSON map.
-pub(crate) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Result<Scene> {
+pub(super) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Result<Scene> {
     if !(1..=MAX_CELLS_PER_TILE).contains(&cells_per_tile) {
         return Err(Error::new(
             path,
@@ -127,93 +128,6 @@ pub(crate) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Resu
     Ok(scene)
 }
 
-/// Every picture that is drawn, and where.
-struct Pictures {
-    arts: Vec<Art>,
-    /// One for each picture.
-    hints: Vec<Hints>,
-    stamps: Vec<Stamp>,
-    clock: Clock,
-}
-
-impl Pictures {
-    fn read(
-        file: &Document,
-        files: &mut Files,
-        grid: Grid,
-        layers: &Layers,
-        notes: &mut Vec<String>,
-    ) -> Result<Self> {
-        let external = tilesets::read_external(file, files)?;
-        let mut tilesets = Tilesets::new(file, &external)?;
-        let used = layers.drawn.iter().flat_map(|layer| &layer.tiles);
-        let (mut tiles, mut unknown) = (BTreeMap::new(), Vec::new());
-        for global in used.map(|it| it.1).collect::<BTreeSet<u32>>() {
-            match tilesets.tile(files, global)? {
-                Some(tile) => drop(tiles.insert(global, tile)),
-                None => unknown.push(global),
-            }
-        }
-        if let [first, ..] = *unknown {
-            notes.push(format!(
-                "ignored tile numbers that no tileset has ({}, such as {first})",
-                unknown.len()
-            ));
-        }
-        if tiles
-            .values()
-            .any(|tile| tile.elements[0].child("objectgroup").is_some())
-        {
-            notes.push(
-                "ignored the collision shapes of tiles; give such a tile `blocked`".to_owned(),
-            );
-        }
-        let (clock, exact) = art::clock(tiles.values());
-        if !exact {
-            notes.push(format!(
-                "animations were fitted to one loop of {} phases",
-                clock.phases
-            ));
-        }
-        let mut found = Self {
-            arts: Vec::new(),
-            hints: Vec::new(),
-            stamps: Vec::new(),
-            clock,
-        };
-        let mut numbers = HashMap::new();
-        let (mut made, mut drawn, mut remarks) = (0, 0, Vec::new());
-        for (layer, source) in layers.drawn.iter().enumerate() {
-            let tint = source.setting.tint;
-            for &(at, global) in &source.tiles {
-                let Some(tile) = tiles.get(&global) else {
-                    continue;
-                };
-                let art = *numbers
-                    .entry((global, tint.map(f64::to_bits)))
-                    .or_insert(found.arts.len());
-                if art == found.arts.len() {
-                    found
-                        .arts
-                        .push(Art::new(tile, global, tint, grid, clock, &mut made)?);
-                    found
-                        .hints
-                        .push(hints::read(tile, global, grid, &mut remarks)?);
-                }
-                drawn += found.arts[art].rect.area();
-                found.stamps.push(Stamp { art, at, layer });
-            }
-            if drawn > MAX_DRAWN_PIXELS {
-                let cause =
-                    format!("a map's tiles may draw at most {MAX_DRAWN_PIXELS} pixels in all");
-                return Err(file.error(source.element, cause));
-            }
-        }
-        notes.extend(remarks.into_iter().collect::<BTreeSet<_>>());
-        Ok(found)
-    }
-}
-
 /// The cells that the map needs. Things that only lean over its edge add none.
 fn extent(bodies: &Bodies, span: f64) -> Option<Rect> {
     let cells = |body: &bodies::Body| match body.shape.fills_tile(span) {
@@ -280,7 +194,10 @@ fn guesses(bodies: &Bodies, layers: &Layers, grid: Grid) -> Vec<String> {
                 .map(|&halves| (f64::from(halves) / 2.0).to_string())
                 .collect();
             let (name, levels) = (source.element.name(), levels.join(", "));
-            notes.push(format!("guessed that the layer {name:?} is on level {levels}; its `level` property overrides"));
+            notes.push(format!(
+                "guessed that the layer {name:?} is on level {levels}; its `level` property \
+                 overrides"
+            ));
         }
     }
     notes

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashMap};
 use dimetric::space::Cell;
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::Rect;
 use super::layers::{Grid, Layers, Setting};
 use super::levels::Columns;
+use super::rect::Rect;
 use super::shape::unproject;
 use super::tree::{Document, Element};
 use super::walk;

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::{Art, Rect, color};
+use super::art::{Art, color};
 use super::facade::Facade;
+use super::rect::Rect;
 use super::shape::{Donor, Form, Polygon, Shape, project, unproject};
 use crate::scene::{Color, Face, Origin, Scene, Texture, Vertex};
 

@@ -2,9 +2,10 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::{Art, Rect};
+use super::art::Art;
 use super::bodies::{Bodies, Body};
 use super::layers::Layers;
+use super::rect::Rect;
 use super::shape::{Form, Shape, unproject};
 use crate::import::surfaces::{Slab, Surfaces};
 use crate::scene::{CELL, Direction, Floor, HEADROOM, Ramp, WalkGrid};

@@ -19,7 +19,7 @@ pub(super) struct Texel {
     pub old_uv: DVec2,
 }
 
-pub(super) struct Sheet {
+pub(super) struct Canvas {
     /// The face's corners in the chart.
     corners: Vec<DVec2>,
     position: Linear<DVec3>,
@@ -28,17 +28,17 @@ pub(super) struct Sheet {
     size: IVec2,
 }
 
-impl Sheet {
+impl Canvas {
     /// For a face as the painting shows it; `None` if that is edge-on, or too nearly so.
     pub fn as_painted(face: &Face, chart: Chart) -> Option<Self> {
-        let sheet = Self::laid_out(face, |at| chart.of_world(at))?;
+        let canvas = Self::laid_out(face, |at| chart.of_world(at))?;
         let stretch = |axis| {
-            sheet
+            canvas
                 .position
                 .at(axis)
-                .distance(sheet.position.at(DVec2::ZERO))
+                .distance(canvas.position.at(DVec2::ZERO))
         };
-        (stretch(DVec2::X).max(stretch(DVec2::Y)) <= GRAZING).then_some(sheet)
+        (stretch(DVec2::X).max(stretch(DVec2::Y)) <= GRAZING).then_some(canvas)
     }
 
     /// For a face whose points go to a chart by any linear rule; `None` if they go to a line.
@@ -73,7 +73,7 @@ impl Sheet {
         })
     }
 
-    /// Puts a texture of this sheet on its face.
+    /// Puts a texture of this canvas on its face.
     pub fn fit(&self, scene: &mut Scene, face: usize, texture: Texture) {
         let texture = scene.add_texture(texture);
         let face = &mut scene.faces[face];

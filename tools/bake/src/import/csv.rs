@@ -1,0 +1,33 @@
+//! A map of heights alone, in the built-in materials.
+
+use std::collections::BTreeMap;
+
+use super::builder::Builder;
+use super::grid_text::GridText;
+use crate::Result;
+use crate::files::{Files, Text};
+use crate::scene::{DEFAULT_STEP, Scene};
+
+pub(super) fn read(text: &Text, files: &mut Files) -> Result<Scene> {
+    let grid = GridText::whole(text).heights(DEFAULT_STEP)?;
+    let definitions = BTreeMap::new();
+    let mut builder = Builder::new(
+        Scene::new(&text.path, grid.clone()),
+        text,
+        files,
+        &definitions,
+    );
+    let materials = grid.cells().iter().map(|cell| {
+        let name = cell
+            .ground
+            .map(|ground| match (cell.water, ground.blocked) {
+                (true, _) => "water",
+                (_, true) => "rock",
+                _ => "grass",
+            });
+        name.map(|name| builder.material(name, 0..0)).transpose()
+    });
+    let materials: Vec<_> = materials.collect::<Result<_>>()?;
+    builder.add_ground(&materials);
+    Ok(builder.scene)
+}

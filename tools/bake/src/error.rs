@@ -95,17 +95,11 @@ impl Error {
         self
     }
 
-    /// Offers the known name nearest to a `wrong` one, or lists them all if none is near.
+    /// Adds a [`suggestion`] for a `wrong` name.
     #[must_use]
     pub fn suggesting<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
-        let wrong = wrong.to_lowercase();
-        let distance = |name: &str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
-        match known.iter().min_by_key(|name| distance(name)) {
-            Some(name) if distance(name) <= (wrong.len() / 3).max(1) => {
-                self.with_help(format!("did you mean `{name}`?"))
-            }
-            Some(_) => self.with_help(format!("the choices are `{}`", known.join("`, `"))),
+        match suggestion(wrong, known) {
+            Some(help) => self.with_help(help),
             None => self,
         }
     }
@@ -145,6 +139,21 @@ impl Error {
     pub fn cause(&self) -> &str {
         &self.0.cause
     }
+}
+
+/// Offers the known name nearest to a `wrong` one, or lists them all if none is near.
+pub(crate) fn suggestion<'a>(
+    wrong: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let known: Vec<&str> = known.into_iter().collect();
+    let wrong = wrong.to_lowercase();
+    let distance = |name: &str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
+    let nearest = known.iter().min_by_key(|name| distance(name))?;
+    Some(match distance(nearest) <= (wrong.len() / 3).max(1) {
+        true => format!("did you mean `{nearest}`?"),
+        false => format!("the choices are `{}`", known.join("`, `")),
+    })
 }
 
 impl fmt::Display for Error {

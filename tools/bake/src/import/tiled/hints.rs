@@ -3,8 +3,9 @@
 use super::layers::Grid;
 use super::shape::{Form, Shape};
 use super::tilesets::{FLIPS, Tile};
+use crate::Result;
+use crate::error::suggestion;
 use crate::scene::{MAX_Z, Side};
-use crate::{Error, Result};
 
 const KEYS: [&str; 5] = ["shape", "up", "height", "blocked", "water"];
 const SIDES: [(&str, Side); 4] = [
@@ -64,27 +65,16 @@ pub(super) struct Hints {
 /// Tilesets are shared with other engines, whose properties may have these names too. So what is
 /// not understood is only noted.
 pub(super) fn read(tile: &Tile, global: u32, grid: Grid, notes: &mut Vec<String>) -> Result<Hints> {
-    let mut note = |error: Error| {
-        let help = error
-            .to_string()
-            .rsplit_once("help: ")
-            .map(|it| format!("; {}", it.1));
-        notes.push(format!(
-            "{}: {}{}",
-            tile.name,
-            error.cause(),
-            help.unwrap_or_default()
-        ));
-    };
+    let mut note = |remark: String| notes.push(format!("{}: {remark}", tile.name));
     for property in tile.elements.iter().flat_map(|it| it.properties()) {
         let name = property.name().trim().to_lowercase();
         let near = KEYS
             .iter()
             .find(|key| key.len() > 4 && strsim::damerau_levenshtein(key, &name) == 1);
         if let Some(key) = near.filter(|_| name != "weight") {
-            note(
-                Error::new("", format!("ignored the property `{name}`")).suggesting(&name, [*key]),
-            );
+            note(format!(
+                "ignored the property `{name}`; did you mean `{key}`?"
+            ));
         }
     }
     let property = |name: &str| tile.elements.iter().find_map(|it| it.property(name));
@@ -118,8 +108,10 @@ pub(super) fn read(tile: &Tile, global: u32, grid: Grid, notes: &mut Vec<String>
     })
 }
 
-fn choose<T: Copy>(key: &str, word: &str, choices: &[(&str, T)]) -> Result<T> {
+fn choose<T: Copy>(key: &str, word: &str, choices: &[(&str, T)]) -> Result<T, String> {
     let found = choices.iter().find(|it| it.0 == word).map(|it| it.1);
-    let unknown = || Error::new("", format!("ignored `{key}` = {word:?}"));
-    found.ok_or_else(|| unknown().suggesting(word, choices.iter().map(|it| it.0)))
+    found.ok_or_else(|| {
+        let help = suggestion(word, choices.iter().map(|it| it.0)).unwrap_or_default();
+        format!("ignored `{key}` = {word:?}; {help}")
+    })
 }

@@ -4,31 +4,14 @@ use super::facings::{self, Lists};
 use super::image::{Clip, Timeline};
 use super::picture::Picture;
 use asefile::{AnimationDirection, AsepriteFile, Tag};
-use std::cell::Cell;
 
 /// Pixels in all frames together. A damaged header can claim far more than memory holds.
 const MAX_PIXELS: u64 = 1 << 26;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Timeline, String> {
-    without_panic(|| decode(bytes)).unwrap_or_else(|| Err("damaged Aseprite file".into()))
-}
-
-/// asefile panics on some damaged files. This turns that into `None`, with nothing printed.
-fn without_panic<T>(work: impl FnOnce() -> T + std::panic::UnwindSafe) -> Option<T> {
-    thread_local!(static QUIET: Cell<bool> = const { Cell::new(false) });
-    static HOOK: std::sync::Once = std::sync::Once::new();
-    HOOK.call_once(|| {
-        let usual = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            if !QUIET.get() {
-                usual(panic);
-            }
-        }));
-    });
-    QUIET.set(true);
-    let result = std::panic::catch_unwind(work);
-    QUIET.set(false);
-    result.ok()
+    // asefile panics on some damaged files. The panic hook is the host's, so it still reports that.
+    let decoded = std::panic::catch_unwind(|| decode(bytes));
+    decoded.unwrap_or_else(|_| Err("damaged Aseprite file".into()))
 }
 
 fn decode(bytes: &[u8]) -> Result<Timeline, String> {

@@ -35,6 +35,6 @@ pub use build::Build;
 pub use error::{Error, Place, Result};
 pub use options::Options;
 pub use output::write_file;
-pub use preview::{origin_picture, write_png};
+pub use preview::{indices, origin_picture, palette, write_png};
 pub use report::{Report, Usage};
 pub use sheet::{BakedSheet, SheetDraft, bake_sheet};

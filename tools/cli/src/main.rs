@@ -6,6 +6,7 @@ mod maps;
 mod new;
 mod preview;
 mod terminal;
+mod turntable;
 mod viewer;
 mod watch;
 

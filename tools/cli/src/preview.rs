@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use dimetric::space::Dock;
 use dimetric_bake::import::Files;
-use dimetric_bake::{Options, origin_picture, render, write_png};
+use dimetric_bake::{Options, origin_picture, render, write_file, write_png};
 
 use crate::maps::{announce, has_extension, protect};
-use crate::{Source, terminal, watch};
+use crate::{Source, terminal, turntable, watch};
 
 #[derive(Args)]
 pub struct Preview {
@@ -85,7 +85,9 @@ impl Preview {
             protect(&self.inputs(files), output)?;
             if self.is_turn() {
                 let label = format!("Drawing {}", output.display());
-                terminal::with_progress(&label, || baked.write_turntable(output))?;
+                let gif = terminal::with_progress(&label, || turntable::encode(baked.map()));
+                let gif = gif.with_context(|| format!("{}: cannot encode it", output.display()))?;
+                write_file(output, &gif)?;
             } else {
                 write_png(output, &baked.preview(dock))?;
             }

@@ -2,7 +2,8 @@
 //!
 //! With no arguments it bakes generated maps of hills, water and trees, with the default turn.
 
-use dimetric_bake::{Options, bake_map, write_file};
+use dimetric_bake::internal::{report, write_file};
+use dimetric_bake::{Options, bake_map};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -35,7 +36,7 @@ fn time(path: &Path) -> dimetric_bake::Result<()> {
     println!(
         "{}: {seconds:.2} s on {threads} threads\n{}",
         map.map().name(),
-        map.report()
+        report(&map)
     );
     map.warnings()
         .iter()

@@ -2,7 +2,7 @@
 
 use crate::blob::Blob;
 use crate::files::Files;
-use crate::import::{self};
+use crate::import;
 use crate::report::{CARTRIDGE, Report};
 use crate::scene::Scene;
 use crate::{Error, Options, Place, Result, pack};
@@ -13,6 +13,17 @@ use std::mem::offset_of;
 use std::path::{Path, PathBuf};
 
 /// The bytes of a `.dmap`, known to be sound.
+///
+/// ```no_run
+/// use dimetric_bake::{Options, bake_map};
+///
+/// let baked = bake_map("maps/yard.toml", &Options::default())?;
+/// for warning in baked.warnings() {
+///     eprintln!("warning: {warning}");
+/// }
+/// assert!(baked.map().marker("start").is_ok());
+/// # Ok::<(), dimetric_bake::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct BakedMap {
     blob: Blob,
@@ -21,7 +32,8 @@ pub struct BakedMap {
     inputs: Vec<PathBuf>,
 }
 
-/// Bakes a map from any supported source, told by its extension. A `.dmap` is opened as it is.
+/// Bakes a map from a CSV of heights, a TOML scene, a Tiled map, an OBJ or a MagicaVoxel model,
+/// told by its extension. A `.dmap` is [opened](BakedMap::open) as it is.
 pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
     let path = path.as_ref();
     if Files::extension(path) != "dmap" {
@@ -83,11 +95,6 @@ impl BakedMap {
         Map::from_bytes(self.blob.leak()).expect("it was baked or verified")
     }
 
-    /// What it takes of the console.
-    pub fn report(&self) -> Report {
-        Report::new(self.map(), self.budget)
-    }
-
     /// What the author should hear of, such as a reduced palette or a shortened turn.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
@@ -97,6 +104,11 @@ impl BakedMap {
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }
+}
+
+/// What a map takes of the console.
+pub fn report(baked: &BakedMap) -> Report {
+    Report::new(baked.map(), baked.budget)
 }
 
 /// The offset and the cause of the first fault.

@@ -1,6 +1,7 @@
 //! Baking from a game's `build.rs`.
 
-use crate::{Error, Options, Result, bake_map, bake_sheet, write_file};
+use crate::output::write_file;
+use crate::{Error, Options, Result, bake_map, bake_sheet};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +9,11 @@ use std::path::{Path, PathBuf};
 /// them by their file names without the extension. Cargo bakes again when any source changes.
 ///
 /// ```no_run
-/// dimetric_bake::Build::new()
+/// use dimetric_bake::{Build, Options};
+///
+/// Build::new()
 ///     .map("maps/yard.toml")
+///     .map_as("yard-white", "maps/yard.toml", Options::default().white(true))
 ///     .sheet("gfx/kid.toml")
 ///     .run();
 /// ```
@@ -33,7 +37,7 @@ impl Build {
         Self::default()
     }
 
-    /// Adds a map.
+    /// Adds a map: any file that [`bake_map`] takes.
     pub fn map(self, source: impl AsRef<Path>) -> Self {
         self.job(source.as_ref(), None, Some(Options::default()))
     }
@@ -44,7 +48,7 @@ impl Build {
         self.job(source.as_ref(), Some(name), Some(options))
     }
 
-    /// Adds a sprite sheet.
+    /// Adds a sprite sheet: any file that [`bake_sheet`] takes.
     pub fn sheet(self, source: impl AsRef<Path>) -> Self {
         self.job(source.as_ref(), None, None)
     }
@@ -60,28 +64,29 @@ impl Build {
     }
 
     /// Bakes everything. Each fault becomes an error of Cargo's, which fails the build.
+    ///
+    /// Outside a build script, where `OUT_DIR` is not set, it says so and exits with status 1.
     pub fn run(self) {
         let Some(folder) = std::env::var_os("OUT_DIR") else {
             eprintln!("error: OUT_DIR is not set: call `Build::run` from a build script");
             std::process::exit(1);
         };
-        for line in self.run_in(Path::new(&folder)) {
+        for line in run_build(&self, Path::new(&folder)) {
             println!("{line}");
         }
     }
+}
 
-    /// Bakes everything into `folder`, and returns the instructions for Cargo.
-    #[doc(hidden)]
-    pub fn run_in(self, folder: &Path) -> Vec<String> {
-        let mut run = Run::default();
-        for job in &self.jobs {
-            run.watch(std::slice::from_ref(&job.source));
-            if let Err(error) = run.bake(job, folder) {
-                run.say("error", &error.to_string());
-            }
+/// Bakes everything into `folder`, and returns the instructions for Cargo.
+pub fn run_build(build: &Build, folder: &Path) -> Vec<String> {
+    let mut run = Run::default();
+    for job in &build.jobs {
+        run.watch(std::slice::from_ref(&job.source));
+        if let Err(error) = run.bake(job, folder) {
+            run.say("error", &error.to_string());
         }
-        run.lines
     }
+    run.lines
 }
 
 #[derive(Default)]

@@ -33,10 +33,11 @@ pub enum Place {
 }
 
 /// Bad input, or a file that cannot be read or written.
-#[derive(Clone, PartialEq, Eq)]
+///
+/// `Display` gives the whole message: the file, the place, the cause, and often the line at fault
+/// and a hint. The wording may change in any release.
 pub struct Error(Box<Details>);
 
-#[derive(Clone, PartialEq, Eq)]
 struct Details {
     file: PathBuf,
     place: Option<Place>,
@@ -47,7 +48,7 @@ struct Details {
 
 impl Error {
     /// A fault in `file`. The cause starts in lower case and has no full stop.
-    pub fn new(file: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
+    pub(crate) fn new(file: impl AsRef<Path>, cause: impl fmt::Display) -> Self {
         Self(Box::new(Details {
             file: file.as_ref().to_owned(),
             place: None,
@@ -59,14 +60,14 @@ impl Error {
 
     /// Says where in the file the fault is.
     #[must_use]
-    pub fn at(mut self, place: Place) -> Self {
+    pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
     }
 
     /// Places the fault at a range of bytes in the file's `text`, and quotes that line.
     #[must_use]
-    pub fn at_span(mut self, text: &str, span: Range<usize>) -> Self {
+    pub(crate) fn at_span(mut self, text: &str, span: Range<usize>) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
@@ -90,14 +91,18 @@ impl Error {
 
     /// Says how to put it right.
     #[must_use]
-    pub fn with_help(mut self, help: impl fmt::Display) -> Self {
+    pub(crate) fn with_help(mut self, help: impl fmt::Display) -> Self {
         self.0.help = Some(help.to_string());
         self
     }
 
     /// Adds a [`suggestion`] for a `wrong` name.
     #[must_use]
-    pub fn suggesting<'a>(self, wrong: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn suggesting<'a>(
+        self,
+        wrong: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
         match suggestion(wrong, known) {
             Some(help) => self.with_help(help),
             None => self,

@@ -20,8 +20,7 @@ pub struct Files {
 
 /// A text file, with no byte order mark and with `\n` ending its lines.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Text {
+pub(crate) struct Text {
     /// Where it came from.
     pub path: PathBuf,
     /// What it says.
@@ -35,14 +34,14 @@ impl Files {
     }
 
     /// A file's extension in lower case; empty if it has none.
-    pub fn extension(path: &Path) -> String {
+    pub(crate) fn extension(path: &Path) -> String {
         let extension = path.extension().unwrap_or_default();
         extension.to_string_lossy().to_lowercase()
     }
 
     /// The file that the file `from` calls `name`. As on Windows, a backslash separates folders,
     /// and a name that matches only in another case is found.
-    pub fn resolve(from: &Path, name: &str) -> PathBuf {
+    pub(crate) fn resolve(from: &Path, name: &str) -> PathBuf {
         let folder = from.parent().unwrap_or(Path::new(""));
         let name = name.replace('\\', "/");
         let mut path = folder.to_owned();
@@ -70,7 +69,7 @@ impl Files {
     }
 
     /// Reads a file as it is.
-    pub fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+    pub(crate) fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
         if !self.read.iter().any(|known| known == path) {
             self.read.push(path.to_owned());
         }
@@ -81,7 +80,7 @@ impl Files {
     }
 
     /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1.
-    pub fn text(&mut self, path: &Path) -> Result<Text> {
+    pub(crate) fn text(&mut self, path: &Path) -> Result<Text> {
         let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
             let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
             String::from_utf16_lossy(&units)
@@ -104,7 +103,7 @@ impl Files {
     }
 
     /// Reads a PNG of any depth or colour type, or a JPEG, whatever the file is called.
-    pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
+    pub(crate) fn image(&mut self, path: &Path) -> Result<RgbaImage> {
         let bytes = self.bytes(path)?;
         let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));
         let mut reader = image::io::Reader::new(std::io::Cursor::new(bytes))
@@ -130,13 +129,13 @@ impl Files {
 
 impl Text {
     /// Parses it as TOML.
-    pub fn toml<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn toml<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.content)
             .map_err(|error| Error::from_toml(&self.path, &self.content, &error))
     }
 
     /// An error about a range of its bytes.
-    pub fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+    pub(crate) fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
         Error::new(&self.path, cause).at_span(&self.content, span)
     }
 }

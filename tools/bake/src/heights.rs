@@ -160,7 +160,6 @@ fn pack_records(grid: &[[u8; 2]]) -> Vec<u8> {
 /// # Panics
 ///
 /// If `data` has 16 MB or more, which the header cannot express.
-#[doc(hidden)]
 pub fn compress(data: &[u8]) -> Vec<u8> {
     let mut data = data.to_vec();
     data.resize(data.len().next_multiple_of(2), 0);

@@ -1,40 +1,48 @@
 //! Bakes maps and sprite sheets for the dimetric engine.
 //!
-//! A game calls [`Build`] from its `build.rs`. A tool calls [`bake_map`] or [`bake_sheet`]:
+//! A game calls [`Build`] from its `build.rs`. Its host tests, or a tool of its own, call
+//! [`bake_map`] or [`bake_sheet`]:
 //!
 //! ```no_run
-//! use dimetric_bake::{Options, bake_map, write_file};
+//! use dimetric_bake::{Options, bake_map};
 //!
 //! let yard = bake_map("maps/yard.toml", &Options::default())?;
-//! println!("{}", yard.report());
-//! write_file("yard.dmap", yard.bytes())?;
-//! # Ok::<(), dimetric_bake::Error>(())
+//! std::fs::write("yard.dmap", yard.bytes())?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod baked;
+// Each group uses only those above it.
 mod blob;
-mod build;
 mod error;
-pub mod export;
 mod files;
 mod geometry;
-pub mod heights;
-pub mod import;
+mod heights;
 mod options;
 mod output;
-mod pack;
-mod paint;
-mod preview;
-pub mod render;
 mod report;
-pub mod scene;
+
+mod scene;
+
+mod render;
+
+mod paint;
+
+mod import;
+
+mod export;
+mod pack;
 mod sheet;
 
-pub use baked::{BakedMap, bake_map, bake_scene};
+mod baked;
+
+mod build;
+mod preview;
+
+#[doc(hidden)]
+pub mod internal;
+
+pub use baked::{BakedMap, bake_map};
 pub use build::Build;
 pub use error::{Error, Place, Result};
 pub use options::Options;
-pub use output::write_file;
-pub use preview::{indices, origin_picture, palette, write_png};
-pub use report::{Report, Usage};
-pub use sheet::{BakedSheet, SheetDraft, bake_sheet};
+pub use sheet::{BakedSheet, bake_sheet};

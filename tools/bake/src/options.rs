@@ -1,7 +1,16 @@
 //! What a build chooses about a map, beyond what its file says.
 
 /// How to bake a map. The default follows its file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// ```no_run
+/// use dimetric_bake::{Options, bake_map};
+///
+/// // A test of the game's rules needs no turn, and bakes many times sooner without one.
+/// let docks = Options::default().turn_steps(0);
+/// let yard = bake_map("maps/yard.toml", &docks)?;
+/// # Ok::<(), dimetric_bake::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) white: bool,
     pub(crate) turn_steps: Option<u8>,
@@ -10,7 +19,7 @@ pub struct Options {
 
 impl Options {
     /// Sets the cells along a side of each tile of a Tiled map, from 1 to 8. With 2, art of
-    /// 64×32 px keeps its size.
+    /// 64×32 px keeps its size. Any other kind of map is then refused.
     #[must_use]
     pub fn cells_per_tile(mut self, cells: u8) -> Self {
         self.cells_per_tile = Some(cells);

@@ -1,8 +1,9 @@
 //! Pictures of a map. Those of a baked map are decoded from its bytes by the engine's own code.
 
+use crate::output::write_file;
 use crate::render::{Renderer, Style};
 use crate::scene::{Color, Scene, rgba};
-use crate::{BakedMap, Error, Result, write_file};
+use crate::{BakedMap, Error, Result};
 use dimetric::Map;
 use dimetric::map::View;
 use dimetric::space::{Dock, Projection, ViewPos};
@@ -29,21 +30,19 @@ pub fn indices(
         .collect()
 }
 
-impl BakedMap {
-    /// The whole map from a dock at 1:1, as the console shows it, transparent around it.
-    pub fn preview(&self, dock: Dock) -> RgbaImage {
-        let map = self.map();
-        let index = usize::from(dock.index()) * usize::from(map.header().turn_steps);
-        let view = map.view(index).expect("a sound map has its docks");
-        let (palette, (width, height)) = (palette(map), view.size());
-        // An image file cannot be empty.
-        let size = (width.max(1), height.max(1));
-        let indices = indices(map, &view, view.origin(), size);
-        RgbaImage::from_fn(size.0, size.1, |x, y| {
-            let entry = indices[(y * size.0 + x) as usize];
-            rgba((entry != 0).then(|| palette[usize::from(entry)]))
-        })
-    }
+/// The whole map from a dock at 1:1, as the console shows it, transparent around it.
+pub fn dock_picture(baked: &BakedMap, dock: Dock) -> RgbaImage {
+    let map = baked.map();
+    let index = usize::from(dock.index()) * usize::from(map.header().turn_steps);
+    let view = map.view(index).expect("a sound map has its docks");
+    let (palette, (width, height)) = (palette(map), view.size());
+    // An image file cannot be empty.
+    let size = (width.max(1), height.max(1));
+    let indices = indices(map, &view, view.origin(), size);
+    RgbaImage::from_fn(size.0, size.1, |x, y| {
+        let entry = indices[(y * size.0 + x) as usize];
+        rgba((entry != 0).then(|| palette[usize::from(entry)]))
+    })
 }
 
 /// Where each pixel of a dock came from: painted is green, filled yellow, donor blue and patch red.

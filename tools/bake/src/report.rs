@@ -43,7 +43,6 @@ pub struct Usage {
 
 /// A map's price. `Display` gives the table that `dimetric check` prints.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Report {
     /// Cells along x and y.
     pub size: (u16, u16),

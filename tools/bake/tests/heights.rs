@@ -2,7 +2,7 @@
 
 use dimetric::space::Cell;
 use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain, lz77::Stream};
-use dimetric_bake::heights::{compress, encode};
+use dimetric_bake::internal::heights::{compress, encode};
 
 fn noise(seed: u32) -> impl FnMut(u32) -> u32 {
     let mut state = seed;

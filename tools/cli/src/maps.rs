@@ -4,12 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use dimetric_bake::import::{self, Files};
-use dimetric_bake::scene::Scene;
-use dimetric_bake::{BakedMap, Options, bake_map, bake_scene, export, write_file};
+use dimetric_bake::internal::import::{self, Files};
+use dimetric_bake::internal::scene::Scene;
+use dimetric_bake::internal::{bake_scene, export, write_file};
+use dimetric_bake::{BakedMap, Options, bake_map};
 use dimetric_toolchain::Cartridge;
 
 use crate::{Source, terminal, viewer};
+use dimetric_bake::internal::report;
 
 impl Source {
     fn is_baked(&self) -> bool {
@@ -76,7 +78,7 @@ pub fn announce(output: &Path) {
 }
 
 pub fn check(source: &Source) -> Result<()> {
-    let report = source.bake_as_it_is()?.0.report();
+    let report = report(&source.bake_as_it_is()?.0);
     terminal::result(format_args!("{}: {report}", source.map.display()));
     Ok(())
 }
@@ -99,7 +101,7 @@ pub fn rom(source: &Source, output: &Path) -> Result<()> {
     if let Some(scene) = scene {
         // With the same angles, the viewer can swap the two in the middle of a turn.
         let options = Options::default().white(true);
-        let options = options.turn_steps(baked.report().turn_steps);
+        let options = options.turn_steps(report(&baked).turn_steps);
         let white =
             terminal::with_progress("Baking the white model", || bake_scene(&scene, &options));
         let added = white.map_err(Into::into);

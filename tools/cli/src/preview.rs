@@ -6,8 +6,10 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use dimetric::space::Dock;
-use dimetric_bake::import::Files;
-use dimetric_bake::{Options, origin_picture, render, write_file, write_png};
+use dimetric_bake::Options;
+use dimetric_bake::internal::import::Files;
+use dimetric_bake::internal::preview::{dock_picture, origin_picture, wireframe, write_png};
+use dimetric_bake::internal::write_file;
 
 use crate::maps::{announce, has_extension, protect};
 use crate::{Source, terminal, turntable, watch};
@@ -76,7 +78,7 @@ impl Preview {
             self.source.warn(&scene.warnings);
             protect(&self.inputs(files), output)?;
             let picture = match self.wireframe {
-                true => render::wireframe(&scene),
+                true => wireframe(&scene),
                 false => origin_picture(&scene, dock),
             };
             write_png(output, &picture)?;
@@ -89,7 +91,7 @@ impl Preview {
                 let gif = gif.with_context(|| format!("{}: cannot encode it", output.display()))?;
                 write_file(output, &gif)?;
             } else {
-                write_png(output, &baked.preview(dock))?;
+                write_png(output, &dock_picture(&baked, dock))?;
             }
         }
         announce(output);

@@ -4,8 +4,8 @@ use anyhow::Result;
 use dimetric::Map;
 use dimetric::map::View;
 use dimetric::space::{CELL_UNITS, ViewPos, WorldPos};
-use dimetric_bake::scene::Color;
-use dimetric_bake::{indices, palette};
+use dimetric_bake::internal::preview::{indices, palette};
+use dimetric_bake::internal::scene::Color;
 
 /// Hundredths of a second that a turntable takes from one dock to the next, and rests there.
 const QUARTER_TIME: u16 = 72;

@@ -23,7 +23,7 @@ mod values;
 
 use std::path::Path;
 
-pub use crate::files::Files;
+use crate::files::Files;
 use crate::scene::Scene;
 use crate::{Error, Options, Result};
 pub(crate) use box_model::BoxModel;

@@ -3,9 +3,10 @@
 use super::capture::height;
 use crate::geometry::Camera;
 use crate::render::{self, Picture};
-use crate::scene::{DVec2, DVec3, Piece, Scene};
+use crate::scene::{Piece, Scene};
 use dimetric::map::format::{BUCKET_SIZE, Bucket, Mask};
 use dimetric::space::{Projection, ViewPos};
+use glam::{DVec2, DVec3};
 
 pub(super) struct MaskIndex {
     pub buckets: Vec<Bucket>,

@@ -10,8 +10,9 @@
 //! ```
 
 use super::blocks::{Block, COLUMNS, GRAIN, merge};
-use crate::scene::{CELL, DVec2, DVec3, Face, MAX_Z, Scene, SwitchState, WalkCell};
+use crate::scene::{CELL, Face, MAX_Z, Scene, SwitchState, WalkCell};
 use dimetric::map::format::Obstacle;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};
 

@@ -21,7 +21,6 @@ pub use wireframe::wireframe;
 
 /// What the colours of a view show. Heights and faces are the same in every style.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Style {
     /// The map as the console shows it.
     #[default]

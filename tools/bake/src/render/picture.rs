@@ -11,7 +11,6 @@ pub type Ink = u16;
 
 /// The surface seen through the centre of a pixel.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Pixel {
     /// Its colour in phase 0.
     pub color: Color,
@@ -34,7 +33,6 @@ impl Pixel {
 
 /// A rectangle of a view, on the grid of 8×8 tiles.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Picture {
     /// Its top-left pixel. Both coordinates are multiples of 8.
     pub origin: ViewPos,
@@ -81,7 +79,6 @@ impl Picture {
 
 /// What one state of a switch adds to a view.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Layer {
     /// Which state.
     pub state: SwitchState,
@@ -92,7 +89,6 @@ pub struct Layer {
 
 /// A scene from one angle.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct View {
     /// The fixed scenery, with room for every layer.
     pub picture: Picture,

@@ -24,7 +24,6 @@ pub(crate) fn plane_axes(normal: DVec3) -> [DVec3; 2] {
 
 /// A corner of a face.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Vertex {
     /// In the world.
     pub position: DVec3,
@@ -50,7 +49,6 @@ impl Vertex {
 
 /// A line of light or shade just inside an edge of a lit face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Edge {
     /// None.
     Plain,
@@ -62,7 +60,6 @@ pub enum Edge {
 
 /// Where pixels came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Origin {
     /// The painting, at the place where it shows them.
     Painted,
@@ -76,7 +73,6 @@ pub enum Origin {
 
 /// A flat, convex polygon. Texture coordinates are linear over the whole of it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Face {
     /// Three or more, in the order that makes `(b − a) × (c − a)` point out of the front.
     pub vertices: Vec<Vertex>,

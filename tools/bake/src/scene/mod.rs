@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use dimetric::map::format;
 use dimetric::space::{Cell, ViewPos};
 pub(crate) use dimetric::terrain::{Ramp, Side};
-pub use glam::{DVec2, DVec3};
+use glam::DVec3;
 
 pub use color::Color;
 pub use face::{Edge, Face, Origin, Plane, Vertex};
@@ -24,31 +24,30 @@ pub(crate) use walk::Direction;
 pub use walk::{Deck, Floor, WalkCell, WalkGrid};
 
 /// World units along a cell's side.
-pub const CELL: f64 = dimetric::space::CELL_UNITS as f64;
+pub(crate) const CELL: f64 = dimetric::space::CELL_UNITS as f64;
 /// The most cells along a map's side.
-pub const MAX_CELLS: usize = format::MAX_CELLS;
+pub(crate) const MAX_CELLS: usize = format::MAX_CELLS;
 /// The greatest height of anything, in pixels. The least is 0.
-pub const MAX_Z: u16 = format::MAX_HEIGHT as u16;
+pub(crate) const MAX_Z: u16 = format::MAX_HEIGHT as u16;
 /// Pixels in a step of height, unless the map says otherwise.
-pub const DEFAULT_STEP: u8 = 6;
+pub(crate) const DEFAULT_STEP: u8 = 6;
 /// The most cells along a piece's side.
-pub const MAX_PIECE_CELLS: usize = 8;
+pub(crate) const MAX_PIECE_CELLS: usize = 8;
 /// The clear height that a walker needs, in pixels.
-pub const HEADROOM: u16 = 24;
+pub(crate) const HEADROOM: u16 = 24;
 /// The most phases of a map's animation clock.
-pub const MAX_PHASES: usize = 8;
+pub(crate) const MAX_PHASES: usize = 8;
 /// The most switches in a map.
-pub const MAX_SWITCHES: usize = format::MAX_SWITCHES;
+pub(crate) const MAX_SWITCHES: usize = format::MAX_SWITCHES;
 /// The most states of a switch.
-pub const MAX_STATES: usize = 4;
+pub(crate) const MAX_STATES: usize = 4;
 /// The most tags in a map.
-pub const MAX_TAGS: usize = 16;
+pub(crate) const MAX_TAGS: usize = 16;
 /// The colours that a map may use over all its angles: all entries but the backdrop.
 pub const MAX_COLORS: usize = format::PALETTE_LEN - 1;
 
 /// Everything that is known about a map before it is baked.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Scene {
     /// The file that the map came from.
     pub source: PathBuf,
@@ -165,7 +164,6 @@ impl Scene {
 
 /// A compact part of the scenery, which becomes one diamond mask.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Piece {
     /// What it is part of, for messages and exports. Not unique.
     pub name: String,
@@ -256,7 +254,6 @@ impl Clock {
 
 /// The sun, fixed in the world.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Light {
     /// Towards the sun, which is above the horizon.
     pub sun: DVec3,
@@ -281,7 +278,6 @@ impl Default for Light {
 
 /// A picture of the whole scene from dock 0.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Painting {
     /// Its pixels.
     pub image: Texture,

@@ -14,7 +14,13 @@ use crate::blob::Blob;
 use crate::files::Files;
 use std::path::{Path, PathBuf};
 
-/// A baked sprite sheet.
+/// The bytes of a sprite sheet, as the engine reads them.
+///
+/// ```no_run
+/// let kid = dimetric_bake::bake_sheet("gfx/kid.toml")?.leak();
+/// assert!(kid.animations().any(|name| name == "walk"));
+/// # Ok::<(), dimetric_bake::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct BakedSheet {
     blob: Blob,
@@ -31,12 +37,12 @@ pub fn bake_sheet(path: impl AsRef<Path>) -> Result<BakedSheet, Error> {
 }
 
 impl BakedSheet {
-    /// The `.dsheet`, aligned for `Sheet::from_bytes`.
+    /// The `.dsheet`, aligned for `Sheet::from_bytes`. Only the same release of the engine reads it.
     pub fn bytes(&self) -> &[u8] {
         self.blob.bytes()
     }
 
-    /// Every file that was read.
+    /// Every file that was read, the sheet's own first.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }
@@ -48,7 +54,6 @@ impl BakedSheet {
 }
 
 /// A sheet made in memory, for tests.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct SheetDraft {
     /// The size of each frame.

@@ -2,7 +2,7 @@
 
 use std::io::{Seek, SeekFrom, Write};
 
-use dimetric_bake::import::{ffta_heights, load};
+use dimetric_bake::internal::import::{ffta_heights, load};
 
 use crate::kit::*;
 use crate::{Folder, ffta, obj, tiled_files, view, vox};

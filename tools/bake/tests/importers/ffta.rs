@@ -1,6 +1,6 @@
 //! Height maps from a made-up cartridge.
 
-use dimetric_bake::import::ffta_heights;
+use dimetric_bake::internal::import::ffta_heights;
 
 use crate::{Folder, assert_says, plan};
 

@@ -13,9 +13,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use dimetric::space::{Dock, Projection};
-use dimetric_bake::import::load;
-use dimetric_bake::render::{Picture, Renderer, Style};
-use dimetric_bake::scene::{Color, Scene};
+use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::render::{Picture, Renderer, Style};
+use dimetric_bake::internal::scene::{Color, Scene};
 use image::RgbaImage;
 
 /// A folder of files that lasts as long as a test. It starts with the kit's tiles.
@@ -89,7 +89,7 @@ fn differences(a: &Pixels, b: &Pixels) -> usize {
 /// The walk grid in words: each ground's height, `/N` for a ramp up to the north, `#` if it is
 /// blocked, `~` for water, `|` and `_` for fences, and `^` before a deck's height.
 fn plan(scene: &Scene) -> Vec<String> {
-    let word = |cell: &dimetric_bake::scene::WalkCell| {
+    let word = |cell: &dimetric_bake::internal::scene::WalkCell| {
         let Some(floor) = cell.ground else {
             return ".".to_owned();
         };

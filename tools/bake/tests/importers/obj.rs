@@ -1,9 +1,9 @@
 //! OBJ models as maps and as props, and the way back from `export`.
 
 use dimetric::space::{Dock, Projection, WorldPos};
-use dimetric_bake::export;
-use dimetric_bake::import::load;
-use dimetric_bake::scene::Color;
+use dimetric_bake::internal::export;
+use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::scene::Color;
 use image::{Rgba, RgbaImage};
 
 use crate::kit::*;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use dimetric::space::{Dock, Projection};
-use dimetric_bake::import::{Files, load_with};
-use dimetric_bake::render::{Renderer, Style};
-use dimetric_bake::scene::{Color, Scene};
+use dimetric_bake::internal::import::{Files, load_with};
+use dimetric_bake::internal::render::{Renderer, Style};
+use dimetric_bake::internal::scene::{Color, Scene};
 use dimetric_bake::{Options, bake_map};
 use image::{RgbaImage, imageops};
 

@@ -1,7 +1,7 @@
 //! What a Tiled map becomes in three dimensions: shapes, levels, obstacles and markers.
 
 use dimetric::space::{Dock, Projection, WorldPos};
-use dimetric_bake::scene::{DVec3, Property, Scene};
+use dimetric_bake::internal::scene::{DVec3, Property, Scene};
 
 use crate::kit::*;
 use crate::{Folder, assert_says, pixels, plan, view};

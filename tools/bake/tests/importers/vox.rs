@@ -1,6 +1,6 @@
 //! MagicaVoxel files, old and new.
 
-use dimetric_bake::scene::Color;
+use dimetric_bake::internal::scene::Color;
 
 use crate::{Folder, assert_says, pixels, plan};
 

@@ -1,7 +1,8 @@
 //! Baking as a build script does, and writing files.
 
 use crate::flat;
-use dimetric_bake::{BakedMap, Build, Options, write_file};
+use dimetric_bake::internal::{report, run_build, write_file};
+use dimetric_bake::{BakedMap, Build, Options};
 use std::path::Path;
 
 fn names(folder: &Path) -> Vec<String> {
@@ -20,7 +21,7 @@ fn a_build_writes_each_name_and_watches_every_file() {
     write_file(path("h.csv"), b"1,2\n3,4\n").unwrap();
     write_file(path("yard.toml"), b"[grid]\nheights = 'h.csv'").unwrap();
     let gfx = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../gfx");
-    let lines = Build::new()
+    let build = Build::new()
         .map_as("yard", path("yard.toml"), Options::default().turn_steps(5))
         .map_as(
             "yard-white",
@@ -28,8 +29,8 @@ fn a_build_writes_each_name_and_watches_every_file() {
             Options::default().white(true),
         )
         .map(path("h.csv"))
-        .sheet(gfx.join("shadow.toml"))
-        .run_in(&path("out"));
+        .sheet(gfx.join("shadow.toml"));
+    let lines = run_build(&build, &path("out"));
     assert_eq!(
         names(&path("out")),
         ["h.dmap", "shadow.dsheet", "yard-white.dmap", "yard.dmap"]
@@ -45,7 +46,7 @@ fn a_build_writes_each_name_and_watches_every_file() {
         watched.map(|it| format!("cargo::rerun-if-changed={}", it.display()))
     );
     let white = BakedMap::open(path("out/yard-white.dmap")).unwrap();
-    assert_eq!(white.report().turn_steps, 5);
+    assert_eq!(report(&white).turn_steps, 5);
 }
 
 #[test]
@@ -59,7 +60,7 @@ fn a_build_reports_every_fault_and_keeps_what_was_there() {
         .map(path("a.toml"))
         .map(path("a.csv"))
         .sheet(path("none.png"));
-    let lines = build.run_in(&path("out"));
+    let lines = run_build(&build, &path("out"));
     for message in [
         "a.toml:1:1: unknown key `stepp`",
         "did you mean",

@@ -6,6 +6,8 @@ use dimetric::map::format::{Header, ViewHeader};
 use dimetric::occlusion::{Card, Stencil};
 use dimetric::space::{Dock, ViewPos, WorldPos};
 use dimetric::terrain::Terrain;
+use dimetric_bake::internal::preview::dock_picture;
+use dimetric_bake::internal::report;
 use dimetric_bake::{BakedMap, Result};
 use fastrand::Rng;
 
@@ -132,8 +134,8 @@ fn random_damage_never_panics() {
             assert!(open(bytes).is_err(), "round {round}");
             reseal(bytes);
             if let Ok(map) = open(bytes) {
-                assert!(map.report().to_string().contains("ROM"));
-                assert!(map.preview(Dock::new(random.u8(..4))).width() > 0);
+                assert!(report(&map).to_string().contains("ROM"));
+                assert!(dock_picture(&map, Dock::new(random.u8(..4))).width() > 0);
             }
         }
     }

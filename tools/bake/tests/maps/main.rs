@@ -9,8 +9,9 @@ mod tables;
 mod turn;
 mod views;
 
-use dimetric_bake::scene::Scene;
-use dimetric_bake::{BakedMap, Options, bake_scene, import};
+use dimetric_bake::internal::scene::Scene;
+use dimetric_bake::internal::{bake_scene, import};
+use dimetric_bake::{BakedMap, Options};
 use image::RgbaImage;
 
 /// Something of everything: cliffs, a gap, water, a ramp, a bridge, a fence and two switches.

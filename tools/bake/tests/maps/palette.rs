@@ -3,8 +3,10 @@
 use crate::{bake, flat, scene_with};
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::BakedMap;
-use dimetric_bake::render::{Renderer, Style};
-use dimetric_bake::scene::{Color, DVec2, DVec3, Face, Scene, Texture, Vertex, WalkGrid};
+use dimetric_bake::internal::preview::dock_picture;
+use dimetric_bake::internal::render::{Renderer, Style};
+use dimetric_bake::internal::report;
+use dimetric_bake::internal::scene::{Color, DVec2, DVec3, Face, Scene, Texture, Vertex, WalkGrid};
 use image::{Rgba, RgbaImage};
 
 /// A floor of unlit squares, each 4 units wide, in `count` colours.
@@ -32,7 +34,7 @@ fn pictures(scene: &Scene, baked: &BakedMap) -> (Vec<Color>, Vec<Color>) {
     };
     (
         colours(view.flattened().to_image()),
-        colours(baked.preview(dock)),
+        colours(dock_picture(baked, dock)),
     )
 }
 
@@ -41,7 +43,7 @@ fn art_that_fits_the_palette_exactly_bakes_unchanged() {
     let scene = swatches(199);
     let baked = bake(&scene, 4);
     assert_eq!(
-        (baked.report().palette.used, baked.warnings()),
+        (report(&baked).palette.used, baked.warnings()),
         (199, &[][..])
     );
     let (drawn, shown) = pictures(&scene, &baked);

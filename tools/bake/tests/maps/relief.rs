@@ -2,9 +2,10 @@
 
 use crate::bake;
 use dimetric::map::format::ViewHeader;
-use dimetric_bake::render::{Renderer, Style};
-use dimetric_bake::scene::{Color, DVec2, DVec3, Face, Scene, Texture, Vertex, WalkGrid};
-use dimetric_bake::{Options, bake_scene};
+use dimetric_bake::Options;
+use dimetric_bake::internal::bake_scene;
+use dimetric_bake::internal::render::{Renderer, Style};
+use dimetric_bake::internal::scene::{Color, DVec2, DVec3, Face, Scene, Texture, Vertex, WalkGrid};
 
 /// A square of triangles at random slopes, `side` cells across.
 fn rubble(side: usize) -> Scene {

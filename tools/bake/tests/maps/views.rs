@@ -3,8 +3,10 @@
 use crate::{YARD, bake, flat, scene};
 use dimetric::map::format::{LiveTile, TileRow, ViewHeader};
 use dimetric::space::{Dock, Projection, ViewPos};
-use dimetric_bake::render::{Renderer, Style};
-use dimetric_bake::{BakedMap, Options, bake_scene};
+use dimetric_bake::internal::preview::dock_picture;
+use dimetric_bake::internal::render::{Renderer, Style};
+use dimetric_bake::internal::{bake_scene, report};
+use dimetric_bake::{BakedMap, Options};
 
 fn headers(baked: &BakedMap) -> &[ViewHeader] {
     baked.map().header().views.get(baked.bytes()).unwrap()
@@ -91,7 +93,7 @@ fn docks_alone_are_deduplicated_and_a_turn_has_plain_rows() {
         assert_eq!((view.tile_indices.count, view.tiles.count), (0, end));
         assert_eq!(view.patterns.offset, headers(&turn)[0].patterns.offset);
     }
-    assert!(docks.preview(Dock::new(1)) == turn.preview(Dock::new(1)));
+    assert!(dock_picture(&docks, Dock::new(1)) == dock_picture(&turn, Dock::new(1)));
 }
 
 #[test]
@@ -114,12 +116,12 @@ fn the_preview_is_the_rendered_dock_and_the_white_model_has_its_shape() {
         for (baked, style) in [(&lit, Style::Lit), (&white, Style::White)] {
             let drawn = renderer.render(Projection::dock(dock), style).flattened();
             assert!(
-                baked.preview(dock) == drawn.to_image(),
+                dock_picture(&baked, dock) == drawn.to_image(),
                 "{dock:?} {style:?}"
             );
         }
     }
-    assert!(white.report().palette.used < 10 && white.map().header().phases == 1);
+    assert!(report(&white).palette.used < 10 && white.map().header().phases == 1);
 }
 
 #[test]
@@ -138,7 +140,7 @@ fn the_turntable_has_every_angle_and_cuts_nothing_off() {
     }
     assert_eq!(frames.len(), 16);
     for (dock, frame) in Dock::ALL.into_iter().zip(frames.iter().step_by(4)) {
-        let preview = baked.preview(dock);
+        let preview = dock_picture(&baked, dock);
         let opaque = preview.pixels().filter(|pixel| pixel[3] > 0);
         assert!(
             opaque.map(|pixel| &pixel.0[..3]).eq(frame.iter().copied()),

@@ -1,9 +1,9 @@
 //! Broken maps: each error names the file, the place and the cause.
 
 use dimetric_bake::Place;
-use dimetric_bake::import::load;
-use dimetric_bake::render::Renderer;
-use dimetric_bake::scene::Color;
+use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::render::Renderer;
+use dimetric_bake::internal::scene::Color;
 
 use crate::{Folder, level, view};
 

@@ -1,7 +1,7 @@
 //! The OBJ, read back as a modelling tool would.
 
-use dimetric_bake::export;
-use dimetric_bake::scene::{Color, DVec3};
+use dimetric_bake::internal::export;
+use dimetric_bake::internal::scene::{Color, DVec3};
 
 use crate::{Folder, hex};
 

@@ -1,7 +1,7 @@
 //! Files as people and their tools really save them.
 
-use dimetric_bake::import::{Files, load, load_with};
-use dimetric_bake::scene::{Color, DVec3, Property};
+use dimetric_bake::internal::import::{Files, load, load_with};
+use dimetric_bake::internal::scene::{Color, DVec3, Property};
 use image::{DynamicImage, ImageBuffer, Luma, LumaA, Rgb};
 
 use crate::{Folder, level, scene};

@@ -10,9 +10,9 @@ mod walking;
 use std::path::PathBuf;
 
 use dimetric::space::Projection;
-use dimetric_bake::import::load;
-use dimetric_bake::render::{Picture, Pixel, Renderer, Style};
-use dimetric_bake::scene::{Color, Scene};
+use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::render::{Picture, Pixel, Renderer, Style};
+use dimetric_bake::internal::scene::{Color, Scene};
 use image::{Rgba, RgbaImage};
 
 /// A folder of files that lasts as long as a test.

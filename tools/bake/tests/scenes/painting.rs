@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use dimetric::space::{Projection, ViewPos};
-use dimetric_bake::import::load;
-use dimetric_bake::render::{Picture, Renderer, Style, wireframe};
-use dimetric_bake::scene::{Color, DVec3, Origin, Scene};
+use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::preview::wireframe;
+use dimetric_bake::internal::render::{Picture, Renderer, Style};
+use dimetric_bake::internal::scene::{Color, DVec3, Origin, Scene};
 
 use crate::{Folder, hex, level, piece, view};
 
@@ -210,7 +211,7 @@ fn a_named_donor_a_patch_and_listed_details_are_obeyed() {
     );
     let patched = paint(&folder, &geometry("material = '#1010f0'"), two_tone);
     assert_eq!(back(&patched), [Some(2)]);
-    let is_back = |face: &&dimetric_bake::scene::Face| face.plane().normal == -DVec3::Y;
+    let is_back = |face: &&dimetric_bake::internal::scene::Face| face.plane().normal == -DVec3::Y;
     assert!(
         patched
             .faces

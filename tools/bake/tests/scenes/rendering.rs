@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use dimetric::space::{Fx, Projection, ViewPos, WorldPos};
-use dimetric_bake::render::{Picture, Renderer, Style};
-use dimetric_bake::scene::{Color, MAX_COLORS};
+use dimetric_bake::internal::render::{Picture, Renderer, Style};
+use dimetric_bake::internal::scene::{Color, MAX_COLORS};
 
 use crate::{Folder, hex, level, piece, scene, view};
 

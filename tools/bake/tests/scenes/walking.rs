@@ -2,7 +2,7 @@
 
 use dimetric::space::Cell;
 use dimetric::terrain::{Ramp, Side};
-use dimetric_bake::scene::{Floor, Scene};
+use dimetric_bake::internal::scene::{Floor, Scene};
 
 use crate::{level, scene};
 
@@ -12,7 +12,8 @@ fn ground(scene: &Scene, x: i32, y: i32) -> Floor {
 
 /// A row of text for each y, with `#` where the ground is blocked.
 fn blocked(scene: &Scene) -> Vec<String> {
-    let mark = |cell: &dimetric_bake::scene::WalkCell| match cell.ground.unwrap().blocked {
+    let mark = |cell: &dimetric_bake::internal::scene::WalkCell| match cell.ground.unwrap().blocked
+    {
         true => '#',
         false => '.',
     };

@@ -1,0 +1,45 @@
+//! What the `dimetric` tool and this repository's tests need of the baker's stages.
+//!
+//! **None of this is covered by the compatibility promise.** It may change in any release.
+
+pub use crate::baked::{bake_scene, report};
+pub use crate::build::run_build;
+pub use crate::output::write_file;
+pub use crate::report::{Report, Usage};
+pub use crate::sheet::SheetDraft;
+
+/// A scene as OBJ.
+pub mod export {
+    pub use crate::export::files;
+}
+
+/// The encoder of terrains.
+pub mod heights {
+    pub use crate::heights::{Heights, HeightsError, compress, encode};
+}
+
+/// From files to a scene.
+pub mod import {
+    pub use crate::files::Files;
+    pub use crate::import::{ffta_heights, load, load_with};
+}
+
+/// Pictures of a map.
+pub mod preview {
+    pub use crate::preview::{dock_picture, indices, origin_picture, palette, write_png};
+    pub use crate::render::wireframe;
+}
+
+/// From a scene to pixels.
+pub mod render {
+    pub use crate::render::{Picture, Pixel, Renderer, Style};
+}
+
+/// A map before it is baked.
+pub mod scene {
+    pub use crate::scene::{
+        Color, Face, Floor, MAX_COLORS, Origin, Property, Scene, Texture, Vertex, WalkCell,
+        WalkGrid,
+    };
+    pub use glam::{DVec2, DVec3};
+}

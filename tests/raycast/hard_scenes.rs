@@ -2,7 +2,7 @@
 
 use crate::trial::{Tally, World};
 use dimetric::terrain::Terrain;
-use dimetric_bake::scene::DVec2;
+use dimetric_bake::internal::scene::DVec2;
 
 fn bake(name: &str) -> World {
     World::bake(&format!("tests/raycast/scenes/{name}.toml"), 4)

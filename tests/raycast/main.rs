@@ -5,7 +5,7 @@ mod rays;
 mod trial;
 
 use dimetric::space::{ViewPos, WorldPos};
-use dimetric_bake::scene::{DVec2, DVec3};
+use dimetric_bake::internal::scene::{DVec2, DVec3};
 use fastrand::Rng;
 use std::sync::LazyLock;
 use trial::{Sprite, Tally, World};

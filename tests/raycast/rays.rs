@@ -1,7 +1,7 @@
 //! The reference: rays cast in `f64` at a scene's triangles. It takes the scene and the camera's
 //! two coefficients as data, and uses nothing of the rasteriser, the masks or the relief.
 
-use dimetric_bake::scene::{DVec2, DVec3, Face, Scene, Vertex};
+use dimetric_bake::internal::scene::{DVec2, DVec3, Face, Scene, Vertex};
 use std::collections::HashMap;
 
 /// Faces are sorted into squares of this many pixels, so that a ray tries only a few.

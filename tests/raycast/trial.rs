@@ -5,8 +5,9 @@ use dimetric::Map;
 use dimetric::map::{Scenery, View};
 use dimetric::occlusion::{Card, Coverage, Stencil};
 use dimetric::space::{Fx, WorldPos};
-use dimetric_bake::scene::{DVec2, DVec3, Floor, Scene};
-use dimetric_bake::{Options, bake_scene, import};
+use dimetric_bake::Options;
+use dimetric_bake::internal::scene::{DVec2, DVec3, Floor, Scene};
+use dimetric_bake::internal::{bake_scene, import};
 
 /// How far the footprint reaches from the foot, in world units.
 const RADIUS: f64 = 6.0;

@@ -2,8 +2,9 @@
 #![allow(dead_code, reason = "each test binary uses its own share")]
 
 use dimetric::{Map, Sheet};
-use dimetric_bake::scene::Scene;
-use dimetric_bake::{Options, SheetDraft};
+use dimetric_bake::Options;
+use dimetric_bake::internal::SheetDraft;
+use dimetric_bake::internal::scene::Scene;
 
 /// A map from a scene's TOML. It has the default turn unless the text sets `turn_steps`.
 pub fn map_from_toml(text: &str) -> Map<'static> {
@@ -21,7 +22,7 @@ pub fn map_from_csv(text: &str, turn_steps: u8) -> Map<'static> {
 
 /// A map from a scene built or changed in code.
 pub fn map_from_scene(scene: &Scene) -> Map<'static> {
-    let baked = dimetric_bake::bake_scene(scene, &Options::default());
+    let baked = dimetric_bake::internal::bake_scene(scene, &Options::default());
     baked.unwrap().leak()
 }
 

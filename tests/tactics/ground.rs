@@ -2,7 +2,7 @@
 
 use dimetric::tactics::Spot;
 use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain};
-use dimetric_bake::heights;
+use dimetric_bake::internal::heights;
 
 pub struct Dice(pub u64);
 

@@ -3,7 +3,8 @@
 use crate::{Gba, Rom, Screen};
 use dimetric::host::Renderer;
 use dimetric::{Reserve, Stage};
-use dimetric_bake::{Options, SheetDraft};
+use dimetric_bake::Options;
+use dimetric_bake::internal::SheetDraft;
 use dimetric_toolchain::Checkout;
 use drill::{Drill, KIT_OFFSET, Kit, Script};
 use std::fs;

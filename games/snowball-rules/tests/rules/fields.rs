@@ -3,7 +3,8 @@
 use dimetric::space::{Cell, WorldPos};
 use dimetric::tactics::Obstacles;
 use dimetric::terrain::{CellInfo, Deck, Surface};
-use dimetric_bake::{Options, bake_map, heights};
+use dimetric_bake::internal::heights;
+use dimetric_bake::{Options, bake_map};
 use snowball_rules::{Field, FieldError, MAPS};
 use std::sync::OnceLock;
 

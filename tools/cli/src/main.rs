@@ -4,7 +4,9 @@ mod carried;
 mod game;
 mod maps;
 mod new;
+mod output;
 mod preview;
+mod source;
 mod terminal;
 mod turntable;
 mod viewer;
@@ -15,6 +17,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Args, Parser};
+
+use source::Source;
 
 /// Turns isometric maps into Game Boy Advance ROMs, and starts games of your own
 #[derive(Parser)]
@@ -75,16 +79,6 @@ enum Command {
     Build(Game),
     /// Build the game in this folder, and open it in mGBA
     Run(Game),
-}
-
-/// What every command that takes a map has in common.
-#[derive(Args)]
-struct Source {
-    /// The map's file; its extension tells the format
-    map: PathBuf,
-    /// For a Tiled map: cells along a tile's side; 2 keeps 64×32 art at full size [default: 1]
-    #[arg(long, value_name = "1-8", value_parser = clap::value_parser!(u8).range(1..=8))]
-    cells_per_tile: Option<u8>,
 }
 
 #[derive(Args)]

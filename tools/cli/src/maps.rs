@@ -1,81 +1,16 @@
 //! The commands that take a map, apart from `preview`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use dimetric_bake::Options;
 use dimetric_bake::internal::import::{self, Files};
-use dimetric_bake::internal::scene::Scene;
-use dimetric_bake::internal::{bake_scene, export, write_file};
-use dimetric_bake::{BakedMap, Options, bake_map};
+use dimetric_bake::internal::{bake_scene, export, report, write_file};
 use dimetric_toolchain::Cartridge;
 
-use crate::{Source, terminal, viewer};
-use dimetric_bake::internal::report;
-
-impl Source {
-    fn is_baked(&self) -> bool {
-        has_extension(&self.map, "dmap")
-    }
-
-    /// Imports it. `files` learns what was read, even if the map is broken.
-    pub fn scene(&self, files: &mut Files) -> Result<Scene> {
-        let shown = self.map.display();
-        ensure!(
-            !self.is_baked(),
-            "{shown}: a baked map has no geometry\n  help: give the map's source"
-        );
-        let options = Options::default();
-        let options = (self.cells_per_tile.into_iter()).fold(options, Options::cells_per_tile);
-        let label = format!("Reading {shown}");
-        Ok(terminal::with_progress(&label, || {
-            import::load_with(&self.map, &options, files)
-        })?)
-    }
-
-    /// Bakes it, or opens it if it is baked. Also returns the scene, where there is one.
-    pub fn bake(&self, options: &Options, files: &mut Files) -> Result<(BakedMap, Option<Scene>)> {
-        if self.is_baked() {
-            return Ok((bake_map(&self.map, options)?, None));
-        }
-        let scene = self.scene(files)?;
-        let label = format!("Baking {}", self.map.display());
-        let baked = terminal::with_progress(&label, || bake_scene(&scene, options))?;
-        self.warn(baked.warnings());
-        Ok((baked, Some(scene)))
-    }
-
-    fn bake_as_it_is(&self) -> Result<(BakedMap, Option<Scene>)> {
-        self.bake(&Options::default(), &mut Files::default())
-    }
-
-    pub fn warn(&self, warnings: &[String]) {
-        for warning in warnings {
-            terminal::note(format_args!("warning: {}: {warning}", self.map.display()));
-        }
-    }
-}
-
-pub fn has_extension(path: &Path, wanted: &str) -> bool {
-    (path.extension()).is_some_and(|found| found.eq_ignore_ascii_case(wanted))
-}
-
-/// A slip in `-o` must not cost anyone their map or its textures.
-pub fn protect(inputs: &[PathBuf], output: &Path) -> Result<()> {
-    let Ok(target) = fs::canonicalize(output) else {
-        return Ok(());
-    };
-    ensure!(
-        !(inputs.iter()).any(|input| fs::canonicalize(input).is_ok_and(|found| found == target)),
-        "{}: the map is made from this file, so it will not be overwritten",
-        output.display()
-    );
-    Ok(())
-}
-
-pub fn announce(output: &Path) {
-    terminal::note(format_args!("Wrote {}", output.display()));
-}
+use crate::output::{announce, has_extension, protect};
+use crate::source::Source;
+use crate::{terminal, viewer};
 
 pub fn check(source: &Source) -> Result<()> {
     let report = report(&source.bake_as_it_is()?.0);

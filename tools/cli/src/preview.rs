@@ -11,8 +11,9 @@ use dimetric_bake::internal::import::Files;
 use dimetric_bake::internal::preview::{dock_picture, origin_picture, wireframe, write_png};
 use dimetric_bake::internal::write_file;
 
-use crate::maps::{announce, has_extension, protect};
-use crate::{Source, terminal, turntable, watch};
+use crate::output::{announce, has_extension, protect};
+use crate::source::Source;
+use crate::{terminal, turntable, watch};
 
 #[derive(Args)]
 pub struct Preview {

@@ -1,0 +1,66 @@
+//! The map that a command is given: reading it, and baking it.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use dimetric_bake::internal::bake_scene;
+use dimetric_bake::internal::import::{self, Files};
+use dimetric_bake::internal::scene::Scene;
+use dimetric_bake::{BakedMap, Options, bake_map};
+
+use crate::output::has_extension;
+use crate::terminal;
+
+/// What every command that takes a map has in common.
+#[derive(Args)]
+pub struct Source {
+    /// The map's file; its extension tells the format
+    pub map: PathBuf,
+    /// For a Tiled map: cells along a tile's side; 2 keeps 64×32 art at full size [default: 1]
+    #[arg(long, value_name = "1-8", value_parser = clap::value_parser!(u8).range(1..=8))]
+    cells_per_tile: Option<u8>,
+}
+
+impl Source {
+    pub fn is_baked(&self) -> bool {
+        has_extension(&self.map, "dmap")
+    }
+
+    /// Imports it. `files` learns what was read, even if the map is broken.
+    pub fn scene(&self, files: &mut Files) -> Result<Scene> {
+        let shown = self.map.display();
+        ensure!(
+            !self.is_baked(),
+            "{shown}: a baked map has no geometry\n  help: give the map's source"
+        );
+        let options = Options::default();
+        let options = (self.cells_per_tile.into_iter()).fold(options, Options::cells_per_tile);
+        let label = format!("Reading {shown}");
+        Ok(terminal::with_progress(&label, || {
+            import::load_with(&self.map, &options, files)
+        })?)
+    }
+
+    /// Bakes it, or opens it if it is baked. Also returns the scene, where there is one.
+    pub fn bake(&self, options: &Options, files: &mut Files) -> Result<(BakedMap, Option<Scene>)> {
+        if self.is_baked() {
+            return Ok((bake_map(&self.map, options)?, None));
+        }
+        let scene = self.scene(files)?;
+        let label = format!("Baking {}", self.map.display());
+        let baked = terminal::with_progress(&label, || bake_scene(&scene, options))?;
+        self.warn(baked.warnings());
+        Ok((baked, Some(scene)))
+    }
+
+    pub fn bake_as_it_is(&self) -> Result<(BakedMap, Option<Scene>)> {
+        self.bake(&Options::default(), &mut Files::default())
+    }
+
+    pub fn warn(&self, warnings: &[String]) {
+        for warning in warnings {
+            terminal::note(format_args!("warning: {}: {warning}", self.map.display()));
+        }
+    }
+}

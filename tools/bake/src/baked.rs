@@ -33,7 +33,7 @@ pub struct BakedMap {
 }
 
 /// Bakes a map from a CSV of heights, a TOML scene, a Tiled map, an OBJ or a MagicaVoxel model,
-/// told by its extension. A `.dmap` is [opened](BakedMap::open) as it is.
+/// told by its extension. A `.dmap` is [opened](BakedMap::open) as it is, and takes no options.
 pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
     let path = path.as_ref();
     if Files::extension(path) != "dmap" {
@@ -42,12 +42,16 @@ pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
             options,
         );
     }
-    let map = BakedMap::open(path)?;
-    if options.white {
-        let cause = "a baked map has no geometry to make a white model from";
-        return Err(Error::new(path, cause).with_help("give the map's source"));
-    }
-    Ok(map)
+    let cause = if options.white {
+        "a baked map has no geometry to make a white model from"
+    } else if options.turn_steps.is_some() {
+        "a baked map's turn cannot be changed"
+    } else if options.cells_per_tile.is_some() {
+        "a baked map has no tiles to give cells to"
+    } else {
+        return BakedMap::open(path);
+    };
+    Err(Error::new(path, cause).with_help("give the map's source"))
 }
 
 /// Bakes a scene that was imported or built in code.

@@ -100,9 +100,9 @@ impl Preview {
     }
 
     fn options(&self) -> Options {
-        let options = Options::default().white(self.white);
+        let options = self.source.options().white(self.white);
         // A dock comes many times sooner without the turn, though a reduced palette may differ.
-        match self.watch && !self.is_turn() {
+        match self.watch && !self.is_turn() && !self.source.is_baked() {
             true => options.turn_steps(0),
             false => options,
         }

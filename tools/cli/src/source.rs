@@ -27,6 +27,11 @@ impl Source {
         has_extension(&self.map, "dmap")
     }
 
+    /// What the command line says about it.
+    pub fn options(&self) -> Options {
+        (self.cells_per_tile.into_iter()).fold(Options::default(), Options::cells_per_tile)
+    }
+
     /// Imports it. `files` learns what was read, even if the map is broken.
     pub fn scene(&self, files: &mut Files) -> Result<Scene> {
         let shown = self.map.display();
@@ -34,11 +39,9 @@ impl Source {
             !self.is_baked(),
             "{shown}: a baked map has no geometry\n  help: give the map's source"
         );
-        let options = Options::default();
-        let options = (self.cells_per_tile.into_iter()).fold(options, Options::cells_per_tile);
         let label = format!("Reading {shown}");
         Ok(terminal::with_progress(&label, || {
-            import::load_with(&self.map, &options, files)
+            import::load_with(&self.map, &self.options(), files)
         })?)
     }
 
@@ -55,7 +58,7 @@ impl Source {
     }
 
     pub fn bake_as_it_is(&self) -> Result<(BakedMap, Option<Scene>)> {
-        self.bake(&Options::default(), &mut Files::default())
+        self.bake(&self.options(), &mut Files::default())
     }
 
     pub fn warn(&self, warnings: &[String]) {

@@ -1,8 +1,8 @@
 //! Baking as a build script does, and writing files.
 
-use crate::flat;
+use crate::{bake, flat, scene};
 use dimetric_bake::internal::{report, run_build, write_file};
-use dimetric_bake::{BakedMap, Build, Options};
+use dimetric_bake::{BakedMap, Build, Options, bake_map};
 use std::path::Path;
 
 fn names(folder: &Path) -> Vec<String> {
@@ -76,6 +76,23 @@ fn a_build_reports_every_fault_and_keeps_what_was_there() {
     }
     assert_eq!(names(&path("out")), ["a.dmap"]);
     assert_eq!(std::fs::read(path("out/a.dmap")).unwrap(), b"earlier");
+}
+
+#[test]
+fn a_baked_map_takes_no_options() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, baked) = (folder.path().join("a.dmap"), bake(&scene(&flat(1)), 0));
+    write_file(&path, baked.bytes()).unwrap();
+    let plain = Options::default;
+    assert!(bake_map(&path, &plain()).unwrap().bytes() == baked.bytes());
+    for (options, cause) in [
+        (plain().white(true), "white model"),
+        (plain().turn_steps(4), "turn"),
+        (plain().cells_per_tile(2), "tiles"),
+    ] {
+        let error = bake_map(&path, &options).unwrap_err();
+        assert!(error.cause().contains(cause), "{error}");
+    }
 }
 
 #[test]

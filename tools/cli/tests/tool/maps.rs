@@ -20,6 +20,8 @@ fn a_baked_map_is_a_map_too() {
     desk.succeeds("preview new/folder/a.dmap -o baked.png --dock 2");
     desk.succeeds("preview heights.csv -o source.PNG --dock 2");
     assert!(desk.read("baked.png") == desk.read("source.PNG"));
+    let message = desk.fails("check new/folder/a.dmap --cells-per-tile 2");
+    assert_mentions(&message, &["a.dmap", "no tiles"]);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::blob::Blob;
 use crate::files::Files;
 use crate::import;
+use crate::progress::Progress;
 use crate::report::{CARTRIDGE, Report};
 use crate::scene::Scene;
 use crate::{Error, Options, Place, Result, pack};
@@ -56,9 +57,18 @@ pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
 
 /// Bakes a scene that was imported or built in code.
 pub fn bake_scene(scene: &Scene, options: &Options) -> Result<BakedMap> {
+    bake_scene_watched(scene, options, &|_| {})
+}
+
+/// The same, telling `progress` how far it has come.
+pub fn bake_scene_watched(
+    scene: &Scene,
+    options: &Options,
+    progress: Progress,
+) -> Result<BakedMap> {
     let mut warnings = scene.warnings.clone();
     Ok(BakedMap {
-        blob: pack::pack(scene, options, &mut warnings)?,
+        blob: pack::pack(scene, options, progress, &mut warnings)?,
         budget: pack::budget(scene),
         warnings,
         inputs: scene.files.clone(),

@@ -19,6 +19,7 @@ mod geometry;
 mod heights;
 mod options;
 mod output;
+mod progress;
 mod report;
 
 mod scene;

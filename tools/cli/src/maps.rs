@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use dimetric_bake::Options;
 use dimetric_bake::internal::import::{self, Files};
-use dimetric_bake::internal::{bake_scene, export, report, write_file};
+use dimetric_bake::internal::{export, report, write_file};
 use dimetric_toolchain::Cartridge;
 
 use crate::output::{announce, has_extension, protect};
-use crate::source::Source;
+use crate::source::{Source, bake_with_progress};
 use crate::{terminal, viewer};
 
 pub fn check(source: &Source) -> Result<()> {
@@ -37,10 +37,8 @@ pub fn rom(source: &Source, output: &Path) -> Result<()> {
         // With the same angles, the viewer can swap the two in the middle of a turn.
         let options = Options::default().white(true);
         let options = options.turn_steps(report(&baked).turn_steps);
-        let white =
-            terminal::with_progress("Baking the white model", || bake_scene(&scene, &options));
-        let added = white.map_err(Into::into);
-        if let Err(error) = added.and_then(|white| cartridge.append(white.bytes())) {
+        let white = bake_with_progress("Baking the white model", &scene, &options);
+        if let Err(error) = white.and_then(|white| cartridge.append(white.bytes())) {
             terminal::note(format_args!(
                 "warning: the white model is left out: {error}"
             ));

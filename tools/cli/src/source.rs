@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use dimetric_bake::internal::bake_scene;
+use dimetric_bake::internal::bake_scene_watched;
 use dimetric_bake::internal::import::{self, Files};
 use dimetric_bake::internal::scene::Scene;
 use dimetric_bake::{BakedMap, Options, bake_map};
@@ -52,7 +52,7 @@ impl Source {
         }
         let scene = self.scene(files)?;
         let label = format!("Baking {}", self.map.display());
-        let baked = terminal::with_progress(&label, || bake_scene(&scene, options))?;
+        let baked = bake_with_progress(&label, &scene, options)?;
         self.warn(baked.warnings());
         Ok((baked, Some(scene)))
     }
@@ -66,4 +66,11 @@ impl Source {
             terminal::note(format_args!("warning: {}: {warning}", self.map.display()));
         }
     }
+}
+
+/// Bakes a scene, and shows how far it has come if that takes long.
+pub fn bake_with_progress(label: &str, scene: &Scene, options: &Options) -> Result<BakedMap> {
+    Ok(terminal::with_stages(label, |show| {
+        bake_scene_watched(scene, options, &|stage| show(stage.to_string()))
+    })?)
 }

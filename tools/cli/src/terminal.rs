@@ -4,16 +4,17 @@
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write, stderr, stdout};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
-
-use indicatif::ProgressBar;
 
 /// Work that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// How often a log, which cannot be redrawn, gets another line.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// A line that wrapped could not be drawn over.
+const LINE_WIDTH: usize = 79;
 
 pub fn result(text: impl Display) {
     let _ = writeln!(stdout(), "{text}");
@@ -29,26 +30,40 @@ pub fn error(error: &anyhow::Error) {
 
 /// Runs `work`, and shows how long it has been going if that is long.
 pub fn with_progress<T>(label: &str, work: impl FnOnce() -> T) -> T {
+    with_stages(label, |_| work())
+}
+
+/// The same for work that says what it is busy with.
+pub fn with_stages<T>(label: &str, work: impl FnOnce(&(dyn Fn(String) + Sync)) -> T) -> T {
     let (working, ended) = mpsc::channel::<()>();
-    let start = Instant::now();
+    let (start, shared) = (Instant::now(), Mutex::new(label.to_owned()));
+    let status = || shared.lock().expect("nothing panics while it is held");
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let line = ProgressBar::new_spinner();
             let mut wait = PATIENCE;
             while ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                let text = format!("{label}, {} s", start.elapsed().as_secs());
+                let text = format!("{}, {} s", status(), start.elapsed().as_secs());
                 if stderr().is_terminal() {
-                    line.set_message(text);
-                    line.tick();
+                    redraw(&text);
                     wait = REDRAW_INTERVAL;
                 } else {
                     note(text);
                     wait = LOG_INTERVAL;
                 }
             }
-            line.finish_and_clear();
+            if wait == REDRAW_INTERVAL {
+                redraw("");
+            }
         });
         let _working = working;
-        work()
+        work(&|stage| *status() = format!("{label}: {stage}"))
     })
+}
+
+/// Replaces the terminal's last line with as much of the end of `text` as fits.
+fn redraw(text: &str) {
+    let excess = text.chars().count().saturating_sub(LINE_WIDTH);
+    let end: String = text.chars().skip(excess).collect();
+    // Stderr has no buffer, and would take the padding a space at a time.
+    let _ = stderr().write_all(format!("\r{end:LINE_WIDTH$}\r").as_bytes());
 }

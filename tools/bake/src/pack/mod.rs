@@ -15,6 +15,7 @@ mod turn;
 mod views;
 
 use crate::blob::Blob;
+use crate::progress::{Progress, Stage};
 use crate::render::Style;
 use crate::report::{CARTRIDGE, Size};
 use crate::scene::{CELL, MAX_CELLS, Scene};
@@ -33,8 +34,14 @@ pub(crate) fn budget(scene: &Scene) -> usize {
     chosen.map_or(turn::DEFAULT_BUDGET, |bytes| bytes as usize)
 }
 
-pub(crate) fn pack(scene: &Scene, options: &Options, warnings: &mut Vec<String>) -> Result<Blob> {
+pub(crate) fn pack(
+    scene: &Scene,
+    options: &Options,
+    progress: Progress,
+    warnings: &mut Vec<String>,
+) -> Result<Blob> {
     check_reach(scene)?;
+    progress(Stage::Terrain);
     let stem = scene.source.file_stem().unwrap_or_default();
     let mut tables = Blob::with_header::<Header>();
     let header = tables::write(scene, &stem.to_string_lossy(), &mut tables)?;
@@ -45,14 +52,16 @@ pub(crate) fn pack(scene: &Scene, options: &Options, warnings: &mut Vec<String>)
     } else {
         Style::Lit
     };
-    let mut turn = Turn::new(scene, style)?;
+    let mut turn = Turn::new(scene, style, progress)?;
     let chosen = options.turn_steps.or(scene.turn_steps);
     let mut steps = match chosen {
         Some(steps) => turn.chosen_steps(steps, warnings)?,
         None => turn.affordable_steps(budget.saturating_sub(tables.bytes().len()))?,
     };
     let (blob, palette) = loop {
-        let (blob, palette) = finish(scene, turn.views(steps)?, header, tables.clone())?;
+        let views = turn.views(steps)?;
+        progress(Stage::Packing);
+        let (blob, palette) = finish(scene, views, header, tables.clone())?;
         if chosen.is_some() || steps == 1 || blob.bytes().len() <= budget {
             break (blob, palette);
         }

@@ -2,6 +2,7 @@
 
 use super::capture::Capture;
 use super::relief::Shapes;
+use crate::progress::{Progress, Stage};
 use crate::render::{Renderer, Style};
 use crate::report::{CARTRIDGE, Size};
 use crate::scene::Scene;
@@ -9,6 +10,7 @@ use crate::{Error, Result};
 use dimetric::map::format::MAX_TURN_STEPS;
 use dimetric::space::Projection;
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Angles in a quarter turn, unless the author or the budget says otherwise.
 const DEFAULT_STEPS: u8 = 12;
@@ -22,17 +24,20 @@ pub(super) struct Turn<'a> {
     scene: &'a Scene,
     renderer: Renderer<'a>,
     style: Style,
+    progress: Progress<'a>,
     /// From dock 0 round, after [`Self::views`].
     views: Vec<Capture>,
 }
 
 impl<'a> Turn<'a> {
     /// Renders the docks.
-    pub fn new(scene: &'a Scene, style: Style) -> Result<Self> {
+    pub fn new(scene: &'a Scene, style: Style, progress: Progress<'a>) -> Result<Self> {
+        progress(Stage::Light);
         let mut turn = Self {
             scene,
             renderer: Renderer::new(scene),
             style,
+            progress,
             views: Vec::new(),
         };
         turn.views(1)?;
@@ -58,8 +63,13 @@ impl<'a> Turn<'a> {
             let index = known.iter().position(|it| it.projection == projection);
             (step, index.map(|index| known.swap_remove(index)))
         });
-        let views: Vec<Result<Capture>> = (Vec::from_iter(kept).into_par_iter())
+        let kept = Vec::from_iter(kept);
+        let (done, total) = (AtomicUsize::new(0), kept.len());
+        let tell = |done| (self.progress)(Stage::Views { done, total });
+        tell(0);
+        let views: Vec<Result<Capture>> = (kept.into_par_iter())
             .map(|(step, kept)| kept.map_or_else(|| self.capture(step, steps), Ok))
+            .inspect(|_| tell(done.fetch_add(1, Ordering::Relaxed) + 1))
             .collect();
         self.views = views.into_iter().collect::<Result<_>>()?;
         Ok(&self.views)

@@ -2,7 +2,7 @@
 
 use crate::{YARD, bake, flat, scene};
 use dimetric_bake::Options;
-use dimetric_bake::internal::{bake_scene, report};
+use dimetric_bake::internal::{Stage, bake_scene, bake_scene_watched, report};
 
 #[test]
 fn the_default_turn_loses_steps_to_fit_the_budget_and_says_so() {
@@ -60,4 +60,15 @@ fn the_report_accounts_for_the_rom_and_prices_the_turn() {
     assert_eq!(extra, 16 * size_of::<dimetric::map::format::ViewHeader>());
     let large = report(&bake(&crate::scene(&flat(20)), 0));
     assert_eq!((large.vram.used, large.turn_bytes), (31 * 21 * 64, 0));
+}
+
+#[test]
+fn a_bake_tells_its_stages_and_counts_every_view() {
+    let heard = std::sync::Mutex::new(Vec::new());
+    let hear = |stage| heard.lock().unwrap().push(stage);
+    bake_scene_watched(&scene(&flat(2)), &Options::default().turn_steps(4), &hear).unwrap();
+    let heard = heard.into_inner().unwrap();
+    assert_eq!(heard[..2], [Stage::Terrain, Stage::Light]);
+    assert!((0..=16).all(|done| heard.contains(&Stage::Views { done, total: 16 })));
+    assert_eq!(heard.last(), Some(&Stage::Packing));
 }

@@ -79,27 +79,9 @@ impl Files {
         })
     }
 
-    /// Reads UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+    /// Reads a text file.
     pub(crate) fn text(&mut self, path: &Path) -> Result<Text> {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16_lossy(&units)
-        };
-        let content = match &*self.bytes(path)? {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-                Ok(text) => text.to_owned(),
-                Err(_) => rest.iter().copied().map(char::from).collect(),
-            },
-        };
-        if content.contains('\0') {
-            return Err(Error::new(path, "this is not a text file"));
-        }
-        Ok(Text {
-            path: path.to_owned(),
-            content: content.replace("\r\n", "\n").replace('\r', "\n"),
-        })
+        Text::decode(path, &self.bytes(path)?)
     }
 
     /// Reads a PNG of any depth or colour type, or a JPEG, whatever the file is called.
@@ -128,6 +110,29 @@ impl Files {
 }
 
 impl Text {
+    /// From UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+    pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+            String::from_utf16_lossy(&units)
+        };
+        let content = match bytes {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+                Ok(text) => text.to_owned(),
+                Err(_) => rest.iter().copied().map(char::from).collect(),
+            },
+        };
+        if content.contains('\0') {
+            return Err(Error::new(path, "this is not a text file"));
+        }
+        Ok(Self {
+            path: path.to_owned(),
+            content: content.replace("\r\n", "\n").replace('\r', "\n"),
+        })
+    }
+
     /// Parses it as TOML.
     pub(crate) fn toml<T: DeserializeOwned>(&self) -> Result<T> {
         toml::from_str(&self.content)

@@ -1,12 +1,18 @@
 //! A map of heights alone, in the built-in materials.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::builder::Builder;
 use super::grid_text::GridText;
 use crate::Result;
 use crate::files::{Files, Text};
 use crate::scene::{DEFAULT_STEP, Scene};
+
+/// Reads the bytes of a CSV file. `path` names the map, and its errors.
+pub fn load_csv(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Scene> {
+    read(&Text::decode(path.as_ref(), bytes)?, &mut Files::default())
+}
 
 pub(super) fn read(text: &Text, files: &mut Files) -> Result<Scene> {
     let grid = GridText::whole(text).heights(DEFAULT_STEP)?;

@@ -33,16 +33,21 @@ const UNSELECTABLE: u8 = 8;
 /// One map of a Final Fantasy Tactics Advance ROM, counted from 0, as a CSV of heights.
 pub fn ffta_heights(rom: impl AsRef<Path>, map: usize) -> Result<String> {
     let path = rom.as_ref();
+    Files::refuse_over(path, MAX_ROM_BYTES)?;
+    ffta_heights_in(path, &Files::default().bytes(path)?, map)
+}
+
+/// The same from the ROM's bytes. `path` is only for errors.
+pub fn ffta_heights_in(path: impl AsRef<Path>, rom: &[u8], map: usize) -> Result<String> {
+    let path = path.as_ref();
     if map >= MAPS {
         return Err(Error::new(
             path,
             format!("there is no map {map}; they run from 0 to {}", MAPS - 1),
         ));
     }
-    Files::refuse_over(path, MAX_ROM_BYTES)?;
-    let rom = Files::default().bytes(path)?;
     // The first record's first pointer leads to just past the last record.
-    let is_table = |&at: &usize| word(&rom, at) == Some(MAPS * RECORD);
+    let is_table = |&at: &usize| word(rom, at) == Some(MAPS * RECORD);
     let Some(table) = TABLES.into_iter().find(is_table) else {
         let help = "it must be an unzipped dump of the American or the European release";
         return Err(
@@ -68,7 +73,7 @@ pub fn ffta_heights(rom: impl AsRef<Path>, map: usize) -> Result<String> {
                 ));
             }
         }
-        let pointer = word(&rom, table + number * RECORD + HEIGHTS_FIELD).filter(|&it| it != 0);
+        let pointer = word(rom, table + number * RECORD + HEIGHTS_FIELD).filter(|&it| it != 0);
         let bytes = pointer.and_then(|pointer| rom.get(table.checked_add(pointer)?..));
         let bytes =
             bytes.ok_or_else(|| fault(number, &"its record does not point to any heights"))?;

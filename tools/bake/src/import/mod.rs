@@ -27,7 +27,8 @@ use crate::files::Files;
 use crate::scene::Scene;
 use crate::{Error, Options, Result};
 pub(crate) use box_model::BoxModel;
-pub use ffta::ffta_heights;
+pub use csv::load_csv;
+pub use ffta::{ffta_heights, ffta_heights_in};
 
 /// Reads a map of any supported format, told by its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {

@@ -1,8 +1,6 @@
 //! Damaged files give an error that names a file, or a scene that draws; never a panic.
 
-use std::io::{Seek, SeekFrom, Write};
-
-use dimetric_bake::internal::import::{ffta_heights, load};
+use dimetric_bake::internal::import::{ffta_heights_in, load};
 
 use crate::kit::*;
 use crate::{Folder, ffta, obj, tiled_files, view, vox};
@@ -94,19 +92,13 @@ fn voxels() {
 
 #[test]
 fn cartridge() {
-    let (folder, good) = (Folder::new(), ffta::rom(ffta::AMERICAN, &ffta::CONTAINERS));
-    let path = folder.write("game.gba", &good);
-    let mut file = std::fs::OpenOptions::new().write(true).open(&path).unwrap();
-    let mut poke = |at: usize, byte: u8| {
-        file.seek(SeekFrom::Start(at as u64)).unwrap();
-        file.write_all(&[byte]).unwrap();
-    };
+    let mut rom = ffta::rom(ffta::AMERICAN, &ffta::CONTAINERS);
     let (mut random, mut refused) = (Random(1), 0);
     let pointer = ffta::AMERICAN + 0x10;
-    for at in (pointer..pointer + 4).chain(ffta::AMERICAN + 0x37B0..good.len()) {
-        poke(at, random.below(256) as u8);
-        refused += usize::from(ffta_heights(&path, 2).is_err());
-        poke(at, good[at]);
+    for at in (pointer..pointer + 4).chain(ffta::AMERICAN + 0x37B0..rom.len()) {
+        let good = std::mem::replace(&mut rom[at], random.below(256) as u8);
+        refused += usize::from(ffta_heights_in("game.gba", &rom, 2).is_err());
+        rom[at] = good;
     }
     assert!(refused > 30, "{refused}");
 }

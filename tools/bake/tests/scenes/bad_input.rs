@@ -1,7 +1,7 @@
 //! Broken maps: each error names the file, the place and the cause.
 
 use dimetric_bake::Place;
-use dimetric_bake::internal::import::load;
+use dimetric_bake::internal::import::{load, load_csv};
 use dimetric_bake::internal::render::Renderer;
 use dimetric_bake::internal::scene::Color;
 
@@ -31,9 +31,8 @@ fn a_broken_csv_names_its_line_and_column() {
         (&wide, (1, 257), "129×1"),
         (&deep, (129, 1), "1×129"),
     ];
-    let folder = Folder::new();
     for (text, (line, column), cause) in cases {
-        let error = load(folder.write("a.csv", text)).unwrap_err();
+        let error = load_csv("a.csv", text.as_bytes()).unwrap_err();
         assert!(error.file().ends_with("a.csv"));
         assert_eq!(
             error.place(),

@@ -1,10 +1,12 @@
-//! Maps baked from files, and read back through the engine.
+//! Maps and sheets baked from files, and read back through the engine.
 
 mod build;
 mod damage;
+mod heights;
 mod obstacles;
 mod palette;
 mod relief;
+mod sheets;
 mod tables;
 mod turn;
 mod views;

@@ -198,6 +198,7 @@ impl Builder<'_> {
             let shape = format!("{:?}", solid.shape).to_lowercase();
             return Err((self.text).error(source.span(), format!("a {shape} has no `{key}`")));
         }
+        self.check_painting_keys(source)?;
         let (corner, footprint) = self.site(source, group)?;
         let world = group.placement * DAffine3::from_translation(corner);
         let (facets, height) = self.facets(source, footprint, world)?;

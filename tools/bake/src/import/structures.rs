@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dimetric::terrain::MAX_RISE;
 use glam::DVec3;
 use toml::Spanned;
 
@@ -34,8 +35,9 @@ impl Builder<'_> {
     ) -> Result<Floor> {
         self.low_enough((z + rise).into(), span.clone())?;
         let (low, high) = (rise * index / length, rise * (index + 1) / length);
-        let Ok(rise) = u8::try_from(high - low) else {
-            return Err(self.text.error(span, "a ramp may climb 255 px in a cell"));
+        let Ok(rise @ ..=MAX_RISE) = u8::try_from(high - low) else {
+            let cause = format!("a ramp may climb {MAX_RISE} px in a cell");
+            return Err(self.text.error(span, cause));
         };
         Ok(Floor {
             z: (z + low) as u16,

@@ -2,6 +2,7 @@
 
 mod build;
 mod damage;
+mod frozen;
 mod heights;
 mod obstacles;
 mod palette;

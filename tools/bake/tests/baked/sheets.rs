@@ -10,11 +10,11 @@ use std::path::Path;
 /// RGB555 by place from the anchor.
 type Shown = BTreeMap<(i32, i32), u16>;
 
-fn header(sheet: &BakedSheet) -> &Header {
+pub fn header(sheet: &BakedSheet) -> &Header {
     bytemuck::from_bytes(&sheet.bytes()[..size_of::<Header>()])
 }
 
-fn animation<'a>(sheet: &'a BakedSheet, name: &str) -> (&'a Animation, &'a [Step]) {
+pub fn animation<'a>(sheet: &'a BakedSheet, name: &str) -> (&'a Animation, &'a [Step]) {
     let blob = sheet.bytes();
     let all: &[Animation] = header(sheet).animations.get(blob).unwrap();
     let found = all
@@ -24,7 +24,7 @@ fn animation<'a>(sheet: &'a BakedSheet, name: &str) -> (&'a Animation, &'a [Step
     (found, found.steps.get(blob).unwrap())
 }
 
-fn shown(sheet: &BakedSheet, step: &Step, palette: usize) -> Shown {
+pub fn shown(sheet: &BakedSheet, step: &Step, palette: usize) -> Shown {
     let blob = sheet.bytes();
     let colours = header(sheet).palettes.get::<Palette>(blob).unwrap()[palette].colours;
     let [width, height] = step.size.map(usize::from);
@@ -54,7 +54,7 @@ fn pixel(frame: u32, x: u32, y: u32) -> [u8; 4] {
     [(frame as u8 + 1) * 8, 0, 0, if is_in { 255 } else { 0 }]
 }
 
-fn expected(frame: u32, anchor: [i32; 2], flipped: bool) -> Shown {
+pub fn expected(frame: u32, anchor: [i32; 2], flipped: bool) -> Shown {
     let places = (0..64).map(|n| (n % 8, n / 8));
     let place = |(x, y): (u32, u32)| {
         let (x, y) = (x as i32 - anchor[0], y as i32 - anchor[1]);

@@ -110,6 +110,14 @@ impl Files {
 }
 
 impl Text {
+    /// A text from memory, whose errors will name `path`.
+    pub(crate) fn new(path: impl Into<PathBuf>, content: impl Into<String>) -> Self {
+        Self {
+            path: path.into(),
+            content: content.into(),
+        }
+    }
+
     /// From UTF-8, UTF-16 with a byte order mark, or else Latin-1.
     pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
         let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {

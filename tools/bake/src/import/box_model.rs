@@ -64,10 +64,7 @@ impl BoxModel {
             return Err(error.with_help("build it from several smaller boxes"));
         }
 
-        let own = |content: &str| Text {
-            path: text.path.clone(),
-            content: content.into(),
-        };
+        let own = |content: &str| Text::new(&text.path, content);
         let document = Document {
             light: source.light,
             solid: source.solid,

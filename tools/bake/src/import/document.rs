@@ -50,11 +50,7 @@ fn with_grid<T>(
 pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
     let text = files.text(path)?;
     let mut document: Document = text.toml()?;
-    let mut kinds: PropKinds = Text {
-        path: "props.toml".into(),
-        content: builtin::PROPS.to_owned(),
-    }
-    .toml()?;
+    let mut kinds: PropKinds = Text::new("props.toml", builtin::PROPS).toml()?;
     kinds.append(&mut document.props);
 
     let step = document.step.map_or(DEFAULT_STEP, |step| step.0 as u8);

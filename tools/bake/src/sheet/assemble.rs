@@ -7,7 +7,7 @@ use super::spec::{AnimationSpec, Pair, SheetSpec, Table, in_order};
 use super::write::{Animation, Art, Beat, Pose};
 use super::{SheetDraft, boxes};
 use crate::Error;
-use crate::files::Files;
+use crate::files::{Files, Text};
 use crate::import::BoxModel;
 use crate::scene::Color;
 use std::ops::Range;
@@ -16,24 +16,19 @@ use toml::Spanned;
 
 /// Reads the sheet at `path`.
 pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {
-    let mut sheet = Assembler {
-        path,
-        text: String::new(),
-        images: Vec::new(),
-        files,
-    };
     if Files::extension(path) != "toml" {
-        sheet.images.push(Image::read(path, sheet.files)?);
-        let timeline = sheet.images[0].cut(None);
-        let timeline = timeline.map_err(|cause| sheet.error(None, cause))?;
+        let image = Image::read(path, files)?;
+        let timeline = image.cut(None).map_err(|cause| Error::new(path, cause))?;
+        let mut sheet = Assembler::new(Text::new(path, ""), files);
+        sheet.images.push(image);
         return sheet.assemble(&SheetSpec::default(), Some(timeline));
     }
-    let text = sheet.files.text(path)?;
-    if let Some(model) = BoxModel::read(&text, sheet.files)? {
+    let text = files.text(path)?;
+    if let Some(model) = BoxModel::read(&text, files)? {
         return Ok(boxes::art(&model));
     }
-    sheet.text = text.content;
-    let spec = sheet.parse()?;
+    let spec: SheetSpec = text.toml()?;
+    let mut sheet = Assembler::new(text, files);
     let timeline = spec.image.as_ref();
     let timeline = timeline.map(|image| sheet.timeline(image, spec.size.as_ref()));
     sheet.assemble(&spec, timeline.transpose()?)
@@ -41,12 +36,8 @@ pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {
 
 /// The same for frames in memory; `path` is only for errors.
 pub(super) fn draft(path: &Path, draft: &SheetDraft) -> Result<Art, Error> {
-    let mut sheet = Assembler {
-        path,
-        text: draft.toml.clone(),
-        images: Vec::new(),
-        files: &mut Files::default(),
-    };
+    let mut files = Files::default();
+    let mut sheet = Assembler::new(Text::new(path, &draft.toml), &mut files);
     let size = draft.size;
     let is_whole = |frame: &Vec<_>| frame.len() == (size[0] * size[1]) as usize;
     if draft.frames.is_empty() || !draft.frames.iter().all(is_whole) {
@@ -59,26 +50,29 @@ pub(super) fn draft(path: &Path, draft: &SheetDraft) -> Result<Art, Error> {
         clips: Vec::new(),
         anchor: Some(draft.anchor),
     };
-    sheet.assemble(&sheet.parse()?, Some(timeline))
+    sheet.assemble(&sheet.text.toml()?, Some(timeline))
 }
 
 struct Assembler<'a> {
-    path: &'a Path,
-    text: String,
+    text: Text,
     images: Vec<Image>,
     files: &'a mut Files,
 }
 
-impl Assembler<'_> {
-    fn error(&self, span: Option<Range<usize>>, cause: impl std::fmt::Display) -> Error {
-        match span {
-            Some(span) => Error::new(self.path, cause).at_span(&self.text, span),
-            None => Error::new(self.path, cause),
+impl<'a> Assembler<'a> {
+    fn new(text: Text, files: &'a mut Files) -> Self {
+        Self {
+            text,
+            images: Vec::new(),
+            files,
         }
     }
 
-    fn parse(&self) -> Result<SheetSpec, Error> {
-        toml::from_str(&self.text).map_err(|cause| Error::from_toml(self.path, &self.text, &cause))
+    fn error(&self, span: Option<Range<usize>>, cause: impl std::fmt::Display) -> Error {
+        match span {
+            Some(span) => self.text.error(span, cause),
+            None => Error::new(&self.text.path, cause),
+        }
     }
 
     fn timeline(
@@ -86,7 +80,7 @@ impl Assembler<'_> {
         name: &Spanned<String>,
         size: Option<&Spanned<Pair<u32>>>,
     ) -> Result<Timeline, Error> {
-        let path = Files::resolve(self.path, name.get_ref());
+        let path = Files::resolve(&self.text.path, name.get_ref());
         let known = self.images.iter().position(|image| image.path == path);
         let index = known.unwrap_or(self.images.len());
         if known.is_none() {

@@ -107,13 +107,7 @@ pub(super) fn import(files: &mut Files, path: &Path) -> Result<Scene> {
 /// Level grass, as a CSV of heights gives it.
 fn lawn(files: &mut Files, path: &Path, [width, depth]: [usize; 2]) -> Result<Scene> {
     let content = (vec!["1"; width].join(",") + "\n").repeat(depth);
-    csv::read(
-        &Text {
-            path: path.to_owned(),
-            content,
-        },
-        files,
-    )
+    csv::read(&Text::new(path, content), files)
 }
 
 fn too_many_triangles() -> String {

@@ -46,3 +46,37 @@ pub fn encode(map: Map<'_>) -> Result<Vec<u8>> {
     }
     Ok(encoder.into_inner()?)
 }
+
+#[cfg(test)]
+mod tests {
+    use dimetric::space::Dock;
+    use dimetric_bake::internal::preview::dock_picture;
+    use dimetric_bake::{Options, bake_map};
+
+    use super::encode;
+
+    #[test]
+    fn the_turntable_has_every_angle_and_cuts_nothing_off() {
+        let yard = concat!(env!("CARGO_MANIFEST_DIR"), "/../bake/tests/baked/yard.toml");
+        let baked = bake_map(yard, &Options::default().turn_steps(4)).unwrap();
+        let bytes = encode(baked.map()).unwrap();
+        let mut gif = gif::Decoder::new(&bytes[..]).unwrap();
+        let palette = gif.global_palette().unwrap().to_vec();
+        let mut frames = Vec::new();
+        while let Some(frame) = gif.read_next_frame().unwrap() {
+            let opaque = frame.buffer.iter().filter(|&&entry| entry != 0);
+            frames.push(Vec::from_iter(
+                opaque.map(|&entry| &palette[usize::from(entry) * 3..][..3]),
+            ));
+        }
+        assert_eq!(frames.len(), 16);
+        for (dock, frame) in Dock::ALL.into_iter().zip(frames.iter().step_by(4)) {
+            let preview = dock_picture(&baked, dock);
+            let opaque = preview.pixels().filter(|pixel| pixel[3] > 0);
+            assert!(
+                opaque.map(|pixel| &pixel.0[..3]).eq(frame.iter().copied()),
+                "{dock:?}"
+            );
+        }
+    }
+}

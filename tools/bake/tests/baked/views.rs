@@ -116,35 +116,10 @@ fn the_preview_is_the_rendered_dock_and_the_white_model_has_its_shape() {
         for (baked, style) in [(&lit, Style::Lit), (&white, Style::White)] {
             let drawn = renderer.render(Projection::dock(dock), style).flattened();
             assert!(
-                dock_picture(&baked, dock) == drawn.to_image(),
+                dock_picture(baked, dock) == drawn.to_image(),
                 "{dock:?} {style:?}"
             );
         }
     }
     assert!(report(&white).palette.used < 10 && white.map().header().phases == 1);
-}
-
-#[test]
-fn the_turntable_has_every_angle_and_cuts_nothing_off() {
-    let (baked, folder) = (bake(&scene(YARD), 4), tempfile::tempdir().unwrap());
-    let path = folder.path().join("turn.gif");
-    baked.write_turntable(&path).unwrap();
-    let mut gif = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
-    let palette = gif.global_palette().unwrap().to_vec();
-    let mut frames = Vec::new();
-    while let Some(frame) = gif.read_next_frame().unwrap() {
-        let opaque = frame.buffer.iter().filter(|&&entry| entry != 0);
-        frames.push(Vec::from_iter(
-            opaque.map(|&entry| &palette[usize::from(entry) * 3..][..3]),
-        ));
-    }
-    assert_eq!(frames.len(), 16);
-    for (dock, frame) in Dock::ALL.into_iter().zip(frames.iter().step_by(4)) {
-        let preview = dock_picture(&baked, dock);
-        let opaque = preview.pixels().filter(|pixel| pixel[3] > 0);
-        assert!(
-            opaque.map(|pixel| &pixel.0[..3]).eq(frame.iter().copied()),
-            "{dock:?}"
-        );
-    }
 }

@@ -79,13 +79,6 @@ impl Texture {
         })
     }
 
-    /// The first frame as an image.
-    pub fn to_image(&self) -> RgbaImage {
-        RgbaImage::from_fn(self.width, self.height, |x, y| {
-            rgba(self.get(x as i32, y as i32))
-        })
-    }
-
     /// Texels in a row.
     pub fn width(&self) -> u32 {
         self.width

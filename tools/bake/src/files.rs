@@ -85,7 +85,7 @@ impl Files {
     }
 
     /// Reads a PNG of any depth or colour type, or a JPEG, whatever the file is called.
-    pub(crate) fn image(&mut self, path: &Path) -> Result<RgbaImage> {
+    pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
         let bytes = self.bytes(path)?;
         let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));
         let mut reader = image::io::Reader::new(std::io::Cursor::new(bytes))

@@ -1,7 +1,6 @@
 //! Gives a solid's facets their textures, and says how a painting should treat them.
 
 use glam::{DAffine3, DVec2, DVec3};
-use toml::Spanned;
 
 use super::builder::Builder;
 use super::materials::{Material, is_diamond, top_scale, top_uv, variant};
@@ -97,21 +96,6 @@ impl Builder<'_> {
             Some(_) => Ok(Some(([min.x.floor(), max.x.ceil()], -min.y.floor()))),
             None => Ok(None),
         }
-    }
-
-    /// Fails on a key that would do nothing in a scene with no painting.
-    pub fn check_painting_keys(&self, source: &Spanned<Solid>) -> Result<()> {
-        let solid = source.get_ref();
-        let mut donors = (solid.faces.values().map(|look| &look.donor)).chain([&solid.donor]);
-        let (key, span) = match donors.find_map(Option::as_ref) {
-            _ if self.scene.painting.is_some() => return Ok(()),
-            Some(donor) => ("donor", donor.span()),
-            None if !solid.without.is_empty() => ("without", source.span()),
-            None => return Ok(()),
-        };
-        Err(self
-            .text
-            .error(span, format!("`{key}` needs a `[painting]`")))
     }
 
     /// A solid's faces, in the world.

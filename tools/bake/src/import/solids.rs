@@ -198,7 +198,9 @@ impl Builder<'_> {
             let shape = format!("{:?}", solid.shape).to_lowercase();
             return Err((self.text).error(source.span(), format!("a {shape} has no `{key}`")));
         }
-        self.check_painting_keys(source)?;
+        if !solid.without.is_empty() && self.scene.painting.is_none() {
+            return Err((self.text).error(source.span(), "`without` needs a `[painting]`"));
+        }
         let (corner, footprint) = self.site(source, group)?;
         let world = group.placement * DAffine3::from_translation(corner);
         let (facets, height) = self.facets(source, footprint, world)?;

@@ -84,7 +84,6 @@ materials = """|...|...|§..q"""                         → `q` is not in the `
 [[solid]]|shape = "polygon"|§points = [[0,0,9], [1,0,9], [1,1,30], [0,1,9]] → one plane
 [[solid]]|shape = "polygon"|§points = [[0,0,9], [2,2,9], [2,0,9], [0,1,9]] → crosses itself
 [[solid]]|shape = "cross"|at = [0, 0]|§trace = [[0,0], [1,0], [1,1]] → needs a `[painting]`
-[[solid]]|shape = "box"|at = [0, 0]|height = 9|§faces.north.donor = "south" → `donor` needs a `[painting]`
 §[[solid]]|shape = "panel"|at = [0, 0]|without = ["#ff00ff"] → `without` needs a `[painting]`
 [[prop]]|§kind = "trea"|at = [0, 0]                     → did you mean `tree`?
 [[prop]]|kind = "tree"|§at = [[0, 0], [0, 7]]           → outside the map

@@ -9,12 +9,14 @@
 //! [`Compositor::finish`] the little that must wait for vblank.
 
 mod arbitrate;
+#[cfg(gba)]
+mod asm;
 mod background;
 mod budget;
 mod colours;
 mod dress;
-pub(crate) mod objects;
-pub(crate) mod place;
+mod objects;
+mod place;
 pub(crate) mod sprite;
 mod tile_pool;
 
@@ -27,13 +29,11 @@ pub use budget::{Reserve, Stats};
 pub(crate) use colours::{BRIGHT, Colours};
 pub use sprite::Importance;
 
-use crate::Map;
 use crate::highlight::Highlights;
 use crate::kernel::copy_words;
-use crate::map::{Scenery, View};
+use crate::map::Shot;
 use crate::motion::Walker;
 use crate::order::FIRST_VISIBLE;
-use crate::space::ViewPos;
 use crate::terrain::{LevelSpot, Terrain};
 use background::Background;
 use dress::{Dresser, Wardrobe};
@@ -77,17 +77,6 @@ impl ColdTables {
             late: LateUploads::new(),
         }
     }
-}
-
-/// The map as the camera sees it in this frame.
-pub(crate) struct Shot {
-    pub map: Map<'static>,
-    pub view: View<'static>,
-    pub view_number: u8,
-    pub scenery: Scenery,
-    /// The view pixel at the screen's top-left corner.
-    pub corner: ViewPos,
-    pub brightness: u8,
 }
 
 /// Names the last frame that a display took, so that a compositor can tell whether video memory

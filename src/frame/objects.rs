@@ -23,11 +23,11 @@ pub(crate) struct Tally {
 }
 
 #[cfg(gba)]
-use crate::kernel::sprites::emit;
+use super::asm::emit;
 
 /// Writes an entry for each sprite in `keys` that is not absent; there must be room for them.
 ///
-/// This is the readable twin of the console's `kernel/sprites.s`.
+/// This is the readable twin of the console's `sprites.s`.
 #[cfg(not(gba))]
 fn emit(
     sprites: &[Sprite],

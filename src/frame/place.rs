@@ -39,14 +39,14 @@ impl Camera {
 }
 
 #[cfg(gba)]
-pub(crate) use crate::kernel::sprites::place;
+pub(crate) use super::asm::place;
 
 /// Gives every sprite in `keys` a fresh key and sorts them, furthest first, after the culled.
 ///
 /// Nothing is carried over from the last frame but the order to start from, so a key is never out
 /// of date. A sprite has changed if it is stale, or has moved where masks can be.
 ///
-/// This is the readable twin of the console's `kernel/sprites.s`.
+/// This is the readable twin of the console's `sprites.s`.
 #[cfg(not(gba))]
 pub(crate) fn place(
     sprites: &mut [super::sprite::Sprite],

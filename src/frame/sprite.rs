@@ -78,7 +78,6 @@ impl Sprite {
         first_depth: 0,
         unused: 0,
         size: [8; 2],
-
         placed: 0,
         shape: 0,
         tiles: PRIORITY,

@@ -1,7 +1,6 @@
 //! The console layer: showing a stage on the real hardware, beside agb.
 #![allow(unsafe_code, reason = "this is where the engine meets the hardware")]
 
-pub(crate) mod bios;
 mod claim;
 mod hardware;
 mod screen;

@@ -5,8 +5,8 @@
 use super::paint::Face;
 use super::tiles::{Tile, Tiles};
 use super::{BLANK_ROW, COLUMNS, Canvas, Entry, Highlights, Mark, ROWS};
-use crate::frame::Shot;
 use crate::kernel::{clear_words, copy_words};
+use crate::map::Shot;
 use crate::terrain::{Level, Terrain};
 
 /// The cycles after which no further step is begun in a frame.

@@ -13,8 +13,8 @@ mod paint;
 mod tiles;
 
 use crate::Error;
-use crate::frame::Shot;
 use crate::kernel::copy_words;
+use crate::map::Shot;
 use crate::tactics::Spot;
 use crate::terrain::Terrain;
 use build::{Builder, Placed};

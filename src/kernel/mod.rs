@@ -1,4 +1,8 @@
-//! Placement of hot code, and the routines written in assembly.
+//! What hot code is made with: its placement, and helpers that ARM code can inline.
+
+mod copy;
+
+pub(crate) use copy::{clear_words, copy_words};
 
 /// Compiles a function as ARM code in IWRAM on the console; on the host it changes nothing.
 ///
@@ -47,17 +51,6 @@ pub(crate) fn part_mut<T>(slice: &mut [T], first: usize, count: usize) -> Option
     #[expect(unsafe_code)]
     Some(unsafe { &mut *core::ptr::slice_from_raw_parts_mut(slice.as_mut_ptr().add(first), count) })
 }
-
-mod copy;
-pub(crate) mod cut;
-#[cfg(gba)]
-pub(crate) mod masks;
-#[cfg(gba)]
-pub(crate) mod path;
-#[cfg(gba)]
-pub(crate) mod sprites;
-
-pub(crate) use copy::{clear_words, copy_words};
 
 /// The lesser number, for hot code.
 #[inline(always)]

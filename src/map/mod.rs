@@ -4,11 +4,13 @@
 pub mod format;
 mod mask;
 mod places;
+mod shot;
 mod view;
 
 #[doc(hidden)]
 pub use mask::Side;
 pub use places::{Marker, Properties, Region, Value};
+pub(crate) use shot::Shot;
 #[doc(hidden)]
 pub use view::{Scenery, View};
 

@@ -37,10 +37,10 @@ impl Card {
         found: &mut MaskPlace,
         again: bool,
     ) -> bool {
-        crate::kernel::masks::find_mask(self, view, found, again)
+        super::asm::find_mask(self, view, found, again)
     }
 
-    /// The readable twin of the console's `kernel/masks.s`.
+    /// The readable twin of the console's `masks.s`.
     #[cfg(not(gba))]
     pub(crate) fn find_mask_in_front(
         &self,

@@ -10,6 +10,9 @@
 //! Stage 1, [`Card::mask_in_front`], asks the diamond masks whether that can happen at all.
 //! Stage 2, a [`Stencil`], finds the pixels and removes them from a copy of the picture.
 
+#[cfg(gba)]
+mod asm;
+mod cut;
 mod masks;
 mod solid;
 mod stencil;

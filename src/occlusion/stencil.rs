@@ -1,7 +1,7 @@
 //! Stage 2: the pixels that the relief hides, and their removal from a picture.
 
 use super::Card;
-use crate::kernel::cut::{self, Columns, STENCIL_ROWS, Traced};
+use super::cut::{self, Columns, STENCIL_ROWS, Traced};
 use crate::map::format::Relief;
 use crate::map::{Scenery, View};
 use crate::space::ViewPos;
@@ -94,7 +94,7 @@ impl Stencil {
     }
 }
 
-/// The readable twin of the console's kernel. There it traces only what that declines: tall and
+/// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and
 /// switched tiles, and cards over the view's edge.
 #[inline(never)]
 fn trace_any(

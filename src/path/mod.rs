@@ -12,11 +12,13 @@
 //! a node is a corner of sub-cells, and a path runs down the middle of a one-cell bridge.
 
 mod area;
+#[cfg(gba)]
+mod asm;
 mod follower;
 mod route;
-pub(crate) mod survey;
+mod survey;
 mod trace;
-pub(crate) mod window;
+mod window;
 
 pub use follower::{Follower, Progress};
 pub use route::Route;

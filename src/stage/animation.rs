@@ -53,7 +53,6 @@ impl Playing {
         source: &bytemuck::zeroed(),
         header: &bytemuck::zeroed(),
         index: 0,
-
         looping: false,
         still: true,
         animation: NO_ANIMATION,

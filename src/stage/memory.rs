@@ -86,51 +86,39 @@ macro_rules! stage {
     ($map:expr, sprites: $sprites:expr, $(cells: $cells:expr,)? highlights: $highlights:expr $(,)?) => {{
         type Highlights = $crate::internal::Highlights<[$crate::internal::Entry; $highlights]>;
         let stage = $crate::stage!($map, sprites: $sprites, $(cells: $cells)?);
-        stage.map(|stage| stage.with_highlights($crate::stage_memory!(Highlights)))
+        stage.map(|stage| stage.with_highlights($crate::memory_once!(DIMETRIC_HIGHLIGHTS: Highlights)))
     }};
     ($map:expr, sprites: $sprites:expr, cells: $cells:expr $(,)?) => {{
         type Fast = $crate::internal::FastMemory<{ $sprites }, { usize::div_ceil($sprites, 4) }>;
         type Slow = $crate::internal::SlowMemory<{ $sprites }, { $crate::terrain::Terrain::words($cells.0, $cells.1) }>;
-        $crate::Stage::in_memory($map, $crate::stage_memory!(Fast, Slow))
+        let fast = $crate::memory_once!(#[unsafe(link_section = ".iwram.dimetric.stage")] DIMETRIC_FAST_MEMORY: Fast);
+        let slow = $crate::memory_once!(DIMETRIC_SLOW_MEMORY: Slow);
+        $crate::Stage::in_memory($map, fast.zip(slow))
     }};
 }
 
+/// `Option<&'static mut T>` from `T::new()`: a static on the console, which is given only once.
 #[cfg(gba)]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! stage_memory {
-    ($highlights:ty) => {{
+macro_rules! memory_once {
+    ($(#[$place:meta])? $name:ident: $memory:ty) => {{
         use $crate::internal::ConstStaticCell;
-        static DIMETRIC_HIGHLIGHTS: ConstStaticCell<$highlights> =
-            ConstStaticCell::new(<$highlights>::new());
-        DIMETRIC_HIGHLIGHTS.try_take()
-    }};
-    ($fast:ty, $slow:ty) => {{
-        use $crate::internal::ConstStaticCell;
-        #[unsafe(link_section = ".iwram.dimetric.stage")]
-        static DIMETRIC_FAST_MEMORY: ConstStaticCell<$fast> = ConstStaticCell::new(<$fast>::new());
-        static DIMETRIC_SLOW_MEMORY: ConstStaticCell<$slow> = ConstStaticCell::new(<$slow>::new());
-        DIMETRIC_FAST_MEMORY
-            .try_take()
-            .zip(DIMETRIC_SLOW_MEMORY.try_take())
+        $(#[$place])?
+        static $name: ConstStaticCell<$memory> = ConstStaticCell::new(<$memory>::new());
+        $name.try_take()
     }};
 }
 
 #[cfg(not(gba))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! stage_memory {
-    ($highlights:ty) => {{
-        use ::std::boxed::Box;
-        Some(Box::leak(Box::new(<$highlights>::new())))
-    }};
-    ($fast:ty, $slow:ty) => {{
+macro_rules! memory_once {
+    ($(#[$place:meta])? $name:ident: $memory:ty) => {{
         // The caller may be a `no_std` crate of game rules.
         extern crate std as host;
-        use host::boxed::Box;
-        Some((
-            Box::leak(Box::new(<$fast>::new())),
-            Box::leak(Box::new(<$slow>::new())),
-        ))
+        Some(host::boxed::Box::leak(host::boxed::Box::new(
+            <$memory>::new(),
+        )))
     }};
 }

@@ -21,8 +21,8 @@ pub use events::Event;
 pub use memory::{FastMemory, SlowMemory};
 pub use slots::ActorId;
 
-use crate::frame::{BRIGHT, Compositor, Display, Layout, Shot, Stats};
-use crate::map::MapError;
+use crate::frame::{BRIGHT, Compositor, Display, Layout, Stats};
+use crate::map::{MapError, Shot};
 use crate::space::{ViewPos, WorldPos};
 use crate::terrain::Terrain;
 use crate::{Error, Map};

@@ -50,7 +50,7 @@ impl<'a> Stream<'a> {
     /// Unpacks to the start of `out`: by the BIOS on the console, else as [`Self::decode`].
     pub fn unpack(self, out: &mut [u8]) -> Result<(), TerrainError> {
         #[cfg(gba)]
-        if crate::gba::bios::unpack_lz77(self, out) {
+        if super::bios::unpack_lz77(self, out) {
             return Ok(());
         }
         self.decode(out)

@@ -8,6 +8,8 @@
 //!
 //! `h` is the ground's height in steps, and 0 where there is no ground. `p` holds flags.
 
+#[cfg(gba)]
+mod bios;
 mod cell;
 mod error;
 mod floor;
@@ -19,8 +21,7 @@ pub mod records;
 pub(crate) use cell::bits;
 pub use cell::{CellDetail, CellInfo, Deck, Level, MAX_RISE, MAX_Z, Ramp, Side, Surface};
 pub use error::TerrainError;
-pub(crate) use floor::LevelSpot;
-pub(crate) use floor::{CELL, CELL_SHIFT, Floor, SKY, SUB_CELL_SHIFT, limit, offset};
+pub(crate) use floor::{CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset};
 
 use crate::space::{Cell, SubCell};
 use records::{Body, Container};

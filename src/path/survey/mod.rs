@@ -13,7 +13,7 @@
 mod rows;
 
 #[cfg(gba)]
-use crate::kernel::path::{read_plain, write_nodes};
+use super::asm::{read_plain, write_nodes};
 #[cfg(not(gba))]
 use rows::{read_plain, write_nodes};
 
@@ -64,7 +64,7 @@ impl Row {
     };
 }
 
-/// What `read_plain` needs to know of the map and the walker. `kernel/survey.s` knows this layout.
+/// What `read_plain` needs to know of the map and the walker. `survey.s` knows this layout.
 #[repr(C)]
 pub(crate) struct Plain {
     /// Cells in a row of the map.

@@ -1,4 +1,4 @@
-//! The survey's two loops, as the host runs them. They are the readable twins of `kernel/survey.s`.
+//! The survey's two loops, as the host runs them. They are the readable twins of `survey.s`.
 
 use super::{MARGIN, MAX_CELLS, Plain, Row};
 use crate::path::window::{EAST, NORTH, SIDE, SOUTH, TILE, UNREACHED, WEST};

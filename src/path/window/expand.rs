@@ -1,4 +1,4 @@
-//! The search's inner loop, as the host runs it. It is the readable twin of `kernel/search.s`.
+//! The search's inner loop, as the host runs it. It is the readable twin of `search.s`.
 
 use super::{
     BUCKETS, EAST, INDEX_BITS, NODES, NORTH, PLANE, SIDE, SOUTH, Stop, TILE, WEST, Window, tile_of,

@@ -52,7 +52,7 @@ pub(crate) enum Stop {
     Exhausted,
 }
 
-/// `kernel/search.s` knows this layout.
+/// `search.s` knows this layout.
 #[repr(C)]
 pub(crate) struct Window {
     queue: Queue,
@@ -162,7 +162,7 @@ impl Window {
             self.reach(start.into(), 0);
         }
         #[cfg(gba)]
-        return crate::kernel::path::expand(self, &mut budget.0);
+        return super::asm::expand(self, &mut budget.0);
         #[cfg(not(gba))]
         self.expand_queued(&mut budget.0)
     }

@@ -3,7 +3,7 @@
 //! Nothing tells this module that a sprite has moved. It compares each with what it last saw, so
 //! that moving an actor costs a game without boxes nothing.
 
-use super::physics::Slide;
+use super::push::Slide;
 use super::{BoxMemory, Push, Scene};
 use crate::Error;
 use crate::boxes::{Bounds, BoxId, SLOT, Set};

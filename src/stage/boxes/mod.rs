@@ -7,6 +7,9 @@ mod marks;
 mod members;
 mod order;
 mod physics;
+mod push;
+
+pub use push::Push;
 
 use super::{Actor, ActorId, Stage};
 use crate::boxes::{BoxId, CAPACITY, Set, Sorter, Work};
@@ -16,20 +19,6 @@ use crate::space::WorldPos;
 use crate::{Error, Sheet};
 use marks::Marks;
 use members::{Member, Record};
-
-/// What a box does when an actor walks into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Push {
-    /// Nothing, and it does not fall: only the game moves it. A lift, a ferry, a wall.
-    Never,
-    /// It slides for as long as it is pushed, at half the actor's speed.
-    Freely,
-    /// After a moment's leaning, it slides to the next cell.
-    ByCell,
-    /// After a moment's leaning, it rolls on until something stops it or it falls.
-    Rolls,
-}
 
 /// The tables of a stage's boxes. Make them with [`box_memory!`](crate::box_memory!).
 #[doc(hidden)]
@@ -73,27 +62,10 @@ impl BoxMemory {
 /// The memory for [`Stage::enable_boxes`](crate::Stage::enable_boxes): 21 KB of EWRAM.
 ///
 /// As with [`stage!`](crate::stage!), each use gives it once on the console, and leaks it on the host.
-#[cfg(gba)]
-#[macro_export]
-macro_rules! box_memory {
-    () => {{
-        use $crate::internal::{BoxMemory, ConstStaticCell};
-        static DIMETRIC_BOX_MEMORY: ConstStaticCell<BoxMemory> =
-            ConstStaticCell::new(BoxMemory::new());
-        DIMETRIC_BOX_MEMORY.try_take()
-    }};
-}
-
-/// The memory for [`Stage::enable_boxes`](crate::Stage::enable_boxes): 21 KB of EWRAM.
-///
-/// As with [`stage!`](crate::stage!), each use gives it once on the console, and leaks it on the host.
-#[cfg(not(gba))]
 #[macro_export]
 macro_rules! box_memory {
     () => {
-        Some(::std::boxed::Box::leak(::std::boxed::Box::new(
-            $crate::internal::BoxMemory::new(),
-        )))
+        $crate::memory_once!(DIMETRIC_BOX_MEMORY: $crate::internal::BoxMemory)
     };
 }
 

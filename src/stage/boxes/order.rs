@@ -6,7 +6,6 @@
 
 use super::{BoxMemory, Scene};
 use crate::Sheet;
-
 use crate::frame::sprite::{Look, Sprite};
 use crate::kernel::max;
 use crate::map::{Scenery, View};

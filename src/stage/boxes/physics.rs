@@ -1,52 +1,25 @@
-//! Boxes are solid: they stop walkers, hold them up, carry them, and give way when pushed.
+//! Boxes are solid: they stop walkers, hold them up and carry them.
 //!
 //! The terrain's own physics moves everyone. Before it, each mover near a box is told which top
 //! is under it; after it, the part of its move that went into a box is taken back.
 //! Distances here are the bits of an [`Fx`].
 
-use super::members::{Member, standing};
+use super::members::standing;
 use super::{Push, Scene};
 use crate::Event;
 use crate::boxes::{Bounds, Set};
 use crate::motion::{Body, Walker};
 use crate::space::{Fx, WorldPos, WorldVec, whole};
 
-const UNIT: i32 = 1 << 8;
-const CELL: i32 = 16 * UNIT;
+pub(super) const UNIT: i32 = 1 << 8;
 /// A box that goes further in one move has been put there, and leaves its riders behind.
 const LONGEST_RIDE: u32 = 8 << 8;
 /// Even what cannot climb is picked up by a lift that rises this much in a tick.
 const LEAST_STEP: i32 = 4 * UNIT;
 /// The most boxes of a pile that ride on its lowest in the same tick.
 const TALLEST_PILE: u8 = 12;
-/// Ticks of leaning that start a box, so that brushing past does not.
-const LEAN: u8 = 8;
-const SLIDE_SPEED: i32 = UNIT * 3 / 4;
-const ROLL_SPEED: i32 = UNIT * 3 / 2;
 
-/// A box's movement after a push.
-#[derive(Clone, Copy)]
-pub(super) struct Slide {
-    /// Along the axis in a tick, and the distance still to go.
-    speed: i16,
-    left: i16,
-    axis: u8,
-    /// How many ticks in a row it has been leant on, and the last of them.
-    leaning: u8,
-    leant_at: u16,
-}
-
-impl Slide {
-    pub const NONE: Self = Self {
-        speed: 0,
-        left: 0,
-        axis: 0,
-        leaning: 0,
-        leant_at: 0,
-    };
-}
-
-fn along(position: WorldPos, axis: usize) -> i32 {
+pub(super) fn along(position: WorldPos, axis: usize) -> i32 {
     [position.x, position.y][axis & 1].to_bits()
 }
 
@@ -151,7 +124,7 @@ impl Scene<'_> {
         self.memory.member(slot).number.into()
     }
 
-    fn position(&self, slot: usize) -> WorldPos {
+    pub(super) fn position(&self, slot: usize) -> WorldPos {
         self.stage.frame.sprites[self.number(slot)].position
     }
 
@@ -159,7 +132,7 @@ impl Scene<'_> {
         self.memory.records[self.number(slot)].position
     }
 
-    fn body(&mut self, slot: usize) -> &mut Body {
+    pub(super) fn body(&mut self, slot: usize) -> &mut Body {
         &mut self.stage.actors[self.number(slot)].motion.body
     }
 
@@ -306,75 +279,9 @@ impl Scene<'_> {
         }
     }
 
-    fn lean(&mut self, slot: usize, pusher: WorldPos, axis: usize, effort: i32) {
-        let (
-            Member {
-                push,
-                size,
-                mut slide,
-                ..
-            },
-            now,
-        ) = (*self.memory.member(slot), self.stage.clock as u16);
-        let aside = along(pusher, 1 - axis).abs_diff(along(self.position(slot), 1 - axis));
-        let busy = self.memory.sliding.contains(slot) || self.body(slot).is_airborne();
-        if push == Push::Never || busy || aside > u32::from(size[1 - axis]) << 7 {
-            return;
-        }
-        slide.leaning = if slide.leant_at == now.wrapping_sub(1) {
-            slide.leaning + 1
-        } else {
-            1
-        };
-        (slide.leant_at, slide.axis) = (now, axis as u8);
-        let (speed, left) = if push == Push::Freely {
-            let speed = (effort.abs() / 2).clamp(1, 4 * UNIT);
-            (speed, speed)
-        } else {
-            // A box that takes an odd number of cells rests with its centre on a cell's.
-            let rest = i32::from(size[axis].div_ceil(16) % 2) * CELL / 2;
-            let past = (along(self.position(slot), axis) - rest).wrapping_mul(effort.signum())
-                & (CELL - 1);
-            (
-                if push == Push::Rolls {
-                    ROLL_SPEED
-                } else {
-                    SLIDE_SPEED
-                },
-                CELL - past,
-            )
-        };
-        if push == Push::Freely || slide.leaning >= LEAN {
-            (slide.speed, slide.left, slide.leaning) =
-                ((speed * effort.signum()) as i16, left as i16, 0);
-            self.memory.sliding.insert(slot);
-        }
-        self.memory.member_mut(slot).slide = slide;
-    }
-
-    #[inline(never)]
-    fn slide_on(&mut self, slot: usize) {
-        let Member {
-            push, mut slide, ..
-        } = *self.memory.member(slot);
-        let step = slide.speed.clamp(-slide.left, slide.left);
-        let went =
-            !self.body(slot).is_airborne() && self.shove(slot, slide.axis.into(), step.into());
-        slide.left -= step.abs();
-        if slide.left == 0 && push == Push::Rolls {
-            slide.left = CELL as i16;
-        }
-        if !went || slide.left == 0 {
-            self.memory.sliding.remove(slot);
-        }
-        self.memory.member_mut(slot).slide = slide;
-        self.wake(slot);
-        self.box_moved(slot, 0);
-    }
-
     /// Moves a member along one axis as far as boxes and the terrain let it. Returns whether that
     /// was the whole way.
-    fn shove(&mut self, slot: usize, axis: usize, distance: i32) -> bool {
+    pub(super) fn shove(&mut self, slot: usize, axis: usize, distance: i32) -> bool {
         let (from, number) = (self.position(slot), self.number(slot));
         let (free, _) = self.sweep(slot, from, axis, distance);
         let mut to = from;
@@ -390,7 +297,7 @@ impl Scene<'_> {
     }
 
     /// Takes a box's riders along from where it was last seen.
-    fn box_moved(&mut self, slot: usize, pile: u8) {
+    pub(super) fn box_moved(&mut self, slot: usize, pile: u8) {
         let (from, by) = (
             self.last_seen(slot),
             self.position(slot) - self.last_seen(slot),

@@ -26,7 +26,7 @@ fn cut_cost(map: &str) -> (u64, u64) {
             "dimetric_trace",
             "dimetric_apply",
             "occlusion::stencil",
-            "kernel::cut",
+            "occlusion::cut",
         ]
         .iter()
         .any(|part| name.contains(part))

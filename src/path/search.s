@@ -1,4 +1,4 @@
-@ The search's inner loop, in ARM code in IWRAM. path/window/expand.rs is its readable twin.
+@ The search's inner loop, in ARM code in IWRAM. window/expand.rs is its readable twin.
 @ It works on a copy of the window's first nine words, on the stack.
 
     .syntax unified

@@ -1,4 +1,4 @@
-@ Stage 1 of occlusion, in ARM code in IWRAM. occlusion/masks.rs has the readable twin.
+@ Stage 1 of occlusion, in ARM code in IWRAM. masks.rs has the readable twin.
 @
 @ r0: the card; r1: the view's grid; r2: where the mask is, in and out; r3: whether to try that
 @ one first. Returns 1 or 0. In the loop:

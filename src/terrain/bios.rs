@@ -1,11 +1,11 @@
-//! The BIOS calls that agb does not wrap.
-#![allow(unsafe_code)]
+//! The BIOS's LZ77 call, which agb does not wrap.
+#![expect(unsafe_code, reason = "calls the BIOS")]
 
-use crate::terrain::lz77::Stream;
+use super::lz77::Stream;
 
 /// Unpacks `stream` to the start of `out` with SWI 0x11. Returns false, with nothing written, if
 /// `out` is too short or the BIOS cannot take the stream: it must be aligned to 4 and not empty.
-pub(crate) fn unpack_lz77(stream: Stream<'_>, out: &mut [u8]) -> bool {
+pub(super) fn unpack_lz77(stream: Stream<'_>, out: &mut [u8]) -> bool {
     let source = stream.bytes().as_ptr();
     if !source.addr().is_multiple_of(4) || stream.size() == 0 || out.len() < stream.size() {
         return false;

@@ -1,4 +1,4 @@
-@ The survey's two loops, in ARM code in IWRAM. path/survey/rows.rs has their readable twins.
+@ The survey's two loops, in ARM code in IWRAM. survey/rows.rs has their readable twins.
 
     .syntax unified
     .section .iwram.dimetric.read_rows, "ax", %progbits

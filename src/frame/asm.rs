@@ -1,9 +1,9 @@
 //! The console's `place` and `emit`, which call `sprites.s`.
 #![allow(unsafe_code, reason = "calls into assembly")]
 
-use crate::frame::objects::{Entries, Tally};
-use crate::frame::place::{Camera, Changed};
-use crate::frame::sprite::Sprite;
+use super::objects::{Entries, Tally};
+use super::place::{Camera, Changed};
+use super::sprite::Sprite;
 use crate::space::ViewPos;
 
 core::arch::global_asm!(include_str!("sprites.s"), options(raw));
@@ -35,7 +35,7 @@ unsafe extern "C" {
     fn dimetric_emit(job: *const u8) -> usize;
 }
 
-/// See the twin in `frame::place`.
+/// See the twin in `place.rs`.
 #[inline(always)]
 pub(crate) fn place(
     sprites: &mut [Sprite],
@@ -61,7 +61,7 @@ pub(crate) fn place(
     unsafe { dimetric_place((&raw const job).cast()) };
 }
 
-/// See the twin in `frame::objects`.
+/// See the twin in `objects.rs`.
 #[inline(always)]
 pub(crate) fn emit(
     sprites: &[Sprite],

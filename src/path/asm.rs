@@ -1,11 +1,11 @@
-//! The pathfinder's loops on the console. Their readable twins are `path/window/expand.rs` and
-//! `path/survey/rows.rs`, and a ROM test compares the two.
-#![expect(unsafe_code)]
+//! The pathfinder's loops on the console. Their readable twins are `window/expand.rs` and
+//! `survey/rows.rs`, and a ROM test compares the two.
+#![expect(unsafe_code, reason = "calls into assembly")]
 
 use core::ffi::c_void;
 
-use crate::path::survey::{MAX_CELLS, Plain, Row};
-use crate::path::window::{Stop, Window};
+use super::survey::{MAX_CELLS, Plain, Row};
+use super::window::{Stop, Window};
 
 core::arch::global_asm!(
     include_str!("search.s"),
@@ -31,7 +31,7 @@ struct ReadJob {
 }
 
 #[inline(always)]
-pub(crate) fn expand(window: &mut Window, budget: &mut i32) -> Stop {
+pub(super) fn expand(window: &mut Window, budget: &mut i32) -> Stop {
     let mut stop = 0;
     // SAFETY: `Window` asserts the layout that the routine knows. It follows only the exits of
     // surveyed nodes, and a survey makes everything outside the window solid.
@@ -46,7 +46,7 @@ pub(crate) fn expand(window: &mut Window, budget: &mut i32) -> Stop {
 }
 
 #[inline(always)]
-pub(crate) fn read_plain(rows: &mut [Row], cells: &[u16], quarters: &[u8], plain: &Plain) -> bool {
+pub(super) fn read_plain(rows: &mut [Row], cells: &[u16], quarters: &[u8], plain: &Plain) -> bool {
     assert!(
         !rows.is_empty() && plain.columns != 0 && plain.first_column + plain.columns <= MAX_CELLS
     );
@@ -64,7 +64,7 @@ pub(crate) fn read_plain(rows: &mut [Row], cells: &[u16], quarters: &[u8], plain
 }
 
 #[inline(always)]
-pub(crate) fn write_nodes(rows: &[Row; MAX_CELLS], size: usize, nodes: &mut [u16]) {
+pub(super) fn write_nodes(rows: &[Row; MAX_CELLS], size: usize, nodes: &mut [u16]) {
     assert!((1..=6).contains(&size) && nodes.len() >= 15 * 64 + 16);
     // SAFETY: a block of up to 6 stays within the rows, and it writes 16 nodes in each of 16 rows.
     unsafe { dimetric_write_nodes(rows, size, nodes.as_mut_ptr()) }

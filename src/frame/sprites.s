@@ -1,5 +1,5 @@
 @ The two passes that touch every sprite in every frame, in ARM code in IWRAM.
-@ frame/place.rs and frame/objects.rs have the readable twins, and frame/sprite.rs the layout:
+@ place.rs and objects.rs have the readable twins, and sprite.rs the layout:
 @
 @    0 x    4 y    8 z    12 width, height, corner y, corner x    16 number, flags, first depth
 @   20 placed    24 attributes 0 and 1    28 attribute 2, rank

@@ -1,9 +1,10 @@
 //! The second pass: tiles and a palette for each sprite that has changed.
 //!
 //! A sprite with no mask in front shares its picture with others. Otherwise it gets a cut copy.
-//! New pixels go straight to tiles that are not on screen. When those run low they wait for
-//! vblank, and go over the sprite's old copy or other tiles that this frame gives up.
-//! Memory goes to the most important sprites first.
+
+mod wardrobe;
+
+pub(crate) use wardrobe::Wardrobe;
 
 use super::place::Changed;
 use super::sprite::{FLIP, Look, RANKS, Sprite, flag};
@@ -17,53 +18,6 @@ use crate::terrain::Terrain;
 
 /// Tiles kept back from sprites that could reuse their own, for those that have none yet.
 const SPARE_TILES: i32 = 64;
-
-/// What sprite memory and the sprite palettes hold.
-pub(crate) struct Wardrobe {
-    /// Tiles that are on screen, or have been handed out, or are not the engine's.
-    taken: TileSet,
-    /// The first word of `taken` that may have a gap.
-    open: usize,
-    /// Tiles that are not taken.
-    free: i32,
-    /// The pool is rebuilt when `free` falls below this.
-    low_water: i32,
-    pub banks: [&'static [u16; 16]; 16],
-    pub banks_changed: bool,
-}
-
-/// Not a palette of any sheet.
-static NO_PALETTE: [u16; 16] = [0xFFFF; 16];
-
-impl Wardrobe {
-    pub const fn new() -> Self {
-        Self {
-            taken: TileSet::FULL,
-            open: 0,
-            free: 0,
-            low_water: i32::MAX,
-            banks: [&NO_PALETTE; 16],
-            banks_changed: true,
-        }
-    }
-
-    #[inline(always)]
-    fn holds_palette(&self, sprite: &Sprite, look: &Look) -> bool {
-        core::ptr::eq(self.banks[sprite.tiles as usize >> 12], look.palette)
-    }
-
-    hot! {
-        /// The first tile of a block that is not on screen.
-        fn take(&mut self, tiles: u32) -> Option<u32> {
-            let gap = self.taken.find_gap(tiles, &mut self.open);
-            if let Some(tile) = gap {
-                self.taken.add(tile, tiles);
-                self.free -= tiles as i32;
-            }
-            gap
-        }
-    }
-}
 
 hot! {
     /// Gives a sprite its whole picture, if that is in sprite memory.
@@ -133,17 +87,6 @@ impl Dresser<'_> {
         self.dress_all(Some(&mut Stencil::new()));
     }
 
-    #[inline(never)]
-    fn rebuild_pool(&mut self) {
-        let wardrobe = &mut *self.wardrobe;
-        (wardrobe.taken, wardrobe.open) = (self.limits.foreign_tiles, 0);
-        wardrobe.free =
-            self.limits.tiles.len() as i32 - wardrobe.taken.add_shown(self.shown) as i32;
-        // Rebuilding well before it is empty keeps the small blocks together at the bottom.
-        wardrobe.low_water = wardrobe.free * 2 / 3 + 1;
-        self.shared.retain(&wardrobe.taken);
-    }
-
     hot! {
         /// Stage 1 for each changed sprite. Those that need nothing new are dressed at once.
         /// Returns whether any has a mask in front of it.
@@ -180,7 +123,7 @@ impl Dresser<'_> {
         for rank in (0..RANKS).rev() {
             let mut index = 0;
             while self.ranks >> rank & 1 != 0 && index < self.changed.count {
-                // The kernel stops at any sprite that it cannot finish by itself.
+                // The fast loop stops at any sprite that it cannot finish by itself.
                 let left = match &mut stencil {
                     Some(stencil) => self.cut_all(rank, &mut index, stencil),
                     None => {
@@ -312,136 +255,5 @@ impl Dresser<'_> {
             kept.add(u32::from(self.sprites[number].tiles & 0x3FF), tiles);
         }
         Some(())
-    }
-
-    /// A block's first tile, and where to write its pixels.
-    fn allocate(&mut self, number: usize, tiles: u32) -> Option<(u32, &mut [u32])> {
-        if self.kept.is_none()
-            && let Some(tile) = self.wardrobe.take(tiles)
-        {
-            return Some((
-                tile,
-                part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?,
-            ));
-        }
-        self.allocate_when_short(self.sprites[number].rank, tiles)
-    }
-
-    #[inline(never)]
-    fn allocate_when_short(&mut self, rank: u8, tiles: u32) -> Option<(u32, &mut [u32])> {
-        if self.kept.is_none() {
-            self.squeeze();
-        }
-        let gap = |this: &Self| match this.wardrobe.taken.find_gap(tiles, &mut 0) {
-            Some(tile) => Some((tile, false)),
-            None => Some((this.kept.as_ref()?.find_gap(tiles, &mut 0)?, true)),
-        };
-        let (tile, on_screen) = match gap(self) {
-            None if self.undress_below(rank) => {
-                self.squeeze();
-                gap(self)?
-            }
-            found => found?,
-        };
-        let out = if on_screen {
-            self.late.push(tile, tiles)?
-        } else {
-            part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?
-        };
-        self.kept.as_mut()?.add(tile, tiles);
-        self.wardrobe.taken.add(tile, tiles);
-        Some((tile, out))
-    }
-
-    /// Gives up every tile that no dressed sprite uses.
-    fn squeeze(&mut self) {
-        let mut kept = self.limits.foreign_tiles;
-        for sprite in self
-            .in_sight()
-            .filter(|sprite| sprite.flags & (flag::STALE | flag::ABSENT) == 0)
-        {
-            kept.add(
-                u32::from(sprite.tiles & 0x3FF),
-                (u32::from(sprite.size[0]) * u32::from(sprite.size[1])) >> 6,
-            );
-        }
-        self.shared.retain(&kept);
-        self.wardrobe.taken = kept;
-        self.wardrobe.taken.add_shown(self.shown);
-        // Start the next frame with a rebuilt pool.
-        self.wardrobe.low_water = i32::MAX;
-        *self.kept = Some(kept);
-    }
-
-    /// Takes the tiles and palettes of less important sprites, which then queue for what is left.
-    fn undress_below(&mut self, rank: u8) -> bool {
-        let mut any = false;
-        for &key in self.keys {
-            let sprite = &mut self.sprites[key as u8 as usize];
-            if sprite.rank < rank && sprite.flags & (flag::STALE | flag::ABSENT) == 0 {
-                sprite.flags |= flag::STALE;
-                self.ranks |= 1 << sprite.rank;
-                if !self.changed.numbers[..self.changed.count].contains(&(key as u8)) {
-                    self.changed.push(key as u8);
-                }
-                any = true;
-            }
-        }
-        any
-    }
-
-    /// A bank with this sprite's colours in it. Palettes change in vblank, so any that this frame
-    /// does not need can be taken.
-    #[inline(never)]
-    fn claim_bank(&mut self, number: usize) -> Option<()> {
-        if self
-            .wardrobe
-            .holds_palette(&self.sprites[number], &self.looks[number])
-        {
-            return Some(());
-        }
-        let bank = self.find_bank(number)?;
-        let tiles = &mut self.sprites[number].tiles;
-        *tiles = *tiles & 0xFFF | bank << 12;
-        Some(())
-    }
-
-    fn find_bank(&mut self, number: usize) -> Option<u16> {
-        let palette = self.looks[number].palette;
-        if let Some(bank) = self
-            .wardrobe
-            .banks
-            .iter()
-            .position(|held| held[1] == palette[1] && *held == palette)
-        {
-            self.looks[number].palette = self.wardrobe.banks[bank];
-            return Some(bank as u16);
-        }
-        let free = |this: &Self, ignoring: u8| {
-            let users = this
-                .in_sight()
-                .filter(|sprite| sprite.flags & ignoring == 0);
-            users.fold(this.limits.banks, |free, sprite| {
-                free & !(1 << (sprite.tiles >> 12))
-            })
-        };
-        // Spare a bank that a stale sprite is about to ask for again, if another will do.
-        let mut banks = free(self, flag::ABSENT);
-        if banks == 0 {
-            banks = free(self, flag::ABSENT | flag::STALE);
-        }
-        if banks == 0 && self.undress_below(self.sprites[number].rank) {
-            banks = free(self, flag::ABSENT | flag::STALE);
-        }
-        let bank = banks.trailing_zeros();
-        *self.wardrobe.banks.get_mut(bank as usize)? = palette;
-        self.wardrobe.banks_changed = true;
-        Some(bank as u16)
-    }
-
-    fn in_sight(&self) -> impl Iterator<Item = &Sprite> {
-        self.keys
-            .iter()
-            .map(|&key| &self.sprites[key as u8 as usize])
     }
 }

@@ -1,10 +1,12 @@
 //! The pixel cut. The console runs `cut.s`; the host runs the readable twins here, and a ROM
 //! test compares the two.
 
-use super::max;
+use super::Card;
+#[cfg(gba)]
+use super::asm::{dimetric_apply, dimetric_trace};
+use crate::kernel::max;
 use crate::map::View;
 use crate::map::format::{Pattern, Relief};
-use crate::occlusion::Card;
 use crate::space::ViewPos;
 
 /// Rows in a column of the stencil: a 64 px picture straddles nine tiles.
@@ -148,28 +150,3 @@ pub(crate) fn apply(
         };
     }
 }
-
-#[cfg(gba)]
-#[expect(unsafe_code)]
-mod assembly {
-    core::arch::global_asm!(include_str!("cut.s"), options(raw));
-
-    unsafe extern "C" {
-        /// Returns bit 2 if not everything is hidden and from bit 3 the rows, or all ones if it gave up.
-        pub(super) fn dimetric_trace(
-            card: &super::Card,
-            grid: *const u8,
-            columns: &mut super::Columns,
-            corner: i32,
-        ) -> u32;
-        /// `shape` is the touched rows << 12 | tiles across << 8 | the stencil's shift in bits.
-        pub(super) fn dimetric_apply(
-            picture: *const u32,
-            out: *mut u32,
-            stencil: *const u32,
-            shape: u32,
-        );
-    }
-}
-#[cfg(gba)]
-use assembly::{dimetric_apply, dimetric_trace};

@@ -6,10 +6,11 @@ mod support;
 mod actors;
 mod background;
 mod budget;
-mod damage;
+
 mod hiding;
 mod order;
 mod space;
+mod stored;
 mod turn;
 
 use dimetric::host::{Pixels, Renderer};

@@ -1,7 +1,7 @@
 //! Coordinates, picking and diamonds, with the cases that the usual formulas get wrong.
 
 use super::{Set, grid, support};
-use dimetric::map::Side;
+use dimetric::map::DiamondSide;
 use dimetric::map::format::Mask;
 use dimetric::space::{Cell, Dock, Facing, Fx, Projection, ScreenPos, ViewPos, WorldPos};
 
@@ -85,11 +85,11 @@ fn diamond(left: (i32, i32), front: (i32, i32), right: (i32, i32)) -> Mask {
 #[test]
 fn points_in_the_wedges_beside_a_diamond_are_classified() {
     let cell = diamond((-16, 8), (0, 16), (16, 8));
-    assert_eq!(cell.side(-20, 9), Side::Front);
-    assert_eq!(cell.side(20, 7), Side::Behind);
-    assert_eq!(cell.side(0, 8), Side::Inside);
-    assert_eq!(cell.side(-10, 2), Side::Behind);
-    assert_eq!(cell.side(10, 14), Side::Front);
+    assert_eq!(cell.side(-20, 9), DiamondSide::Front);
+    assert_eq!(cell.side(20, 7), DiamondSide::Behind);
+    assert_eq!(cell.side(0, 8), DiamondSide::Inside);
+    assert_eq!(cell.side(-10, 2), DiamondSide::Behind);
+    assert_eq!(cell.side(10, 14), DiamondSide::Front);
 }
 
 #[test]
@@ -99,11 +99,11 @@ fn a_long_diamond_agrees_with_its_footprint() {
     for (sx, depth) in (-31..128).flat_map(|sx| (-20..100).map(move |depth| (sx, depth))) {
         let (x, y) = (2 * depth + sx, 2 * depth - sx);
         let expected = if x >= 256 || y >= 64 {
-            Side::Front
+            DiamondSide::Front
         } else if x < 0 || y < 0 {
-            Side::Behind
+            DiamondSide::Behind
         } else {
-            Side::Inside
+            DiamondSide::Inside
         };
         assert_eq!(wall.side(sx, depth), expected, "{sx}, {depth}");
     }

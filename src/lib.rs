@@ -5,10 +5,15 @@
 //! on a PC `host::Renderer` draws the same picture, for tests.
 //!
 //! [`terrain`], [`motion`], [`path`] and [`tactics`] also work without a stage.
+//!
+//! What these pages show keeps working in later versions. Items marked `#[doc(hidden)]` serve the
+//! macros, the baker and the tests, and may change.
 #![no_std]
 // Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
 #![cfg_attr(gba, feature(optimize_attribute))]
 
+#[cfg(all(gba, clippy))]
+extern crate self as dimetric;
 #[cfg(test)]
 extern crate std;
 

@@ -295,6 +295,11 @@ impl Compositor {
         }
     }
 
+    /// Memory that is free between frames.
+    pub fn scratch<const BYTES: usize>(&mut self) -> &mut [u8; BYTES] {
+        self.cold.late.scratch()
+    }
+
     /// The scroll registers of the highlights' layer, if it shows.
     pub fn highlight_scroll(&self) -> Option<[u16; 2]> {
         self.highlights.as_deref().and_then(Highlights::scroll)

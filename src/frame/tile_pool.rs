@@ -184,6 +184,15 @@ impl LateUploads {
         self.used = 0;
     }
 
+    /// Drops the uploads, and lends their memory.
+    pub fn scratch<const BYTES: usize>(&mut self) -> &mut [u8; BYTES] {
+        const { assert!(BYTES <= 4 * LATE_WORDS) };
+        self.clear();
+        &mut bytemuck::must_cast_slice_mut(&mut self.words)
+            .as_chunks_mut()
+            .0[0]
+    }
+
     /// Room for the pixels of `tiles` tiles from `first`, if there is any.
     #[inline(always)]
     pub fn push(&mut self, first: u32, tiles: u32) -> Option<&mut [u32]> {

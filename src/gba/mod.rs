@@ -2,6 +2,10 @@
 #![allow(unsafe_code, reason = "this is where the engine meets the hardware")]
 
 mod claim;
+// Rustdoc cannot test an example for the console, so the lint compiles it.
+#[cfg(clippy)]
+#[expect(dead_code)]
+mod example;
 mod hardware;
 mod screen;
 mod vblank;

@@ -13,6 +13,8 @@ use agb::display::{Graphics, GraphicsFrame, Priority};
 /// The map takes one background layer at priority 3 and the sprites have priority 2, so the
 /// game's layers and objects cover them at priorities 0 and 1. The game keeps background palette
 /// banks 13 to 15, 254 4bpp tiles, and the sprite hardware that it [`Reserve`]s.
+///
+#[doc = concat!("```ignore\n", include_str!("example.rs"), "```")]
 pub struct Screen {
     display: Display,
     /// Stays empty as far as agb knows; the engine writes its screenblock directly.

@@ -38,6 +38,7 @@ static BLANK_ROW: [u32; COLUMNS / 2] = [FIRST_TILE as u32 * 0x1_0001; _];
 /// [changed](crate::Stage::set_highlight_colours).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[expect(missing_docs, reason = "colours")]
+#[non_exhaustive]
 pub enum Highlight {
     Blue,
     Red,

@@ -18,6 +18,21 @@ const SCREENBLOCK: u8 = 16;
 pub type Pixels = [u16; WIDTH * HEIGHT];
 
 /// The host's stand-in for `gba::Screen`. It is about 170 KB.
+///
+/// ```
+/// use dimetric::{Reserve, host::Renderer};
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let kid = dimetric_bake::bake_sheet("gfx/kid.toml")?.leak();
+/// let mut stage = dimetric::stage!(&yard, sprites: 4)?;
+/// let mut renderer = Box::new(Renderer::new(Reserve::NONE)?);
+/// let empty = *renderer.draw(&mut stage);
+///
+/// stage.spawn(&kid, yard.marker("start")?)?;
+/// assert!(*renderer.draw(&mut stage) != empty);
+/// assert_eq!(stage.stats().drawn, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Renderer {
     display: Display,
     background: [u32; 0x4000],

@@ -16,7 +16,7 @@ use bytemuck::{Pod, Zeroable};
 
 /// Where a point on the ground is, relative to a mask's diamond.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum DiamondSide {
     /// Nearer to the camera.
     Front,
     /// On the footprint.
@@ -94,7 +94,7 @@ impl Mask {
 
     /// Classifies a point of the ground. Beside the diamond, the nearest side vertex decides.
     #[inline(always)]
-    pub const fn side(&self, x: i32, depth: i32) -> Side {
+    pub const fn side(&self, x: i32, depth: i32) -> DiamondSide {
         let [left_run, left_rise, right_run, right_rise] = self.sides;
         // Measure from the front vertex, mirrored so that the point is on the side called near.
         let (across, back) = (x - self.front[0] as i32, self.front[1] as i32 - depth);
@@ -117,18 +117,18 @@ impl Mask {
         };
         if across >= run {
             if back <= rise {
-                Side::Front
+                DiamondSide::Front
             } else {
-                Side::Behind
+                DiamondSide::Behind
             }
         } else if back * run <= across * rise {
-            Side::Front
+            DiamondSide::Front
         } else if (back - rise) * far_run > (run - across) * far_rise
             || (back - far_rise) * run > (across + far_run) * rise
         {
-            Side::Behind
+            DiamondSide::Behind
         } else {
-            Side::Inside
+            DiamondSide::Inside
         }
     }
 }

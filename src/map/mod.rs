@@ -8,7 +8,7 @@ mod shot;
 mod view;
 
 #[doc(hidden)]
-pub use mask::Side;
+pub use mask::DiamondSide;
 pub use places::{Marker, Properties, Region, Value};
 pub(crate) use shot::Shot;
 #[doc(hidden)]
@@ -68,6 +68,19 @@ impl core::fmt::Display for MapError {
 impl core::error::Error for MapError {}
 
 /// A baked map: pictures, heights, markers and regions. It is only a reference to the bytes.
+///
+/// ```
+/// use dimetric::map::Value;
+/// use dimetric::space::Cell;
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// // In a game: static YARD: Map = dimetric::include_map!("yard");
+/// let start = yard.marker("start")?;
+/// assert_eq!(start.position.cell(), Cell::new(0, 0));
+/// assert_eq!(start.properties.get("lives"), Some(Value::Integer(3)));
+/// assert!(yard.region("pond")?.contains(Cell::new(1, 2)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Map<'a> {
     blob: &'a [u8],

@@ -17,12 +17,20 @@ use crate::space::Fx;
 use crate::terrain::{Floor, Level, Side, bits, limit};
 
 /// The largest radius that is honoured.
-pub const MAX_RADIUS: u8 = 24;
+const MAX_RADIUS: u8 = 24;
 
-/// Where an actor can go. Change the fields you need: `Walker { drop: 0, ..Walker::DEFAULT }`.
+/// Where an actor can go.
+///
+/// ```
+/// use dimetric::motion::Walker;
+///
+/// const DUCK: Walker = Walker::DEFAULT.with_radius(3).with_height(10).with_swims(true);
+/// assert_eq!(DUCK.climb, Walker::DEFAULT.climb);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Walker {
-    /// How far the foot keeps from walls and fences, in world units: 1 to [`MAX_RADIUS`].
+    /// How far the foot keeps from walls and fences, in world units: 1 to 24.
     pub radius: u8,
     /// The highest step that it walks up, in pixels. More than its `height` counts as that.
     pub climb: u8,
@@ -51,6 +59,36 @@ impl Walker {
             drop: step_height.saturating_mul(2),
             ..Self::DEFAULT
         }
+    }
+
+    /// The same with another [`radius`](Self::radius).
+    #[must_use]
+    pub const fn with_radius(self, radius: u8) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// The same with another [`climb`](Self::climb).
+    #[must_use]
+    pub const fn with_climb(self, climb: u8) -> Self {
+        Self { climb, ..self }
+    }
+
+    /// The same with another [`drop`](Self::drop).
+    #[must_use]
+    pub const fn with_drop(self, drop: u8) -> Self {
+        Self { drop, ..self }
+    }
+
+    /// The same with another [`height`](Self::height).
+    #[must_use]
+    pub const fn with_height(self, height: u8) -> Self {
+        Self { height, ..self }
+    }
+
+    /// The same with another [`swims`](Self::swims).
+    #[must_use]
+    pub const fn with_swims(self, swims: bool) -> Self {
+        Self { swims, ..self }
     }
 
     /// The radius, in the bits of an [`Fx`].
@@ -148,6 +186,22 @@ pub(crate) enum Stance {
 }
 
 /// What an actor remembers between ticks. Its position is kept apart, and may be changed freely.
+///
+/// ```
+/// use dimetric::motion::{Body, Walker};
+/// use dimetric::space::{Cell, WorldVec};
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let mut buffer = [0; dimetric::terrain::Terrain::words(4, 3)];
+/// # let terrain = dimetric::terrain::Terrain::new(yard.terrain()?, &mut buffer)?;
+/// let (mut body, mut position) = (Body::new(Walker::DEFAULT), Cell::new(0, 0).centre(6));
+/// for _ in 0..10 {
+///     body.walk(&mut position, WorldVec::new(-1, 0, 0), &terrain);
+///     body.tick(&mut position, &terrain);
+/// }
+/// assert_eq!(position.x, 6, "it stops its radius from the edge");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Body {
     /// While it rests on a flat floor, that cell's [`vertical::cell_key`]; otherwise no cell's.

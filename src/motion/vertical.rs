@@ -32,6 +32,7 @@ impl Body {
 
     /// Whether [`Self::tick`] has nothing to do.
     #[inline(always)]
+    #[doc(hidden)]
     pub const fn is_resting(&self, pos: &WorldPos) -> bool {
         cell_key(pos) == self.resting_in && pos.z.to_bits() == self.z
     }

@@ -3,7 +3,7 @@
 use super::Card;
 use crate::kernel::{max, min};
 use crate::map::format::Mask;
-use crate::map::{Side, View};
+use crate::map::{DiamondSide, View};
 
 /// One of a view's masks, and the corner of its square of the grid.
 #[derive(Clone, Copy)]
@@ -68,8 +68,8 @@ impl Card {
         self.any_mask(view, |mask, place| {
             self.is_behind(mask, place)
                 && (mask.bottom as i32) < reach
-                && mask.side(behind[0], behind[1]) == Side::Behind
-                && mask.side(front[0], front[1]) == Side::Front
+                && mask.side(behind[0], behind[1]) == DiamondSide::Behind
+                && mask.side(front[0], front[1]) == DiamondSide::Front
         })
     }
 

@@ -34,13 +34,13 @@ use trace::Trace;
 use window::{Stop, Window};
 
 /// Cells along each side of the window that a search covers.
-pub const WINDOW_CELLS: i32 = 32;
+const WINDOW_CELLS: i32 = 32;
 /// The cost of a step to the next sub-cell along x or y.
-pub const STRAIGHT_COST: u16 = 2;
+const STRAIGHT_COST: u16 = 2;
 /// The cost of a diagonal step.
-pub const DIAGONAL_COST: u16 = 3;
+const DIAGONAL_COST: u16 = 3;
 /// The greatest cost that a search can count to.
-pub const MAX_COST: u16 = 4094;
+const MAX_COST: u16 = 4094;
 /// The least budget that [`PathFinder::resume`] keeps to, in cycles. A smaller one counts as this.
 pub const MIN_BUDGET: u32 = 24_000;
 
@@ -73,7 +73,7 @@ pub enum PathError {
     OutsideWindow,
     /// No way leads to the goal within the window, or within a field's range.
     Unreachable,
-    /// Any way to the goal costs more than [`MAX_COST`].
+    /// Any way to the goal costs more than 4,094.
     TooFar,
     /// No search has been started, or it has not finished.
     NoSearch,
@@ -127,6 +127,25 @@ impl Budget {
 }
 
 /// The memory for one search at a time. It is about 20 KB, so keep it in a `static`.
+///
+/// ```
+/// use dimetric::motion::Walker;
+/// use dimetric::path::{PathFinder, Search};
+/// use dimetric::space::Cell;
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let mut buffer = [0; dimetric::terrain::Terrain::words(4, 3)];
+/// # let terrain = dimetric::terrain::Terrain::new(yard.terrain()?, &mut buffer)?;
+/// let mut finder = PathFinder::new();
+/// let (from, to) = (Cell::new(0, 0).centre(6), Cell::new(2, 0).centre(12));
+/// finder.start(&terrain, Walker::DEFAULT, from, to)?;
+/// while finder.resume(&terrain, 50_000)? == Search::Pending {
+///     // A game shows a frame here.
+/// }
+/// // For `Actor::follow`, or a `Follower`.
+/// assert_eq!(finder.route()?.goal(), to);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct PathFinder {
     window: Window,
     survey: Survey,

@@ -9,6 +9,14 @@ use bytemuck::Pod;
 use format::{Animation, Header, Palette, Step};
 
 /// A baked sprite sheet. It is only a reference to the bytes.
+///
+/// ```
+/// # let kid = dimetric_bake::bake_sheet("gfx/kid.toml")?.leak();
+/// // In a game: static KID: Sheet = dimetric::include_sheet!("kid");
+/// assert!(kid.animations().any(|name| name == "walk"));
+/// assert_eq!(kid.palettes().next(), Some("default"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
     pub(crate) blob: &'a [u8],
@@ -36,6 +44,7 @@ impl<'a> Sheet<'a> {
     }
 
     /// Opens a sheet that the same version of the baker made. `bytes` must be aligned to 4.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let sheet = Self { blob: bytes };
         sheet.open()?;

@@ -6,6 +6,27 @@ use crate::map::format::Span;
 use crate::space::Dock;
 
 /// Something that happened on a stage.
+///
+/// ```
+/// use dimetric::Event;
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let kid = dimetric_bake::bake_sheet("gfx/kid.toml")?.leak();
+/// # let mut stage = dimetric::stage!(&yard, sprites: 4)?;
+/// let player = stage.spawn(&kid, yard.marker("start")?)?;
+/// stage.actor(player)?.jump(12);
+/// let mut landings = 0;
+/// for _ in 0..60 {
+///     stage.tick();
+///     while let Some(event) = stage.next_event() {
+///         if event == Event::Landed(player) {
+///             landings += 1;
+///         }
+///     }
+/// }
+/// assert_eq!(landings, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {

@@ -114,7 +114,7 @@ impl Actor<'_> {
     }
 
     /// Lets gravity take it down to the floor.
-    pub fn drop(&mut self) -> &mut Self {
+    pub fn let_fall(&mut self) -> &mut Self {
         self.stage.set_moving(self.number);
         self
     }

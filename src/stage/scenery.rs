@@ -96,7 +96,7 @@ impl Stage {
     pub(super) fn enter(&mut self, map: Map<'static>) {
         if map
             .terrain()
-            .is_ok_and(|source| self.terrain.load(source).is_ok())
+            .is_ok_and(|source| self.terrain.unpack(source).is_ok())
         {
             let moving = self.moving;
             moving.for_each(|number| self.halt(number.into()));

@@ -92,7 +92,9 @@ impl Stage {
     ///
     /// Actors stay where they are, and stop walking. After an error nothing has changed.
     pub fn change_map(&mut self, map: &Map<'static>) -> Result<(), Error> {
-        self.terrain.can_load(&map.terrain()?)?;
+        // The stack is in IWRAM, and a game with sound cannot spare 4 KB of it.
+        self.terrain
+            .can_load(&map.terrain()?, self.frame.scratch())?;
         self.turning.next_map = Some(*map);
         Ok(())
     }

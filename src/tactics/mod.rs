@@ -11,7 +11,7 @@ mod trace;
 pub use cursor::Cursor;
 pub use flight::Flight;
 pub use range::{Mobility, Passage, Range, Way};
-pub use trace::{Body, Hit, Struck};
+pub use trace::{Hit, Hitbox, Struck};
 
 use crate::Map;
 use crate::map::format::Obstacle;
@@ -112,6 +112,23 @@ impl<'a> Obstacles<'a> {
 }
 
 /// A terrain and its obstacles, to ask questions of. It only borrows them, and is cheap to make.
+///
+/// ```
+/// use dimetric::tactics::{Board, Mobility, Obstacles, Passage, Range, Spot};
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let mut buffer = [0; dimetric::terrain::Terrain::words(4, 3)];
+/// # let terrain = dimetric::terrain::Terrain::new(yard.terrain()?, &mut buffer)?;
+/// // Or `stage.board()`.
+/// let board = Board::new(&terrain, Obstacles::of(&yard));
+/// let mut range: Range = Range::new();
+/// range.search(&board, Spot::ground(0, 0), Mobility::new(1, 6, 12), |_| Passage::Open);
+/// assert!(range.contains(Spot::ground(1, 0)) && !range.contains(Spot::ground(2, 0)));
+///
+/// let eye = |x, y| Spot::ground(x, y).cell.centre(20);
+/// assert!(board.sees(eye(0, 0), eye(2, 0)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Board<'a> {
     terrain: &'a Terrain<'a>,

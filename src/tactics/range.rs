@@ -34,6 +34,7 @@ impl Mobility {
 
 /// What a game says about a spot that the terrain leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Passage {
     /// The unit may stop there.
     Open,

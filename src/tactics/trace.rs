@@ -22,13 +22,26 @@ static PACES: [i32; 16] = {
 
 /// A unit as missiles meet it: an upright box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Body {
+#[non_exhaustive]
+pub struct Hitbox {
     /// The middle of its underside.
     pub foot: WorldPos,
     /// Half its width, in world units.
     pub radius: u8,
     /// Its height in pixels. With 0 it stops nothing.
     pub height: u8,
+}
+
+impl Hitbox {
+    /// A box that stands on `foot`.
+    #[inline]
+    pub const fn new(foot: WorldPos, radius: u8, height: u8) -> Self {
+        Self {
+            foot,
+            radius,
+            height,
+        }
+    }
 }
 
 /// What stopped a flight.
@@ -39,8 +52,8 @@ pub enum Struck {
     Surface(Spot),
     /// Scenery in this cell.
     Obstacle(Cell),
-    /// The body with this index.
-    Body(usize),
+    /// The hitbox with this index.
+    Hitbox(usize),
 }
 
 /// Where a flight ended early.
@@ -170,8 +183,8 @@ impl Board<'_> {
     }
 
     /// The first thing that a flight meets, or `None` if it arrives. Leave the thrower out of
-    /// `bodies`, or give it no height. A flight passes over holes and outside the map.
-    pub fn trace(&self, flight: &Flight, bodies: &[Body]) -> Option<Hit> {
+    /// `hitboxes`, or give it no height. A flight passes over holes and outside the map.
+    pub fn trace(&self, flight: &Flight, hitboxes: &[Hitbox]) -> Option<Hit> {
         let ray = Ray {
             flight,
             x: Axis::new(flight.from[0], flight.span[0]),
@@ -180,20 +193,20 @@ impl Board<'_> {
         let mut best = self.meet_scenery(&ray);
         let middle = |axis: usize| (flight.from[axis] << 1) + flight.span[axis];
         let (middle_x, middle_y) = (middle(0), middle(1));
-        for (index, body) in bodies.iter().enumerate() {
-            let radius = i32::from(body.radius) << FINE_BITS;
+        for (index, hitbox) in hitboxes.iter().enumerate() {
+            let radius = i32::from(hitbox.radius) << FINE_BITS;
             let near = |at: crate::space::Fx, middle: i32, length: i32| {
                 (at.to_bits() >> (FINE_BITS - 1)).abs_diff(middle) <= (length + 2 * radius) as u32
             };
-            if body.height != 0
-                && near(body.foot.x, middle_x, ray.x.length)
-                && near(body.foot.y, middle_y, ray.y.length)
+            if hitbox.height != 0
+                && near(hitbox.foot.x, middle_x, ray.x.length)
+                && near(hitbox.foot.y, middle_y, ray.y.length)
             {
-                let [x, y, z] = fine(body.foot);
-                let top = z + (i32::from(body.height) << FINE_BITS);
+                let [x, y, z] = fine(hitbox.foot);
+                let top = z + (i32::from(hitbox.height) << FINE_BITS);
                 let time =
                     ray.meets_box([x - radius, y - radius, z], [x + radius, y + radius, top]);
-                keep_first(&mut best, time, Struck::Body(index));
+                keep_first(&mut best, time, Struck::Hitbox(index));
             }
         }
         best.map(|(time, struck)| Hit {

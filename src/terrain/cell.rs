@@ -24,6 +24,7 @@ pub(crate) mod bits {
 
 /// One of the two surfaces that a cell can have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Level {
     /// The ground, under a bridge or not.
     #[default]
@@ -81,11 +82,11 @@ impl Side {
 pub struct Ramp {
     /// The high side.
     pub uphill: Side,
-    /// How much higher that side is, in pixels: at most [`MAX_RISE`].
+    /// How much higher that side is, in pixels: at most 127.
     pub rise: u8,
 }
 
-/// Something to stand on. Start from [`Surface::flat`] to make one.
+/// Something to stand on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Surface {
@@ -103,6 +104,7 @@ pub struct Surface {
 
 impl Surface {
     /// An open, level surface at height `z`.
+    #[doc(hidden)]
     pub const fn flat(z: i32) -> Self {
         Self {
             z,

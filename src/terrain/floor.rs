@@ -202,6 +202,7 @@ impl Terrain<'_> {
     ///
     /// That is the foot's own height, or the highest walkable surface within `radius` of it
     /// along both axes. A surface more than a step above the foot is a ledge, and does not count.
+    #[doc(hidden)]
     pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
         self.z_occ_remembering(&pos, radius, &mut { LevelSpot::NONE })
     }

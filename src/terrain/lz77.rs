@@ -9,6 +9,9 @@ use super::TerrainError;
 /// How far back a match can reach.
 pub const WINDOW: usize = 4096;
 
+/// Room for that many bytes, which may hold anything.
+pub(crate) type Window = [u8; WINDOW];
+
 const HEADER: usize = 4;
 
 #[derive(Clone, Copy)]
@@ -77,13 +80,13 @@ impl<'a> Stream<'a> {
         })
     }
 
-    /// Hands each unpacked byte to `visit`, keeping only the last [`WINDOW`], on the stack.
+    /// Hands each unpacked byte to `visit`, keeping only the last [`WINDOW`], in `recent`.
     #[inline(never)]
     pub(super) fn scan(
         self,
+        recent: &mut Window,
         mut visit: impl FnMut(u8) -> Result<(), TerrainError>,
     ) -> Result<(), TerrainError> {
-        let mut recent = [0; WINDOW];
         self.items(|done, item| match item {
             Item::Literal(byte) => {
                 recent[done % WINDOW] = byte;

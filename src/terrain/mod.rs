@@ -19,40 +19,54 @@ pub mod lz77;
 pub mod records;
 
 pub(crate) use cell::bits;
-pub use cell::{CellDetail, CellInfo, Deck, Level, MAX_RISE, MAX_Z, Ramp, Side, Surface};
+#[doc(hidden)]
+pub use cell::{CellDetail, MAX_RISE, MAX_Z};
+pub use cell::{CellInfo, Deck, Level, Ramp, Side, Surface};
 pub use error::TerrainError;
 pub(crate) use floor::{CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset};
 
 use crate::space::{Cell, SubCell};
+use lz77::Window;
 use records::{Body, Container};
 
 /// The most cells along a map's side.
+#[doc(hidden)]
 pub const MAX_SIDE: u16 = 128;
 
 /// Bytes beyond the grid for the records' first header and end mark, while they are expanded.
 const SLACK: usize = 16;
 
-/// A terrain as it is stored.
+/// A terrain as it is stored, from [`Map::terrain`](crate::Map::terrain).
 #[derive(Clone, Copy, Debug)]
 pub struct TerrainSource<'a> {
     /// Cells along x.
+    #[doc(hidden)]
     pub width: u16,
     /// Cells along y.
+    #[doc(hidden)]
     pub height: u16,
     /// Pixels in one unit of `h`.
+    #[doc(hidden)]
     pub step_height: u8,
     /// The `(h, p)` pairs, as packed records in an LZ77 container. Best aligned to 4 bytes: the
     /// BIOS can unpack it only then.
+    #[doc(hidden)]
     pub heights: &'a [u8],
     /// An entry for every cell, row by row, or none at all.
+    #[doc(hidden)]
     pub details: &'a [CellDetail],
 }
 
 impl<'a> TerrainSource<'a> {
-    /// Finds any fault that [`Terrain::new`] would, other than a short buffer. Uses 4 KB of stack.
+    /// Finds any fault that [`Terrain::new`] would, other than a short buffer.
+    #[doc(hidden)]
     pub fn validate(&self) -> Result<(), TerrainError> {
+        self.check(&mut [0; _])
+    }
+
+    fn check(&self, window: &mut Window) -> Result<(), TerrainError> {
         let (stream, base) = self.open()?;
-        records::check(stream, base, self.cells() * 2)
+        records::check(stream, base, self.cells() * 2, window)
     }
 
     fn cells(&self) -> usize {
@@ -81,6 +95,20 @@ impl<'a> TerrainSource<'a> {
 }
 
 /// A map's heights and permissions, unpacked in a buffer that the caller owns.
+///
+/// ```
+/// use dimetric::space::Cell;
+/// use dimetric::terrain::{Level, Terrain};
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// let mut buffer = [0; Terrain::words(4, 3)];
+/// let mut terrain = Terrain::new(yard.terrain()?, &mut buffer)?;
+/// assert!(terrain.cell(Cell::new(1, 2)).water);
+///
+/// terrain.set_blocked(Cell::new(0, 0), Level::Ground, true)?;
+/// assert!(terrain.cell(Cell::new(0, 0)).ground.is_some_and(|ground| ground.blocked));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Terrain<'a> {
     pub(crate) buffer: &'a mut [u16],
     pub(crate) details: &'a [CellDetail],
@@ -117,14 +145,21 @@ impl<'a> Terrain<'a> {
     }
 
     /// Finds any fault that [`Self::load`] would, and changes nothing.
-    pub fn can_load(&self, source: &TerrainSource<'_>) -> Result<(), TerrainError> {
-        source.validate()?;
+    pub(crate) fn can_load(
+        &self,
+        source: &TerrainSource<'_>,
+        window: &mut Window,
+    ) -> Result<(), TerrainError> {
+        source.check(window)?;
         self.has_room(Self::words(source.width, source.height))
     }
 
     /// Changes to another map, in the same buffer. After an error the old one is still there.
+    ///
+    /// It takes 4 KB of stack.
+    #[inline(never)]
     pub fn load(&mut self, source: TerrainSource<'a>) -> Result<(), TerrainError> {
-        self.can_load(&source)?;
+        self.can_load(&source, &mut [0; _])?;
         self.unpack(source)
     }
 
@@ -136,7 +171,8 @@ impl<'a> Terrain<'a> {
         Ok(())
     }
 
-    fn unpack(&mut self, source: TerrainSource<'a>) -> Result<(), TerrainError> {
+    /// Changes map. After an error the old one may be gone.
+    pub(crate) fn unpack(&mut self, source: TerrainSource<'a>) -> Result<(), TerrainError> {
         let (stream, base) = source.open()?;
         self.has_room(Self::words(source.width, source.height))?;
         let grid = source.cells() * 2;

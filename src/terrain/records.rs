@@ -4,7 +4,8 @@
 //! records: a `u16` offset, a `u16` length in bytes, and the bytes. The first record always runs;
 //! after each, a zero `u16` ends the body. Everything is little-endian.
 
-use super::{TerrainError, lz77::Stream};
+use super::TerrainError;
+use super::lz77::{Stream, Window};
 
 /// The container type whose body is a BIOS LZ77 stream.
 pub const COMPRESSED: u8 = 0x11;
@@ -123,12 +124,17 @@ pub(super) fn expand(buffer: &mut [u8], base: usize, grid: usize) -> Result<(), 
 }
 
 /// Finds whatever [`expand`] would refuse in this stream, with no buffer to unpack it to.
-pub(super) fn check(stream: Stream<'_>, base: usize, grid: usize) -> Result<(), TerrainError> {
+pub(super) fn check(
+    stream: Stream<'_>,
+    base: usize,
+    grid: usize,
+    window: &mut Window,
+) -> Result<(), TerrainError> {
     let size = stream.size();
     let mut header = [0; HEADER];
     let (mut seen, mut filled, mut next) = (0, 0, 0);
     const ENDED: usize = usize::MAX;
-    stream.scan(|byte| {
+    stream.scan(window, |byte| {
         seen += 1;
         if seen <= next {
             return Ok(());

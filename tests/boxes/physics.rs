@@ -182,7 +182,7 @@ fn a_lift_carries_a_pile_without_lag_but_not_through_a_wall() {
         room.put([24, 88, 32], Push::Never),
         room.put([24, 88, 50], Push::ByCell),
     );
-    room.stage.actor(room.kid).unwrap().drop();
+    room.stage.actor(room.kid).unwrap().let_fall();
     room.wait(30);
     for (x, z) in [(0, 1), (1, 0), (-1, 2), (0, -1)] {
         for _ in 0..10 {

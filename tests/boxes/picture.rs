@@ -242,7 +242,7 @@ fn a_shadow_lies_on_a_box_and_a_hat_stays_with_its_owner() {
     actor
         .set_shadow(Some(&plain_sheet([16, 8], 1)))
         .unwrap()
-        .drop();
+        .let_fall();
     actor
         .attach(&plain_sheet([8, 8], 2), [0, -4], Layer::InFront)
         .unwrap();

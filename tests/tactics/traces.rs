@@ -3,13 +3,13 @@
 use crate::ground::{Dice, Ground, height};
 use dimetric::map::format::Obstacle;
 use dimetric::space::{Cell, Fx, WorldPos};
-use dimetric::tactics::{Board, Body, Flight, Obstacles, Spot, Struck};
+use dimetric::tactics::{Board, Flight, Hitbox, Obstacles, Spot, Struck};
 
 struct World {
     ground: Ground,
     boxes: Vec<Obstacle>,
     starts: Vec<u32>,
-    bodies: Vec<Body>,
+    bodies: Vec<Hitbox>,
 }
 
 fn floats(point: WorldPos) -> [f64; 3] {
@@ -34,10 +34,12 @@ impl World {
             }
             starts.push(boxes.len() as u32);
         }
-        let body = |_| Body {
-            foot: WorldPos::new(dice.below(192), dice.below(192), dice.below(50)),
-            radius: 5,
-            height: 26 * dice.below(3) as u8,
+        let body = |_| {
+            Hitbox::new(
+                WorldPos::new(dice.below(192), dice.below(192), dice.below(50)),
+                5,
+                26 * dice.below(3) as u8,
+            )
         };
         Self {
             bodies: (0..8).map(body).collect(),
@@ -101,7 +103,7 @@ impl World {
                 && within(y - foot[1], -5.0, 5.0)
                 && within(z - foot[2], 0.0, body.height.into())
             {
-                found.push(Struck::Body(index));
+                found.push(Struck::Hitbox(index));
             }
         }
         found
@@ -195,11 +197,7 @@ fn any_flight_can_be_traced() {
         })
     };
     for (from, to) in points().flat_map(|from| points().map(move |to| (from, to))) {
-        let body = Body {
-            foot: to,
-            radius: 255,
-            height: 255,
-        };
+        let body = Hitbox::new(to, 255, 255);
         assert!(
             board
                 .trace(&Flight::arc(from, to, 255), &[body])

@@ -64,10 +64,7 @@ fn walls_holes_water_and_fences_stop_the_foot_a_radius_away() {
         );
         assert_eq!(actor.pos, WorldPos::new(22, 8, 6));
     }
-    let swimmer = Walker {
-        swims: true,
-        ..Walker::DEFAULT
-    };
+    let swimmer = Walker::DEFAULT.with_swims(true);
     let mut actor = Actor::with(swimmer, &Grid::drawn("1~"), WorldPos::new(8, 8, 6));
     assert!(!actor.step(WorldVec::new(16, 0, 0)));
 }

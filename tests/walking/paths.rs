@@ -11,7 +11,7 @@ use crate::grid::{Grid, Rng, cell};
 use crate::reference::{Rules, State};
 
 const KID: Walker = Walker::DEFAULT;
-const MOUSE: Walker = Walker { radius: 4, ..KID };
+const MOUSE: Walker = KID.with_radius(4);
 
 fn find(
     terrain: &Terrain,
@@ -127,13 +127,12 @@ struct Case {
 impl Case {
     fn new(seed: u64) -> Self {
         let mut rng = Rng::new(seed);
-        let walker = Walker {
-            radius: rng.pick(&[2, 4, 5, 6, 6, 6, 6, 8, 10, 16, 18, 24]),
-            climb: rng.pick(&[0, 6, 8, 8, 12, 40]),
-            drop: rng.pick(&[0, 6, 16, 16, 255]),
-            height: rng.pick(&[12, 24, 24, 30]),
-            swims: rng.percent(30),
-        };
+        let walker = Walker::DEFAULT
+            .with_radius(rng.pick(&[2, 4, 5, 6, 6, 6, 6, 8, 10, 16, 18, 24]))
+            .with_climb(rng.pick(&[0, 6, 8, 8, 12, 40]))
+            .with_drop(rng.pick(&[0, 6, 16, 16, 255]))
+            .with_height(rng.pick(&[12, 24, 24, 30]))
+            .with_swims(rng.percent(30));
         let (width, height) = (rng.pick(&[12, 19, 32]), rng.pick(&[11, 24, 32]));
         let small = walker.radius <= 8;
         let mut grid = Grid::seeded(&mut rng, width, height, if small { 25 } else { 4 });
@@ -354,10 +353,7 @@ fn each_failure_has_its_own_error() {
     let error =
         |walker, from, to| find(&terrain, walker, centre(from, 0), centre(to, 0)).unwrap_err();
     assert_eq!(error(KID, 3, 0), PathError::StartBlocked);
-    assert_eq!(
-        error(Walker { radius: 12, ..KID }, 0, 2),
-        PathError::StartBlocked
-    );
+    assert_eq!(error(KID.with_radius(12), 0, 2), PathError::StartBlocked);
     assert_eq!(error(KID, 0, 1), PathError::GoalBlocked);
     assert_eq!(error(KID, 0, -30_000), PathError::GoalBlocked);
     assert_eq!(error(KID, 0, 2), PathError::Unreachable);

@@ -4,7 +4,7 @@ use crate::unit::Kind;
 use dimetric::map::{Map, MapError};
 use dimetric::space::WorldPos;
 use dimetric::tactics::{Board, Mobility, Obstacles, Spot};
-use dimetric::terrain::{Terrain, TerrainError, TerrainSource};
+use dimetric::terrain::{Terrain, TerrainError};
 
 const MARKERS: [&str; 12] = [
     "blue-1", "blue-2", "blue-3", "blue-4", "red-1", "red-2", "red-3", "red-4", "item-1", "item-2",
@@ -66,21 +66,20 @@ impl<'a> Field<'a> {
     /// `item-4`.
     pub fn new(map: &Map<'a>, buffer: &'a mut [u32]) -> Result<Self, FieldError> {
         let source = map.terrain().map_err(FieldError::Map)?;
+        let terrain = Terrain::new(source, buffer).map_err(FieldError::Terrain)?;
         let marker = |name: &str| map.marker(name).ok().map(|marker| marker.position);
-        Self::from_parts(source, Obstacles::of(map), marker, buffer)
+        Self::from_parts(terrain, Obstacles::of(map), marker)
     }
 
     /// A field without a baked map. `marker` gives the position of each marker by its name.
     pub fn from_parts(
-        source: TerrainSource<'a>,
+        terrain: Terrain<'a>,
         obstacles: Obstacles<'a>,
         marker: impl Fn(&str) -> Option<WorldPos>,
-        buffer: &'a mut [u32],
     ) -> Result<Self, FieldError> {
-        if source.width.max(source.height) > Self::MAX_SIDE {
+        if terrain.width().max(terrain.height()) > Self::MAX_SIDE {
             return Err(FieldError::TooLarge);
         }
-        let terrain = Terrain::new(source, buffer).map_err(FieldError::Terrain)?;
         let mut field = Self {
             terrain,
             obstacles,

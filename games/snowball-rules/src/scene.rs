@@ -6,7 +6,7 @@ use crate::command::Illegal;
 use crate::field::Field;
 use crate::unit::{COMPASS, Special, Unit, UnitId, towards};
 use dimetric::space::Facing;
-use dimetric::tactics::{Body, Flight, Mobility, Spot, Struck};
+use dimetric::tactics::{Flight, Hitbox, Mobility, Spot, Struck};
 use dimetric::terrain::Side;
 
 /// Heights on a child, in pixels.
@@ -21,14 +21,14 @@ const SHOULDER: u8 = 5;
 #[derive(Clone, Debug)]
 pub(crate) struct Scene {
     pub units: [Unit; UNITS],
-    bodies: [Body; UNITS],
+    bodies: [Hitbox; UNITS],
 }
 
 impl Scene {
     pub fn new(battle: &Battle, field: &Field<'_>) -> Self {
         let mut scene = Self {
             units: battle.units,
-            bodies: [Body::default(); UNITS],
+            bodies: [Hitbox::default(); UNITS],
         };
         for id in UnitId::ALL {
             scene.put(field, id, battle.unit(id));
@@ -39,11 +39,7 @@ impl Scene {
     pub fn put(&mut self, field: &Field<'_>, id: UnitId, unit: &Unit) {
         self.units[id.index()] = *unit;
         let height = if unit.is_standing() { HEAD } else { 0 };
-        self.bodies[id.index()] = Body {
-            foot: field.position(unit.spot),
-            radius: SHOULDER,
-            height,
-        };
+        self.bodies[id.index()] = Hitbox::new(field.position(unit.spot), SHOULDER, height);
     }
 
     /// The height of a unit's feet.
@@ -92,7 +88,7 @@ impl Scene {
         let mut forecast = Forecast::along(flight, hit.map(|hit| hit.time));
         let id = match hit.map(|hit| hit.struck) {
             None => at,
-            Some(Struck::Body(index)) => {
+            Some(Struck::Hitbox(index)) => {
                 forecast.obstruction = Some(Obstruction::Body(UnitId(index as u8)));
                 UnitId(index as u8)
             }

@@ -2,7 +2,7 @@
 
 use dimetric::space::{Cell, WorldPos};
 use dimetric::tactics::Obstacles;
-use dimetric::terrain::{CellInfo, Deck, Surface};
+use dimetric::terrain::{CellInfo, Deck, Surface, Terrain};
 use dimetric_bake::internal::heights;
 use dimetric_bake::{Options, bake_map};
 use snowball_rules::{Field, FieldError, MAPS};
@@ -55,12 +55,8 @@ pub fn try_field(picture: &str) -> Result<Field<'static>, FieldError> {
             .find(|(found, _)| found == name)
             .map(|&(_, position)| position)
     };
-    Field::from_parts(
-        heights.source(),
-        Obstacles::default(),
-        marker,
-        vec![0; Field::WORDS].leak(),
-    )
+    let terrain = Terrain::new(heights.source(), vec![0; Field::WORDS].leak()).unwrap();
+    Field::from_parts(terrain, Obstacles::default(), marker)
 }
 
 pub fn field(picture: &str) -> Field<'static> {

@@ -100,8 +100,8 @@ impl Fight<'_> {
             let height = self.field.height(spot) / i32::from(stage.terrain().step_height());
             let ground = match spot.level {
                 Level::Deck => "Bridge, height",
-                Level::Ground if self.field.is_open(spot) => "Height",
-                Level::Ground => "Blocked, height",
+                _ if self.field.is_open(spot) => "Height",
+                _ => "Blocked, height",
             };
             hud::tag(ui, format!("{ground} *{height}*"));
         }

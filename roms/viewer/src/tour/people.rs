@@ -52,10 +52,7 @@ impl People {
         let player = stage.spawn(&cast.people[0], start)?;
         let mut actor = stage.actor(player)?;
         actor
-            .set_walker(Walker {
-                drop: u8::MAX,
-                ..walker
-            })
+            .set_walker(walker.with_drop(u8::MAX))
             .set_speed(Fx::ONE);
         actor
             .set_importance(Importance::High)

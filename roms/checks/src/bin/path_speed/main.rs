@@ -29,10 +29,7 @@ static FINDER: ConstStaticCell<PathFinder> = ConstStaticCell::new(PathFinder::ne
 fn scattered(finder: &mut PathFinder) {
     let stored = Grid::flat(32, 32).stored();
     let mut buffer = vec![0; Terrain::words_with_sub_cells(32, 32)];
-    let walker = Walker {
-        radius: 4,
-        ..Walker::DEFAULT
-    };
+    let walker = Walker::DEFAULT.with_radius(4);
     for seed in 0..10 {
         let mut rng = Rng::new(seed);
         let mut terrain = Terrain::new(stored.source(), &mut buffer).unwrap();

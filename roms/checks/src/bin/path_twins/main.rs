@@ -1,5 +1,5 @@
 //! Runs seeded streams through the BIOS and seeded searches through the assembly, and reports
-//! what came out. `tools/emulator/tests/path_twins.rs` runs the same trials on the host.
+//! what came out. `tools/emulator/tests/roms/path_twins.rs` runs the same trials on the host.
 #![no_std]
 #![no_main]
 

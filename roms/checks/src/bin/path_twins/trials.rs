@@ -7,7 +7,7 @@ use dimetric::path::{MIN_BUDGET, PathError, PathFinder, Search};
 use dimetric::space::{SubCell, WorldPos};
 use dimetric::terrain::{Level, Terrain, lz77::Stream};
 
-use crate::grid::{Grid, Rng, cell};
+use super::grid::{Grid, Rng, cell};
 
 pub const STREAMS: u32 = 40;
 /// The digest of a search that failed.
@@ -84,13 +84,11 @@ pub fn searches(finder: &mut PathFinder, resume: Resume, report: &mut dyn FnMut(
             let at = SubCell::new(rng.below(width * 2) as i16, rng.below(height * 2) as i16);
             let _ = terrain.set_sub_cell_blocked(at, Level::Ground, true);
         }
-        let walker = Walker {
-            radius,
-            climb: rng.pick(&[6, 12]),
-            drop: rng.pick(&[6, 18]),
-            swims: rng.percent(50),
-            ..Walker::DEFAULT
-        };
+        let walker = Walker::DEFAULT
+            .with_radius(radius)
+            .with_climb(rng.pick(&[6, 12]))
+            .with_drop(rng.pick(&[6, 18]))
+            .with_swims(rng.percent(50));
         for trial in 0..10 {
             let mut anywhere = || cell(rng.below(width), rng.below(height)).centre(60);
             let (from, to, is_field) = (anywhere(), anywhere(), trial < 2);

@@ -1,8 +1,12 @@
 //! Small scenes of the kinds that isometric engines get wrong.
 
+use crate::rays::Rays;
+use crate::support::plain_sheet;
 use crate::trial::{Tally, World};
+use dimetric::space::{Dock, WorldPos};
 use dimetric::terrain::Terrain;
-use dimetric_bake::internal::scene::DVec2;
+use dimetric::{Reserve, host::Renderer};
+use dimetric_bake::internal::scene::{DVec2, DVec3};
 
 fn bake(name: &str) -> World {
     World::bake(&format!("tests/raycast/scenes/{name}.toml"), 4)
@@ -84,4 +88,76 @@ fn a_lap_round_a_cart_and_a_wall_is_right_on_every_side() {
         }
     }
     tally.assert_agreement();
+}
+
+#[test]
+fn two_actors_between_two_trees_equal_the_rays() {
+    const COLOURS: [u16; 2] = [0x001F, 0x7C1F];
+    let world = bake("two-trees");
+    let mut stage = dimetric::stage!(&world.map, sprites: 2).unwrap();
+    let mut renderer = Box::new(Renderer::new(Reserve::NONE).unwrap());
+    let sheets = COLOURS.map(|colour| plain_sheet([16, 32], colour));
+    let (mut pixels, mut differing, mut sandwiches) = (0, 0, 0);
+    for dock in Dock::ALL {
+        stage.despawn_all();
+        stage.set_dock(dock);
+        let empty = *renderer.draw(&mut stage);
+        let (view, corner) = stage.view();
+        let mut rays = Rays::new(&world.scene, view.projection().coefficients(), &[]);
+        let bystander = WorldPos::new(56, 56, 6);
+        let actors = sheets.map(|sheet| stage.spawn(&sheet, bystander).unwrap());
+        for at in (0..49).map(|n| [44 + n % 7 * 4, 44 + n / 7 * 4]) {
+            stage
+                .actor(actors[1])
+                .unwrap()
+                .set_position(WorldPos::new(at[0], at[1], 6));
+            let feet =
+                [[56, 56], at].map(|[x, y]| rays.on_screen(DVec3::new(x.into(), y.into(), 6.0)));
+            // The walker is behind a tree, is in front of one, and overlaps the bystander.
+            let mut met = [false; 3];
+            for (n, &shown) in renderer.draw(&mut stage).iter().enumerate() {
+                let (x, y) = (corner.x + n as i32 % 240, corner.y + n as i32 / 240);
+                let centre = DVec2::new(x.into(), y.into()) + 0.5;
+                // The height at which the ray meets each actor's card.
+                let cards = feet.map(|foot| {
+                    let from = foot - centre;
+                    (from.x.abs() < 8.0 && (0.0..32.0).contains(&from.y)).then_some(6.0 + from.y)
+                });
+                // Of two at one depth, the later spawned is on top.
+                let nearest = usize::from(cards[1] >= cards[0]);
+                let Some(card) = cards[nearest] else {
+                    assert_eq!(shown, empty[n]);
+                    continue;
+                };
+                let tree = rays.hit(x, y).filter(|&z| z > 6.5);
+                let is_hidden = tree.is_some_and(|z| z >= card);
+                pixels += 1;
+                if shown
+                    != if is_hidden {
+                        empty[n]
+                    } else {
+                        COLOURS[nearest]
+                    }
+                {
+                    let is_close =
+                        |z: f64| cards.iter().flatten().any(|card| (z - card).abs() <= 0.5);
+                    assert!(
+                        tree.is_some_and(is_close) || rays.grazes(x, y, card),
+                        "{dock:?}, {at:?}: {x}, {y}"
+                    );
+                    differing += 1;
+                }
+                if cards[1].is_some() {
+                    met[0] |= is_hidden;
+                    met[1] |= tree.is_some() && !is_hidden;
+                    met[2] |= cards[0].is_some();
+                }
+            }
+            sandwiches += usize::from(met == [true; 3]);
+        }
+    }
+    assert!(
+        sandwiches > 60 && differing * 200 <= pixels,
+        "{sandwiches}, {differing} of {pixels}"
+    );
 }

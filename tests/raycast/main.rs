@@ -1,5 +1,8 @@
 //! The whole path from a scene to a cut sprite, against rays cast at the scene's faces.
 
+#[path = "../support/mod.rs"]
+mod support;
+
 mod hard_scenes;
 mod rays;
 mod trial;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 #[test]
 fn the_readme_shows_hello_as_it_is() {
-    assert!(include_str!("../README.md").contains(include_str!("../roms/hello/src/main.rs")));
+    assert!(include_str!("../../README.md").contains(include_str!("../../roms/hello/src/main.rs")));
 }
 
 #[test]
@@ -32,6 +32,6 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     }
     for page in pages {
         let link = format!("(docs/{})", page.file_name().unwrap().display());
-        assert!(include_str!("../README.md").contains(&link), "{link}");
+        assert!(include_str!("../../README.md").contains(&link), "{link}");
     }
 }

@@ -1,0 +1,4 @@
+//! The manual and the source tree against each other.
+
+mod layers;
+mod manual;

@@ -8,8 +8,32 @@ use dimetric_toolchain::{Cartridge, Player, Toolchain, has_display, write_atomic
 
 use crate::terminal;
 
+#[derive(clap::Args)]
+pub struct Game {
+    /// Which program, if the project has several
+    #[arg(long, value_name = "NAME")]
+    bin: Option<String>,
+    /// Turn on debug assertions and overflow checks in the game's own code
+    #[arg(long)]
+    debug: bool,
+}
+
+/// A debug build is the release one with checks in the game's own code. Cargo's `dev` profile would
+/// compile `core`, agb and the baker a second time, and put checks in the engine's scarce IWRAM.
+fn debug_settings() -> impl Iterator<Item = String> {
+    let scopes = [
+        ("", true),
+        (".package.'*'", false),
+        (".build-override", false),
+    ];
+    scopes.into_iter().flat_map(|(scope, on)| {
+        ["debug-assertions", "overflow-checks"]
+            .map(|key| format!("--config=profile.release{scope}.{key}={on}"))
+    })
+}
+
 /// Builds the project that holds the current folder, and returns its ROMs.
-pub fn build(bin: Option<&str>) -> Result<Vec<PathBuf>> {
+pub fn build(game: &Game) -> Result<Vec<PathBuf>> {
     let here = std::env::current_dir().context("cannot find the current folder")?;
     let mut folders = here.ancestors();
     let Some(project) = folders.find(|folder| folder.join("Cargo.toml").is_file()) else {
@@ -19,7 +43,9 @@ pub fn build(bin: Option<&str>) -> Result<Vec<PathBuf>> {
             here.display()
         );
     };
-    let programs = Toolchain::find(project)?.build(bin.map(|name| format!("--bin={name}")))?;
+    let bin = game.bin.iter().map(|name| format!("--bin={name}"));
+    let arguments = bin.chain(debug_settings().filter(|_| game.debug));
+    let programs = Toolchain::find(project)?.build(arguments)?;
     ensure!(
         !programs.is_empty(),
         "{}: the project has no program to build\n  help: a game starts in src/main.rs",
@@ -39,8 +65,8 @@ pub fn build(bin: Option<&str>) -> Result<Vec<PathBuf>> {
 }
 
 /// Builds the game and opens it in mGBA.
-pub fn run(bin: Option<&str>) -> Result<()> {
-    let roms = build(bin)?;
+pub fn run(game: &Game) -> Result<()> {
+    let roms = build(game)?;
     let [rom] = &roms[..] else {
         bail!("the project has several ROMs; choose one with --bin NAME");
     };

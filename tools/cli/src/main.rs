@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Args, Parser};
+use clap::Parser;
 
 use source::Source;
 
@@ -76,16 +76,9 @@ enum Command {
         engine: Option<String>,
     },
     /// Build the game in this folder into target/roms/NAME.gba
-    Build(Game),
+    Build(game::Game),
     /// Build the game in this folder, and open it in mGBA
-    Run(Game),
-}
-
-#[derive(Args)]
-struct Game {
-    /// Which program, if the project has several
-    #[arg(long, value_name = "NAME")]
-    bin: Option<String>,
+    Run(game::Game),
 }
 
 fn main() -> ExitCode {
@@ -109,7 +102,7 @@ fn run(command: Command) -> Result<()> {
         Command::Export { source, output } => maps::export(&source, &output),
         Command::ImportFfta { rom, map, output } => maps::import_ffta(rom, map, &output),
         Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
-        Command::Build(game) => game::build(game.bin.as_deref()).map(drop),
-        Command::Run(game) => game::run(game.bin.as_deref()),
+        Command::Build(game) => game::build(&game).map(drop),
+        Command::Run(game) => game::run(&game),
     }
 }

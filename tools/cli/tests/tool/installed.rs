@@ -8,6 +8,9 @@ use dimetric_toolchain::Checkout;
 
 use crate::{Desk, assert_mentions, exits_with};
 
+/// Optimising the game's copy of the baker would take far longer than its small bakes save.
+const QUICK_TO_COMPILE: &str = "profile.release.package.dimetric-bake.opt-level = 0";
+
 /// A desk whose tool has been through `scripts/dist` and back.
 fn installed() -> Desk {
     let mut desk = Desk::new();
@@ -20,6 +23,8 @@ fn installed() -> Desk {
     exits_with(0, tar.current_dir(desk.path("dist")));
     assert!(desk.read("dist/roms/a.gba") == desk.read("a.gba"));
     desk.tool = desk.path("dist/dimetric");
+    fs::create_dir(desk.path(".cargo")).unwrap();
+    desk.write(".cargo/config.toml", QUICK_TO_COMPILE);
     desk
 }
 
@@ -71,26 +76,42 @@ fn starts_a_game(desk: &Desk) {
     let message = exits_with(1, in_game("build").env("PATH", ""));
     assert_mentions(&message, &["needs Rust 1.95.0", "rustup"]);
 
+    let edit = |name: &str, from: &str, to: &str| {
+        let text = fs::read_to_string(desk.path(name)).unwrap();
+        assert!(text.contains(from), "no `{from}` in {name}");
+        desk.write(name, text.replace(from, to));
+    };
+    edit("g/maps/yard.toml", "[grid]", "turn_steps = 4\n[grid]");
+    edit(
+        "g/src/lib.rs",
+        "self.stage.tick();",
+        "debug_assert!(self.apples.len() < 99, \"too many apples\"); self.stage.tick();",
+    );
+    let has_assertion = |image: &[u8]| image.windows(15).any(|text| text == b"too many apples");
+    build(in_game("build --debug"), 0);
+    assert!(has_assertion(&desk.read("g/target/roms/g.gba")));
+    play(desk.read("g/target/roms/g.gba"));
+
     let messages = build(in_game("build"), 0);
     assert!(!messages.contains("warning"), "{messages}");
     let first = desk.read("g/target/roms/g.gba");
+    assert!(!has_assertion(&first));
     play(first.clone());
 
     let mut test = Command::new("cargo");
     // With these settings, the baker that was just compiled serves again.
-    test.args(["test", "--release", "--target=host-tuple"]);
+    test.args(["test", "--release", "--lib", "--target=host-tuple"]);
+    for setting in ["opt-level=0", "lto=false", "debug=false"] {
+        test.arg(format!("--config=profile.release.{setting}"));
+    }
     test.env("RUSTC_BOOTSTRAP", "1");
     test.current_dir(desk.path("g"));
     assert_mentions(&build(test, 0), &["1 passed"]);
 
-    let yard = fs::read_to_string(desk.path("g/maps/yard.toml")).unwrap();
-    desk.write(
-        "g/maps/yard.toml",
-        yard.replace("kind = \"crate\"", "kind = \"crat\""),
-    );
+    edit("g/maps/yard.toml", "\"crate\"", "\"crat\"");
     assert_mentions(&build(in_game("build"), 1), &["maps/yard.toml:", "`crate`"]);
     assert!(desk.read("g/target/roms/g.gba") == first);
-    desk.write("g/maps/yard.toml", yard.replace("\"crate\"", "\"rock\""));
+    edit("g/maps/yard.toml", "\"crat\"", "\"rock\"");
     build(in_game("build"), 0);
     assert!(desk.read("g/target/roms/g.gba") != first);
 }

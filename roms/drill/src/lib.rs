@@ -33,16 +33,19 @@ pub enum Script {
     Scatter,
     /// Nothing, on a console whose game asks agb for one screenblock more than it is promised.
     Greedy,
+    /// Twelve actors put anywhere near a small map in every frame, while it turns and its gate swings.
+    Swarm,
 }
 
 impl Script {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Chaos,
         Self::Late,
         Self::Scroll,
         Self::Pace,
         Self::Scatter,
         Self::Greedy,
+        Self::Swarm,
     ];
 }
 
@@ -106,7 +109,7 @@ impl Drill {
         };
         if matches!(
             drill.kit.script,
-            Script::Late | Script::Pace | Script::Scatter
+            Script::Late | Script::Pace | Script::Scatter | Script::Swarm
         ) {
             for index in 0..12 {
                 let at = drill.focus + WorldVec::new(index % 4 * 32 - 56, index / 4 * 32 - 24, 0);
@@ -125,6 +128,7 @@ impl Drill {
             Script::Chaos => self.chaos(stage)?,
             Script::Greedy => {}
             Script::Scatter => self.scatter(stage)?,
+            Script::Swarm => self.swarm(stage)?,
             Script::Scroll => {
                 let along = ((self.frames % 80) as i32 - 40).abs() - 20;
                 stage.look_at(self.focus + WorldVec::new(12 * along, 4 * along, 0));
@@ -162,6 +166,24 @@ impl Drill {
                     .set_position(spot)
                     .set_facing(Facing::ALL[index % 8]);
             }
+        }
+        Ok(())
+    }
+
+    fn swarm(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        if self.frames == 12 {
+            stage.turn(Turn::Right);
+        }
+        // A damaged map may have lost its gate.
+        let _ = stage.set_switch("gate", ["shut", "open"][self.frames as usize / 4 % 2]);
+        stage.look_at(self.near(middle(stage), 40));
+        stage.snap_camera();
+        for index in 0..self.actors.len() {
+            let spot = self.near(middle(stage), 48);
+            stage.actor(self.actors[index])?.set_position(WorldPos {
+                z: Fx::from_num(index * 2),
+                ..spot
+            });
         }
         Ok(())
     }

@@ -79,7 +79,7 @@ pub fn scene(toml: &str, noise_side: u32) -> Vec<u8> {
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, noise_side, noise_side);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::NoCompression);
+    encoder.set_compression(png::Compression::Fast);
     let written = encoder
         .write_header()
         .and_then(|mut writer| writer.write_image_data(&pixels.collect::<Vec<_>>()));

@@ -11,6 +11,9 @@ const DISPLAY_CONTROL: u32 = 0x0400_0000;
 const SPRITES_ON: u16 = 1 << 12;
 const HBLANK_ACCESS: u16 = 1 << 5;
 const OAM: u32 = 0x0700_0000;
+/// IWRAM up to where the stack starts.
+const IWRAM: u32 = 0x0300_0000;
+const IWRAM_BYTES: usize = 0x7F00;
 /// A frame begins with the CPU still asleep, until the interrupt reaches it. That is not rest.
 const WAKING_CYCLES: u64 = 32;
 /// A runaway ROM makes an error with every instruction.
@@ -22,6 +25,8 @@ pub struct Gba {
     rom: Rom,
     totals: Totals,
     history: Vec<Frame>,
+    /// What IWRAM held at power-on.
+    first_iwram: Vec<u8>,
     screen: Screen,
     log: Vec<String>,
     errors: Vec<String>,
@@ -50,6 +55,7 @@ impl Gba {
             rom: rom.clone(),
             totals: Totals::default(),
             history: Vec::new(),
+            first_iwram: Vec::new(),
             screen: Screen::from_pixels(&[0; WIDTH * HEIGHT]),
             log: Vec::new(),
             errors: Vec::new(),
@@ -86,6 +92,7 @@ impl Gba {
         for address in video.into_iter().flatten().step_by(2) {
             self.console.write_video(address, noise());
         }
+        self.first_iwram = self.read(IWRAM, IWRAM_BYTES);
     }
 
     /// Runs one frame with `keys` held.
@@ -325,6 +332,17 @@ impl Gba {
     /// The deepest that the stack has been, in bytes.
     pub fn stack_used(&self) -> u32 {
         self.totals.stack_bytes
+    }
+
+    /// The bytes below the deepest stack that still hold their noise: the room that was left above
+    /// the program and agb's heap in IWRAM, where the mixer keeps its buffers.
+    pub fn stack_margin(&self) -> usize {
+        let now = self.read(
+            IWRAM,
+            IWRAM_BYTES.saturating_sub(self.stack_used() as usize),
+        );
+        let bytes = now.iter().zip(&self.first_iwram).rev();
+        bytes.take_while(|(now, first)| now == first).count()
     }
 
     /// The cycles of each `stopwatch::time` of that name; panics if there has been none.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use dimetric_toolchain::{Cartridge, Checkout};
 
 use crate::Symbols;
@@ -31,11 +31,13 @@ impl Rom {
     /// Like [`Rom::named`], but returns the error.
     pub fn build(name: &str) -> Result<Self> {
         static BUILT: Mutex<BTreeMap<String, Rom>> = Mutex::new(BTreeMap::new());
+        static CHECKOUT: LazyLock<Result<Checkout>> = LazyLock::new(Checkout::open);
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(rom) = built.get(name) {
             return Ok(rom.clone());
         }
-        let files = Checkout::open()?.build(&[name], &["--quiet"]);
+        let checkout = CHECKOUT.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+        let files = checkout.build(&[name], &["--quiet"]);
         let files = files.with_context(|| format!("cannot build the ROM `{name}`"))?;
         let files = files.first().context("cargo built nothing")?;
         let mut rom = Self::open(&files.elf)?;

@@ -64,7 +64,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         objects.iter().for_each(|object| object.show(&mut frame));
         screen.commit(&mut stage, frame);
         stopwatch::report("shown", drill.frames);
-        if script == Script::Scatter {
+        if matches!(script, Script::Scatter | Script::Swarm) {
             stopwatch::report("recut", stage.stats().recut.into());
         }
     }

@@ -174,5 +174,9 @@ fn show_memory(gba: &Gba) {
     for thunk in symbols.iwram_thunks() {
         println!("call out of IWRAM: {}", thunk.name);
     }
-    println!("stack: {} bytes at its deepest", gba.stack_used());
+    println!(
+        "stack: {} bytes at its deepest, with {} to spare",
+        gba.stack_used(),
+        gba.stack_margin()
+    );
 }

@@ -66,6 +66,6 @@ pub fn measure() -> Vec<Row> {
         },
         each("a tick steered, with collision", "steer"),
         each("a tick at rest", "rest"),
-        each("`z_occ`", "z_occ"),
+        each("the floor under a footprint", "z_occ"),
     ]
 }

@@ -1,7 +1,7 @@
 //! Whole battles: the console agrees with the host, and never drops a frame.
 
-use crate::player::{Player, Prompt, ROM};
-use crate::script::{self, Step};
+use super::player::{Player, Prompt, ROM};
+use super::script::{self, Step};
 use dimetric_emulator::Keys;
 use snowball_rules::{Battle, Command, Lineup, Skill, Team};
 

@@ -1,11 +1,9 @@
 //! The BIOS against the engine's decoder, and the pathfinder's assembly against its twins.
 
-extern crate alloc;
-
-#[path = "../../../tests/walking/grid.rs"]
+#[path = "../../../../tests/walking/grid.rs"]
 #[allow(dead_code, reason = "shared with the engine's tests")]
 mod grid;
-#[path = "../../../roms/checks/src/bin/path_twins/trials.rs"]
+#[path = "../../../../roms/checks/src/bin/path_twins/trials.rs"]
 mod trials;
 
 use dimetric::path::PathFinder;

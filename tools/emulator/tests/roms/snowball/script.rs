@@ -1,6 +1,6 @@
 //! Battles played on the host, for the console to be led through and compared with.
 
-use crate::player::ROM;
+use super::player::ROM;
 use dimetric::Map;
 use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team};
 use std::sync::LazyLock;

@@ -1,7 +1,14 @@
-//! The engine in mGBA, against the same code on the host and against the hardware's rules.
+//! The ROMs in mGBA, against the same code on the host and against the hardware's rules.
+
+extern crate alloc;
 
 mod cartridge;
 mod drills;
+mod instruments;
+mod path_twins;
+mod snowball;
+mod stacks;
+mod tactics;
 mod viewer;
 
 use dimetric_emulator::{Area, Screen, Write};

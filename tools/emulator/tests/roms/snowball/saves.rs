@@ -1,10 +1,10 @@
 //! The save memory: suspending, power cuts, and memory that is blank, damaged or newer.
 
-use crate::player::{Player, Prompt};
-use crate::script;
+use super::player::{Player, Prompt};
+use super::script;
 use agb_save::{SaveSlotManager, StorageInfo, StorageMedium};
 use dimetric_emulator::Keys;
-use snowball_rules::{Battle, Lineup, Save, Skill, Team};
+use snowball_rules::{Battle, Lineup, Random, Save, Skill, Team};
 use std::convert::Infallible;
 use std::num::NonZeroUsize;
 
@@ -167,10 +167,12 @@ fn notice_pixels(player: &mut Player) -> usize {
 }
 
 #[test]
-fn blank_memory_is_reported_once_and_the_game_plays() {
+fn blank_or_random_memory_is_reported_once_and_the_game_plays() {
     let mut bad_header = FIXTURE.to_vec();
     bad_header[9] ^= 1;
-    for sram in [vec![0x00; 0x8000], vec![0xFF; 0x8000], bad_header] {
+    let mut dice = Random::new(3);
+    let noise = (0..0x8000).map(|_| dice.below(256) as u8).collect();
+    for sram in [vec![0x00; 0x8000], vec![0xFF; 0x8000], noise, bad_header] {
         let mut player = Player::watching(Some(&sram));
         assert!(notice_pixels(&mut player) > 500);
         assert_eq!(save_in(player.gba.sram()), Save::default());

@@ -1,7 +1,7 @@
 //! Highlights and Snowball's rules on the console, against the same code on the host.
 //! `-- --nocapture` prints the figures in `docs/tactics.md` and `docs/snowball-rules.md`.
 
-#[path = "../../../roms/checks/src/bin/highlights/script.rs"]
+#[path = "../../../../roms/checks/src/bin/highlights/script.rs"]
 mod script;
 
 use dimetric::Map;

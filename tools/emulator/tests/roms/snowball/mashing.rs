@@ -1,6 +1,6 @@
 //! Random buttons.
 
-use crate::player::{PATIENCE, Player, Prompt};
+use super::player::{PATIENCE, Player, Prompt};
 use dimetric_emulator::Keys;
 use snowball_rules::Random;
 
@@ -37,9 +37,10 @@ fn a_hundred_thousand_frames_of_random_buttons_do_no_harm() {
         commands += player.hashes.len().saturating_sub(before);
     }
     println!(
-        "{commands} commands; {seen:?}; stack {}",
-        player.gba.stack_used()
+        "{commands} commands; {seen:?}; {} bytes of IWRAM are never used",
+        player.gba.stack_margin()
     );
+    assert!(player.gba.stack_margin() >= 2048);
     assert!(commands > 300, "only {commands} commands were carried out");
     for prompt in [
         Prompt::Look,

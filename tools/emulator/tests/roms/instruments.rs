@@ -133,8 +133,14 @@ fn ram_starts_dirty() {
 fn the_stack_has_a_low_water_mark() {
     let mut gba = started();
     assert!(gba.stack_used() < 1000);
+    let before = gba.stack_used() as usize + gba.stack_margin();
     gba.tap(Keys::RIGHT);
     assert!((4000..5000).contains(&gba.stack_used()));
+    assert_eq!(gba.stack_used() as usize + gba.stack_margin(), before);
+    // As if a heap had grown to here.
+    let heap_top = 0x0300_7F00 - gba.stack_used() - 1000;
+    gba.write(heap_top - 1, &[!gba.read(heap_top - 1, 1)[0]]);
+    assert_eq!(gba.stack_margin(), 1000);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Plays the `stacks` room by its buttons, in mGBA and on the host at once.
 
-#[path = "../../../roms/stacks/src/room.rs"]
+#[path = "../../../../roms/stacks/src/room.rs"]
 mod room;
-#[path = "../../../roms/checks/src/warehouse.rs"]
+#[path = "../../../../roms/checks/src/warehouse.rs"]
 mod warehouse;
 
 use dimetric::boxes::Sorter;

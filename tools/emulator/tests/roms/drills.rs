@@ -2,11 +2,12 @@
 //! the host's readable twins do.
 
 use super::{assert_same, assert_written_in_vblank};
-use dimetric::Stats;
+use dimetric::{Map, Stats};
 use dimetric_emulator::drills::{
     Course, grid, project_sheet, scene, sheets_of_every_size, unique_map,
 };
 use dimetric_emulator::{Gba, Keys, Region};
+use dimetric_fuzz::dmap;
 use drill::Script;
 
 /// Runs both for `frames` of the script. Every picture that the console shows, even while it is
@@ -126,4 +127,30 @@ fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
     let total = stage + size_of::<dimetric::path::PathFinder>() + 2048;
     println!("EWRAM: {stage} bytes of statics, {total} in all");
     assert!(total <= 96 * 1024, "{total}");
+}
+
+/// The assembly does its own bounds checks. The map ends the cartridge, so mGBA calls a read past
+/// it a game error, as it does one of unmapped memory.
+#[test]
+fn a_damaged_map_is_never_read_out_of_bounds() {
+    let kid = project_sheet("kid");
+    let (mut random, mut played, mut cuts) = (fastrand::Rng::with_seed(2), 0, 0);
+    for part in 0..100 {
+        // Every word of one part, or of its end, has the same bits flipped.
+        let mut input = vec![random.u8(..2), part, random.u8(..2) * random.u8(..), 0, 3];
+        input.extend(
+            [random.u32(..), 1 << random.u8(..32), 0xFFFF_0000][random.usize(..3)].to_le_bytes(),
+        );
+        let words = dmap::damaged(&input);
+        let opens = |map: Map| map.terrain().is_ok_and(|source| source.validate().is_ok());
+        if Map::from_bytes(bytemuck::cast_slice(&words)).is_ok_and(opens) {
+            let blobs = [kid.clone(), bytemuck::cast_slice(&words).to_vec()];
+            let mut gba = Course::new(Script::Swarm, &blobs).console();
+            gba.stop_drawing();
+            gba.run_until(400, |gba| gba.values_so_far("shown").len() >= 24);
+            cuts += gba.values("recut").iter().sum::<u32>();
+            played += 1;
+        }
+    }
+    assert!(played > 50 && cuts > 2000, "{played} maps, {cuts} cuts");
 }

@@ -3,9 +3,7 @@
 use super::assert_written_in_vblank;
 use dimetric_emulator::{Gba, Keys, Region, Rom};
 
-const ROMS: [&str; 5] = ["hello", "viewer", "crowd", "stacks", "snowball"];
-/// The stack grows down from here towards the program's IWRAM.
-const STACK_TOP: u32 = 0x7F00;
+const ROMS: [&str; 6] = ["baseline", "hello", "viewer", "crowd", "stacks", "snowball"];
 
 #[test]
 fn headers_pass_the_boot_checks_and_images_are_padded() {
@@ -67,10 +65,35 @@ fn dirty_memory_changes_no_frame_and_random_play_breaks_no_rule() {
         }
         let [_, gba] = &mut consoles;
         assert_written_in_vblank(&gba.take_writes());
-        let margin = STACK_TOP - gba.symbols().bytes_in(Region::Iwram) - gba.stack_used();
+        let margin = gba.stack_margin();
         println!("{name}: {margin} bytes of IWRAM are never used");
         assert!(margin >= 2048, "{name}: {margin}");
     }
+}
+
+#[test]
+fn the_worst_searches_with_sound_on_leave_the_stack_2_kb() {
+    let mut gba = Gba::boot("deep_stack");
+    gba.stop_drawing();
+    gba.run_to_finish(2000);
+    let found = gba.values("found");
+    assert!(
+        found.contains(&0)
+            && found.contains(&1)
+            && gba.values("recut").iter().any(|&cuts| cuts > 0)
+    );
+    // Both sound channels have their DMA running.
+    assert!(
+        [0x0400_00C6, 0x0400_00D2]
+            .iter()
+            .all(|&control| gba.read_u16(control) >> 15 == 1)
+    );
+    println!(
+        "{} bytes of stack, {} never used",
+        gba.stack_used(),
+        gba.stack_margin()
+    );
+    assert!(gba.stack_margin() >= 2048, "{}", gba.stack_margin());
 }
 
 #[test]

@@ -4,8 +4,7 @@ set positional-arguments
 
 showcase := "snowball"
 
-[private]
-list:
+_list:
     @just --list --unsorted --list-heading '' --list-prefix './run '
 
 # Build a ROM and open it in mGBA
@@ -13,10 +12,11 @@ play rom=showcase:
     @cargo gba play "$1"
 
 # Check everything: format, clippy, host tests, ROM tests and cycle counts
-test: lint _library
-    cargo gba roms --checks
-    cargo test --workspace --locked --no-fail-fast
-    cargo run --quiet --package dimetric-emulator --bin bench
+test: _format
+    @# Compiling keeps only one core busy at times, and so do the longest tests.
+    @scripts/together _library _maps
+    @scripts/together _build-console _build-host
+    @scripts/together _test-most _test-installed _test-mashing bench
     cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-bake
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
@@ -25,11 +25,11 @@ roms *names:
 
 # Print cycle counts beside plain agb's; `--record` writes them to docs/performance.md
 bench *args: _library
-    @cargo run --quiet --package dimetric-emulator --bin bench -- "$@"
+    @just _tool bench "$@"
 
 # Make the pictures in docs/images again, from mGBA and the host renderer
 pictures: _library
-    @cargo run --quiet --package dimetric-emulator --bin pictures
+    @just _tool pictures
 
 # Write a release archive of the tool and the ROMs to target/dist/
 dist:
@@ -43,16 +43,14 @@ dist:
 
 # Show where a ROM spends its cycles; `./run profile --help` lists the steps
 profile *args: _library
-    @cargo run --quiet --package dimetric-emulator --bin profile -- "$@"
+    @just _tool profile "$@"
 
 # Check the format, and run clippy for the host and the console
-lint: _library
-    cargo fmt --all --check
-    cargo fmt --all --check --manifest-path roms/Cargo.toml
-    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/src/*.rs
-    cargo clippy --workspace --all-targets --locked -- -D warnings
-    cargo gba clippy --workspace --locked -- -D warnings
-    cargo gba clippy --manifest-path ../Cargo.toml --package dimetric --locked -- -D warnings
+lint: _format _library _lint-host _lint-console
+
+# Give a parser to libFuzzer: lz77, records, dmap, csv, ffta or save
+fuzz target seconds="60":
+    @scripts/fuzz "$1" "$2"
 
 # Format all code
 fmt:
@@ -61,3 +59,39 @@ fmt:
 
 _library:
     @scripts/install-mgba library
+
+_format:
+    cargo fmt --all --check
+    cargo fmt --all --check --manifest-path roms/Cargo.toml
+    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/src/*.rs
+
+_lint-host:
+    cargo clippy --workspace --all-targets --features dimetric-fuzz/entry --locked -- -D warnings
+
+_lint-console:
+    cargo gba clippy --workspace --locked -- -D warnings
+    @# `cargo clippy` passes over the engine, which is not in the ROMs' workspace.
+    RUSTC_WRAPPER=clippy-driver cargo gba rustc --package dimetric --locked -- -D warnings
+
+_maps:
+    cargo gba maps
+
+_build-console: && _lint-console
+    cargo gba roms --checks
+
+_build-host: && _lint-host
+    cargo test --workspace --locked --no-run
+
+_test-most:
+    cargo test --workspace --locked --no-fail-fast -- --skip installed:: --skip mashing::
+
+_test-installed:
+    cargo test --workspace --locked --test tool installed::
+
+_test-mashing:
+    cargo test --workspace --locked --test roms mashing::
+
+# With the whole workspace selected, features are as in the tests, and nothing is compiled twice.
+_tool name *args:
+    @cargo build --quiet --workspace --bin "$1"
+    @program="${CARGO_TARGET_DIR:-target}/debug/$1"; shift; "$program" "$@"

@@ -1,7 +1,7 @@
 fn main() {
     let mut build = dimetric_bake::Build::new()
-        .map("../../maps/field.toml")
-        .map("../../maps/town.toml");
+        .map("../../target/maps/field.dmap")
+        .map("../../target/maps/town.dmap");
     for sheet in ["marcher", "kid", "scout", "bruiser"] {
         build = build.sheet(format!("../../gfx/{sheet}.toml"));
     }

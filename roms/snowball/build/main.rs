@@ -1,4 +1,4 @@
-//! Bakes the maps and sheets, converts the interface's pictures, and synthesises the sound.
+//! Takes in the maps, bakes the sheets, converts the interface's pictures, and synthesises the sound.
 
 mod pictures;
 mod score;
@@ -10,7 +10,7 @@ use std::path::PathBuf;
 fn main() -> Result<()> {
     let mut build = dimetric_bake::Build::new();
     for map in ["schoolyard", "millpond", "hilltop"] {
-        build = build.map(format!("../../maps/{map}.toml"));
+        build = build.map(format!("../../target/maps/{map}.dmap"));
     }
     for sheet in [
         "kid", "scout", "bruiser", "items", "effects", "cursor", "shadow",

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::{Cartridge, Program, Toolchain, write_atomically};
 
@@ -31,9 +31,22 @@ impl Checkout {
         here.ancestors().nth(2).unwrap_or(here)
     }
 
-    /// Finds or installs the toolchain.
+    /// Finds or installs the toolchain, and brings the ROMs' maps up to date.
     pub fn open() -> Result<Self> {
-        Toolchain::find(&Self::root().join("roms")).map(Self)
+        let toolchain = Toolchain::find(&Self::root().join("roms"))?;
+        // With the whole workspace selected, this is the baker that the tests use too.
+        let arguments = [
+            "--manifest-path=../Cargo.toml",
+            "--workspace",
+            "--bin=bake-maps",
+        ];
+        for program in toolchain.build_for_host(&arguments)? {
+            let status = Command::new(&program.elf)
+                .status()
+                .context("cannot run bake-maps")?;
+            ensure!(status.success(), "the maps cannot be baked");
+        }
+        Ok(Self(toolchain))
     }
 
     /// `cargo SUBCOMMAND` for the console, in `roms/`.

@@ -25,7 +25,7 @@ const LIBRARY_SOURCE: &str = "lib/rustlib/src/rust/library";
 pub struct Program {
     /// The name of its `bin` target.
     pub name: String,
-    /// Its ELF file.
+    /// Its executable, which for the console is an ELF file.
     pub elf: PathBuf,
     /// The `Cargo.toml` of its package.
     pub manifest: PathBuf,
@@ -76,10 +76,17 @@ impl Toolchain {
         &self,
         arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Vec<Program>> {
-        let output = self
-            .cargo("build")
+        self.programs_built_by(self.cargo("build").args(arguments))
+    }
+
+    /// The same for this computer.
+    pub(crate) fn build_for_host(&self, arguments: &[&str]) -> Result<Vec<Program>> {
+        self.programs_built_by(self.tool("cargo").arg("build").args(arguments))
+    }
+
+    fn programs_built_by(&self, cargo: &mut Command) -> Result<Vec<Program>> {
+        let output = cargo
             .arg("--message-format=json-render-diagnostics")
-            .args(arguments)
             .stderr(Stdio::inherit())
             .output()
             .context("cannot run cargo")?;

@@ -8,8 +8,9 @@ use dimetric_toolchain::{Checkout, Player, has_display};
 const USAGE: &str = "usage:
   cargo gba roms [NAME...]    write ROMs to target/roms/
   cargo gba roms --checks     write every ROM, and the test ROMs to target/checks/
+  cargo gba maps              only bake their maps, to target/maps/
   cargo gba play NAME         build a ROM and open it in mGBA
-  cargo gba COMMAND [ARG...]  run cargo's check, clippy, build or doc for the console, in roms/";
+  cargo gba COMMAND [ARG...]  run cargo's check, clippy, build, rustc or doc for the console, in roms/";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -34,6 +35,7 @@ fn run(arguments: &[&str]) -> Result<()> {
                 println!("{}", rom.image.display());
             }
         }
+        ["maps"] => drop(Checkout::open()?),
         ["play", name] => {
             for rom in Checkout::open()?.build(&[name], &[])? {
                 println!("{}", rom.image.display());
@@ -45,7 +47,7 @@ fn run(arguments: &[&str]) -> Result<()> {
             }
         }
         [
-            command @ ("check" | "clippy" | "build" | "doc"),
+            command @ ("check" | "clippy" | "build" | "rustc" | "doc"),
             ref rest @ ..,
         ] => {
             let status = Checkout::open()?.cargo(command).args(rest).status()?;

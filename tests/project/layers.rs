@@ -1,5 +1,6 @@
 //! Imports point one way, as the table in docs/architecture.md says.
 
+use super::code;
 use std::fs;
 use std::path::Path;
 
@@ -23,17 +24,6 @@ fn layers() -> Vec<&'static str> {
         .skip(2)
         .map_while(|row| row.split('|').nth(1));
     rows.flat_map(|cell| cell.split('`').skip(1).step_by(2))
-        .collect()
-}
-
-/// The code under `path`, without its comments.
-fn code(path: &Path) -> String {
-    if let Ok(entries) = fs::read_dir(path) {
-        return entries.map(|entry| code(&entry.unwrap().path())).collect();
-    }
-    let text = fs::read_to_string(path).unwrap();
-    text.lines()
-        .filter_map(|line| line.split("//").next())
         .collect()
 }
 

@@ -1,5 +1,6 @@
 //! The manual against the project that it describes.
 
+use super::code;
 use std::fs;
 use std::path::Path;
 
@@ -33,5 +34,33 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
     for page in pages {
         let link = format!("(docs/{})", page.file_name().unwrap().display());
         assert!(include_str!("../../README.md").contains(&link), "{link}");
+    }
+}
+
+#[test]
+fn every_test_that_the_manual_names_exists() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let folders = [
+        "tests",
+        "tools/bake/tests",
+        "tools/cli/tests",
+        "tools/emulator/tests",
+    ];
+    let tests = folders.map(|folder| code(&root.join(folder))).concat();
+    let (_, table) = include_str!("../../docs/testing.md")
+        .split_once("| scene | test |")
+        .unwrap();
+    let names = Vec::from_iter(
+        table
+            .split("\n\n")
+            .next()
+            .unwrap()
+            .split('`')
+            .skip(1)
+            .step_by(2),
+    );
+    assert!(!names.is_empty());
+    for name in names {
+        assert!(tests.contains(&format!("#[test]fn {name}()")), "{name}");
     }
 }

@@ -112,6 +112,8 @@ fn draw(step: usize) -> SpriteVram {
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
     let mut graphics = gba.graphics.get();
+    // After a flash cart's quick boot, the backdrop may be any colour.
+    graphics.set_background_palette_colour_256(0, Rgb15::BLACK);
     let mut input = ButtonController::new();
     let sprites = core::array::from_fn(draw);
     let mut count = MOST;

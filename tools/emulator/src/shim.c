@@ -155,6 +155,8 @@ struct Console *console_new(const uint8_t *rom, size_t size, uint32_t mailbox, u
         return NULL;
     }
     core->reset(core);
+    /* mGBA takes an unpadded image to fill a flash cart. This makes a read past its end a game error. */
+    console->gba->memory.romSize = size;
     /* Otherwise mGBA may skip a busy wait, and its cycles would not be counted. */
     console->gba->idleOptimization = IDLE_LOOP_IGNORE;
     console->gba->allowOpposingDirections = true;

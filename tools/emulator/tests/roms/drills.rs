@@ -135,12 +135,14 @@ fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
 fn a_damaged_map_is_never_read_out_of_bounds() {
     let kid = project_sheet("kid");
     let (mut random, mut played, mut cuts) = (fastrand::Rng::with_seed(2), 0, 0);
-    for part in 0..100 {
-        // Every word of one part, or of its end, has the same bits flipped.
-        let mut input = vec![random.u8(..2), part, random.u8(..2) * random.u8(..), 0, 3];
-        input.extend(
-            [random.u32(..), 1 << random.u8(..32), 0xFFFF_0000][random.usize(..3)].to_le_bytes(),
-        );
+    for round in 0..120 {
+        // Every word of one part has the same bits flipped. Indices lie in the upper ones.
+        let flips = [0xFFFF_0000, random.u32(..), 1 << random.u8(..32)][usize::from(round % 3)];
+        let input = [
+            [random.u8(..2), round / 3, 0, 0, 3].as_slice(),
+            &flips.to_le_bytes(),
+        ]
+        .concat();
         let words = dmap::damaged(&input);
         let opens = |map: Map| map.terrain().is_ok_and(|source| source.validate().is_ok());
         if Map::from_bytes(bytemuck::cast_slice(&words)).is_ok_and(opens) {

@@ -16,7 +16,7 @@ test: _format
     @# Compiling keeps only one core busy at times, and so do the longest tests.
     @scripts/together _library _maps
     @scripts/together _build-console _build-host
-    @scripts/together _test-most _test-installed _test-mashing bench
+    @DIMETRIC_ROMS_ARE_BUILT=1 scripts/together _test-most _test-installed _test-mashing bench
     cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-bake
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
@@ -70,6 +70,7 @@ _lint-host:
 
 _lint-console:
     cargo gba clippy --workspace --locked -- -D warnings
+    cargo gba clippy --workspace --features viewer/appended --locked -- -D warnings
     @# `cargo clippy` passes over the engine, which is not in the ROMs' workspace.
     RUSTC_WRAPPER=clippy-driver cargo gba rustc --package dimetric --locked -- -D warnings
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use dimetric_toolchain::{Cartridge, Checkout};
+use dimetric_toolchain::{BuiltRom, Cartridge, Checkout};
 
 use crate::Symbols;
 
@@ -31,15 +31,11 @@ impl Rom {
     /// Like [`Rom::named`], but returns the error.
     pub fn build(name: &str) -> Result<Self> {
         static BUILT: Mutex<BTreeMap<String, Rom>> = Mutex::new(BTreeMap::new());
-        static CHECKOUT: LazyLock<Result<Checkout>> = LazyLock::new(Checkout::open);
         let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(rom) = built.get(name) {
             return Ok(rom.clone());
         }
-        let checkout = CHECKOUT.as_ref().map_err(|error| anyhow!("{error:#}"))?;
-        let files = checkout.build(&[name], &["--quiet"]);
-        let files = files.with_context(|| format!("cannot build the ROM `{name}`"))?;
-        let files = files.first().context("cargo built nothing")?;
+        let files = files_of(name).with_context(|| format!("cannot build the ROM `{name}`"))?;
         let mut rom = Self::open(&files.elf)?;
         rom.image = fs::read(&files.image)?.into();
         built.insert(name.into(), rom.clone());
@@ -99,6 +95,19 @@ impl Rom {
     pub fn symbols(&self) -> &Symbols {
         &self.symbols
     }
+}
+
+fn files_of(name: &str) -> Result<BuiltRom> {
+    static CHECKOUT: LazyLock<Result<Checkout>> = LazyLock::new(Checkout::open);
+    // `./run test` has just built them all, and one of its tests keeps cargo's lock for minutes.
+    if std::env::var_os("DIMETRIC_ROMS_ARE_BUILT").is_some() {
+        return Checkout::last_built(name);
+    }
+    let checkout = CHECKOUT.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+    checkout
+        .build(&[name], &["--quiet"])?
+        .pop()
+        .context("cargo built nothing")
 }
 
 /// Panics with the error's causes on one line.

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::compiler::TARGET;
 use crate::{Cartridge, Program, Toolchain, write_atomically};
 
 /// The package, and the folder in `roms/`, whose programs exist only to be tested.
@@ -77,16 +78,30 @@ impl Checkout {
         self.build(&names, &[])
     }
 
+    /// A ROM as it was last built, without asking cargo whether it is up to date.
+    pub fn last_built(name: &str) -> Result<BuiltRom> {
+        let images = ["roms", CHECKS].map(|folder| image_path(folder, name));
+        let image = images.into_iter().find(|image| image.is_file());
+        Ok(BuiltRom {
+            image: image.context("it has not been built")?,
+            elf: Self::build_folder().join(format!("{TARGET}/release/{name}")),
+        })
+    }
+
     // Apart from the host's builds, because cargo locks the folder that it builds in.
     fn build_folder() -> PathBuf {
         Self::root().join("target/gba")
     }
 }
 
+fn image_path(folder: &str, name: &str) -> PathBuf {
+    Checkout::root().join(format!("target/{folder}/{name}.gba"))
+}
+
 fn write(program: Program) -> Result<BuiltRom> {
     let is_check = program.manifest.ends_with(format!("{CHECKS}/Cargo.toml"));
     let folder = if is_check { CHECKS } else { "roms" };
-    let image = Checkout::root().join(format!("target/{folder}/{}.gba", program.name));
+    let image = image_path(folder, &program.name);
     let elf = program.elf;
     let linked = fs::read(&elf).with_context(|| format!("cannot read {}", elf.display()))?;
     let cartridge = Cartridge::new(&linked, &program.name)?;

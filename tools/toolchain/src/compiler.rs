@@ -16,7 +16,7 @@ use crate::{cache_folder, lock_folder};
 /// The compiler that builds every ROM.
 pub const RUST_VERSION: &str = "1.95.0";
 
-const TARGET: &str = "thumbv4t-none-eabi";
+pub(crate) const TARGET: &str = "thumbv4t-none-eabi";
 const RUSTFLAGS: [&str; 2] = ["-Clink-arg=-Tgba.ld", "-Ctarget-cpu=arm7tdmi"];
 const LIBRARY_SOURCE: &str = "lib/rustlib/src/rust/library";
 

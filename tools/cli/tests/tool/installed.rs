@@ -31,7 +31,14 @@ fn installed() -> Desk {
 /// Shares the checkout's build folder, so that `core` and agb are not compiled again.
 fn build(mut command: Command, status: i32) -> String {
     let shared = Checkout::root().join("target/gba");
-    exits_with(status, command.env("CARGO_TARGET_DIR", shared))
+    exits_with(status, command.env("CARGO_BUILD_BUILD_DIR", shared))
+}
+
+/// Has clippy compile the game's own code, which is a template and so in no workspace to lint.
+fn linted(mut command: Command) -> Command {
+    command.env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver");
+    command.env("CLIPPY_ARGS", "-Dwarnings");
+    command
 }
 
 /// Checks that a ROM shows a map and a sprite, and that it walks and turns.
@@ -88,7 +95,7 @@ fn starts_a_game(desk: &Desk) {
         "debug_assert!(self.apples.len() < 99, \"too many apples\"); self.stage.tick();",
     );
     let has_assertion = |image: &[u8]| image.windows(15).any(|text| text == b"too many apples");
-    build(in_game("build --debug"), 0);
+    build(linted(in_game("build --debug")), 0);
     assert!(has_assertion(&desk.read("g/target/roms/g.gba")));
     play(desk.read("g/target/roms/g.gba"));
 
@@ -105,8 +112,9 @@ fn starts_a_game(desk: &Desk) {
         test.arg(format!("--config=profile.release.{setting}"));
     }
     test.env("RUSTC_BOOTSTRAP", "1");
-    test.current_dir(desk.path("g"));
-    assert_mentions(&build(test, 0), &["1 passed"]);
+    test.current_dir(desk.path("g"))
+        .env("CARGO_TARGET_DIR", desk.path("target"));
+    assert_mentions(&build(linted(test), 0), &["1 passed"]);
 
     edit("g/maps/yard.toml", "\"crate\"", "\"crat\"");
     assert_mentions(&build(in_game("build"), 1), &["maps/yard.toml:", "`crate`"]);

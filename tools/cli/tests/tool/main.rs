@@ -56,7 +56,8 @@ impl Desk {
         let mut command = Command::new(&self.tool);
         command
             .args(arguments.split(' '))
-            .current_dir(self.folder.path());
+            .current_dir(self.folder.path())
+            .env("CARGO_TARGET_DIR", self.path("target"));
         command
     }
 

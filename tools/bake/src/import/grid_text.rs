@@ -110,7 +110,7 @@ impl<'a> GridText<'a> {
         let rows = self.height_rows();
         let filled = |row: &Vec<&str>| row.iter().rposition(|field| !field.is_empty());
         let width = rows.iter().filter_map(filled).max().map_or(0, |x| x + 1);
-        let too_deep = rows.get(MAX_CELLS).map(|row| row[0]);
+        let too_deep = rows.iter().skip(MAX_CELLS).flatten().next().copied();
         let too_wide = rows
             .iter()
             .find_map(|row| row.get(MAX_CELLS..width.min(row.len()))?.first());

@@ -19,6 +19,7 @@ fn folder() -> Folder {
 #[test]
 fn a_broken_csv_names_its_line_and_column() {
     let (wide, deep) = ("1,".repeat(129), "1\n".repeat(129));
+    let deep_with_a_gap = "1 2\t3\n".repeat(128) + "\t\n4";
     let cases = [
         ("1,2\n3,x4\n", (2, 3), "`x4` is not a height"),
         ("1,o\n3,4\n", (1, 3), "`o` is not a height"),
@@ -30,6 +31,7 @@ fn a_broken_csv_names_its_line_and_column() {
         ("only a title", (1, 1), "no heights"),
         (&wide, (1, 257), "129×1"),
         (&deep, (129, 1), "1×129"),
+        (&deep_with_a_gap, (130, 1), "3×130"),
     ];
     for (text, (line, column), cause) in cases {
         let error = load_csv("a.csv", text.as_bytes()).unwrap_err();

@@ -50,32 +50,32 @@ fn run(rom: &str, steps: &[&str]) -> Result<()> {
         true => Rom::open(rom)?,
         false => Rom::build(rom)?,
     };
-    let mut session = Session {
+    let mut profiler = Profiler {
         gba: Gba::new(&rom),
         rom,
         mark: 0,
         recording: steps.iter().any(|step| step.starts_with("gif=")),
         shown: false,
     };
-    session.gba.allow_errors();
-    session.mark();
+    profiler.gba.allow_errors();
+    profiler.mark();
     for step in steps {
-        let logged = session.gba.log().len();
-        (session.step(step)).with_context(|| format!("in the step `{step}`"))?;
-        for line in &session.gba.log()[logged..] {
+        let logged = profiler.gba.log().len();
+        (profiler.step(step)).with_context(|| format!("in the step `{step}`"))?;
+        for line in &profiler.gba.log()[logged..] {
             println!("log: {line}");
         }
     }
-    if !session.shown {
-        session.step("functions")?;
+    if !profiler.shown {
+        profiler.step("functions")?;
     }
-    match session.gba.errors() {
+    match profiler.gba.errors() {
         [] => Ok(()),
         errors => bail!("the ROM went wrong:\n  {}", errors.join("\n  ")),
     }
 }
 
-struct Session {
+struct Profiler {
     gba: Gba,
     rom: Rom,
     mark: usize,
@@ -83,7 +83,7 @@ struct Session {
     shown: bool,
 }
 
-impl Session {
+impl Profiler {
     fn mark(&mut self) {
         self.mark = self.gba.frames_run();
         self.gba.start_profile();

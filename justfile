@@ -12,7 +12,7 @@ play rom=showcase:
     @cargo gba play "$1"
 
 # Check everything: format, clippy, host tests, ROM tests and cycle counts
-test: _format
+test: _format _locks
     @# Compiling keeps only one core busy at times, and so do the longest tests.
     @scripts/together _library _maps
     @scripts/together _build-console _build-host
@@ -46,7 +46,7 @@ profile *args: _library
     @just _tool profile "$@"
 
 # Check the format, and run clippy for the host and the console
-lint: _format _library _lint-host _lint-console
+lint: _format _locks _library _lint-host _lint-console
 
 # Give a parser to libFuzzer: lz77, records, dmap, csv, ffta or save
 fuzz target seconds="60":
@@ -64,6 +64,11 @@ _format:
     cargo fmt --all --check
     cargo fmt --all --check --manifest-path roms/Cargo.toml
     rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/src/*.rs
+
+# Before any build, which would quietly bring a stale lock file up to date.
+_locks:
+    cargo update --workspace --locked --quiet
+    cargo update --workspace --locked --quiet --manifest-path roms/Cargo.toml
 
 _lint-host:
     cargo clippy --workspace --all-targets --features dimetric-fuzz/entry --locked -- -D warnings

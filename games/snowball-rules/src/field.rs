@@ -66,6 +66,8 @@ impl<'a> Field<'a> {
     /// `item-4`.
     pub fn new(map: &Map<'a>, buffer: &'a mut [u32]) -> Result<Self, FieldError> {
         let source = map.terrain().map_err(FieldError::Map)?;
+        // First, or a map that is too large would be blamed on the buffer.
+        Self::check_size(map.size())?;
         let terrain = Terrain::new(source, buffer).map_err(FieldError::Terrain)?;
         let marker = |name: &str| map.marker(name).ok().map(|marker| marker.position);
         Self::from_parts(terrain, Obstacles::of(map), marker)
@@ -77,9 +79,7 @@ impl<'a> Field<'a> {
         obstacles: Obstacles<'a>,
         marker: impl Fn(&str) -> Option<WorldPos>,
     ) -> Result<Self, FieldError> {
-        if terrain.width().max(terrain.height()) > Self::MAX_SIDE {
-            return Err(FieldError::TooLarge);
-        }
+        Self::check_size((terrain.width(), terrain.height()))?;
         let mut field = Self {
             terrain,
             obstacles,
@@ -94,6 +94,13 @@ impl<'a> Field<'a> {
             field.places[index] = free.ok_or(FieldError::Misplaced(name))?;
         }
         Ok(field)
+    }
+
+    fn check_size((width, height): (u16, u16)) -> Result<(), FieldError> {
+        if width.max(height) > Self::MAX_SIDE {
+            return Err(FieldError::TooLarge);
+        }
+        Ok(())
     }
 
     /// The board, for a cursor to move on.

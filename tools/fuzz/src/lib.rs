@@ -12,8 +12,6 @@ mod reference;
 mod save;
 mod walk;
 
-use fastrand::Rng;
-
 /// One parser under test.
 #[derive(Clone, Copy)]
 pub struct Target {
@@ -35,28 +33,30 @@ pub const TARGETS: [Target; 6] = [
     save::TARGET,
 ];
 
-/// Changes a few bytes of `sound`, and now and then its length.
-pub fn damage(sound: &[u8], random: &mut Rng) -> Vec<u8> {
-    let mut bytes = sound.to_vec();
-    for _ in 0..random.usize(1..=3) {
-        let at = random.usize(..bytes.len());
-        match random.u8(..16) {
-            0 => bytes.truncate(at + 1),
-            1 => bytes.insert(at, sound[random.usize(..sound.len())]),
-            2..5 => bytes[at] = [0, 0x7F, 0x80, 0xFF][random.usize(..4)],
-            5..8 => bytes[at] = sound[random.usize(..sound.len())],
-            8..11 => bytes[at] = random.u8(..),
-            _ => bytes[at] ^= 1 << random.u8(..8),
-        }
-    }
-    bytes
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use fastrand::Rng;
 
-    fn try_damaged(target: Target, rounds: usize) {
+    /// Changes a few bytes of `sound`, and now and then its length.
+    fn damage(sound: &[u8], random: &mut Rng) -> Vec<u8> {
+        let mut bytes = sound.to_vec();
+        for _ in 0..random.usize(1..=3) {
+            let at = random.usize(..bytes.len());
+            match random.u8(..16) {
+                0 => bytes.truncate(at + 1),
+                1 => bytes.insert(at, sound[random.usize(..sound.len())]),
+                2..5 => bytes[at] = [0, 0x7F, 0x80, 0xFF][random.usize(..4)],
+                5..8 => bytes[at] = sound[random.usize(..sound.len())],
+                8..11 => bytes[at] = random.u8(..),
+                _ => bytes[at] ^= 1 << random.u8(..8),
+            }
+        }
+        bytes
+    }
+
+    /// Returns how many inputs were accepted.
+    fn try_damaged(target: Target, rounds: usize) -> usize {
         let (seeds, mut accepted) = ((target.seeds)(), 0);
         assert!(seeds.iter().all(|seed| (target.check)(seed)));
         let mut random = Rng::with_seed(1);
@@ -69,6 +69,7 @@ mod tests {
             mixed.contains(&accepted),
             "{accepted} of {rounds} were accepted"
         );
+        accepted
     }
 
     #[test]
@@ -83,7 +84,8 @@ mod tests {
 
     #[test]
     fn a_damaged_dmap_is_refused_or_played_without_a_panic() {
-        try_damaged(dmap::TARGET, 900);
+        let played = try_damaged(dmap::TARGET, 900);
+        assert!(played > 450, "{played}");
     }
 
     #[test]

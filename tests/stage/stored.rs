@@ -89,12 +89,16 @@ fn version_1_keeps_its_switch() {
 #[test]
 fn version_1_keeps_its_pictures() {
     let digests = [VERSION_1, VERSION_1_DOCKS].map(|stored| {
-        let (mut set, mut digest) = (Set::new(&open(stored)), 0);
-        set.spawn(
-            &support::plain_sheet([16, 32], RED),
-            Cell::new(2, 1).centre(12),
-        );
-        set.look(Dock::new(0), WorldPos::new(32, 24, 60));
+        let seen_from = |dock| {
+            let mut set = Set::new(&open(stored));
+            set.spawn(
+                &support::plain_sheet([16, 32], RED),
+                Cell::new(2, 1).centre(12),
+            );
+            set.look(dock, WorldPos::new(32, 24, 60));
+            set
+        };
+        let (mut set, mut digest) = (seen_from(Dock::new(0)), 0);
         for _ in 0..8 {
             absorb(&mut digest, &mut set);
             (0..5).for_each(|_| set.stage.tick());
@@ -112,13 +116,7 @@ fn version_1_keeps_its_pictures() {
             }
         }
         for dock in Dock::ALL {
-            let mut set = Set::new(&open(stored));
-            set.spawn(
-                &support::plain_sheet([16, 32], RED),
-                Cell::new(2, 1).centre(12),
-            );
-            set.look(dock, WorldPos::new(32, 24, 60));
-            absorb(&mut digest, &mut set);
+            absorb(&mut digest, &mut seen_from(dock));
         }
         digest
     });

@@ -37,7 +37,7 @@ pub fn bake_sheet(path: impl AsRef<Path>) -> Result<BakedSheet, Error> {
 }
 
 impl BakedSheet {
-    /// The `.dsheet`, aligned for `Sheet::from_bytes`. Only the same release of the engine reads it.
+    /// The `.dsheet` that `include_sheet!` takes. Only the same release of the engine reads it.
     pub fn bytes(&self) -> &[u8] {
         self.blob.bytes()
     }

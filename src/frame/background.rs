@@ -1,12 +1,12 @@
 //! Streaming the map's picture through a ring of 32×21 tiles.
 //!
 //! Every tile on screen has a slot of its own, so a map may have any number of unique tiles.
-//! A row of slots is contiguous, so a row of the picture goes in with one DMA. Rows go in from
+//! A row of slots is contiguous, so a row of the picture is unpacked in one run. Rows go in from
 //! the top, which keeps even a whole new screen ahead of the beam.
 
-use crate::kernel::{clear_words, copy_words, max, min, part, part_mut};
-use crate::map::format::{LiveTile, Tile};
-use crate::map::{Scenery, View};
+use crate::kernel::{max, min};
+use crate::map::format::LiveTile;
+use crate::map::{Band, Scenery, TileWriter, VideoTiles, View};
 use crate::space::ViewPos;
 use core::ops::Range;
 
@@ -151,92 +151,78 @@ impl Background {
         if self.up_to_date || rows == ROWS && columns == 0 && self.switched == 0 {
             return 0;
         }
-        let unsettled = self.scenery.differences(&Scenery::FIRST);
-        let live = unsettled | self.switched != 0 && !view.live_tiles.is_empty();
-        let mut overlay = live.then_some(Overlay {
+        let Some(memory) = memory.as_chunks_mut().0.first_chunk_mut() else {
+            return 0;
+        };
+        let live_tiles = self.write_rows(view, layout, memory);
+        ((ROWS - rows) * COLUMNS + rows * columns) as u16 + live_tiles
+    }
+
+    /// Returns the live tiles written.
+    #[inline(never)]
+    fn write_rows(&mut self, view: &View, layout: &Layout, memory: &mut VideoTiles) -> u16 {
+        // A packed view's grid holds only a likeness of a live tile's first variant.
+        let unsettled = match view.is_packed() {
+            true => u32::MAX,
+            false => self.scenery.differences(&Scenery::FIRST),
+        };
+        let has_live = unsettled | self.switched != 0 && !view.live_tiles.is_empty();
+        let mut live = LiveTiles {
             next: 0,
             unsettled,
             written: 0,
-        });
-        self.write_rows(view, layout, memory.as_chunks_mut().0, &mut overlay);
-        ((ROWS - rows) * COLUMNS + rows * columns) as u16
-            + overlay.map_or(0, |overlay| overlay.written)
-    }
-
-    hot! {
-        fn write_rows(&mut self, view: &View, layout: &Layout, memory: &mut [Tile], overlay: &mut Option<Overlay>) {
-            let (mut screen_row, mut slot_row) = (0, self.first_slot_row as usize);
-            while screen_row < ROWS && slot_row < SLOT_ROWS {
-                let (row, first_tile) = (self.window[1] + screen_row, layout.rows[slot_row] as usize);
-                let (mut first, mut end) = (self.fresh_columns.start, self.fresh_columns.end);
-                if screen_row < self.kept_rows.start || screen_row >= self.kept_rows.end {
-                    (first, end) = (0, COLUMNS);
-                    let map_row = (row - self.base[1]) as usize & 31;
-                    if self.mapped[map_row] != slot_row as u8 {
-                        self.mapped[map_row] = slot_row as u8;
-                        // A row of the tile map is as large as a tile.
-                        point_row_at(first_tile, memory, layout.screenblock as usize * 32 + map_row);
-                    }
-                }
-                let (first, end) = (self.window[0] + first, self.window[0] + end);
-                if let Some(slots) = part_mut(memory, first_tile, 32) {
-                    fill(view, row, first, end, self.base[0], slots);
-                    if let Some(overlay) = overlay {
-                        overlay.write_row(self, view, row, first..end, slots);
-                    }
-                }
-                screen_row += 1;
-                slot_row = if slot_row + 1 == SLOT_ROWS { 0 } else { slot_row + 1 };
+        };
+        let mut writer = TileWriter::new(view.picture, memory);
+        let ([left, top], mut screen_row) = (self.window, 0);
+        while screen_row < ROWS {
+            let (row, mut slot_row) = (top + screen_row, self.first_slot_row + screen_row);
+            slot_row -= if slot_row >= ROWS { ROWS } else { 0 };
+            // Kept rows lack little, and go in together. New ones go one by one, each with its
+            // live tiles, because the beam may be close behind.
+            let (columns, count) = if self.kept_rows.contains(&screen_row) {
+                let count = min(self.kept_rows.end - screen_row, ROWS - slot_row);
+                (left + self.fresh_columns.start..left + self.fresh_columns.end, count)
+            } else {
+                self.map_row(row, slot_row as usize, layout, writer.memory());
+                (left..left + COLUMNS, 1)
+            };
+            let slots = &layout.rows[slot_row as usize..][..count as usize];
+            if !columns.is_empty() {
+                writer.write_band(&Band {
+                    rows: view.tile_rows,
+                    first_row: row,
+                    slots,
+                    columns: columns.clone(),
+                    base: self.base[0],
+                });
             }
-        }
-    }
-}
-
-#[inline(never)]
-fn point_row_at(first_tile: usize, memory: &mut [Tile], entries: usize) {
-    let mut pair = first_tile as u32 * 0x1_0001 + 0x1_0000;
-    for word in memory.get_mut(entries).into_iter().flatten() {
-        *word = pair;
-        pair += 0x2_0002;
-    }
-}
-
-/// Writes columns `column..end` of a row of the view, in as few runs as its gaps, the ring's seam
-/// and its tiles' order allow. Column `base` of the view, modulo 32, is the first of `slots`.
-#[inline(always)]
-fn fill(view: &View, row: i32, mut column: i32, end: i32, base: i32, slots: &mut [Tile]) {
-    let (first, count, start) = match at!(view.tile_rows, row as usize) {
-        Some(row) if column < end => (row.first as i32, row.count as i32, row.start as usize),
-        _ => (0, 0, 0),
-    };
-    while column < end {
-        let (slot, along) = (((column - base) & 31) as usize, column - first);
-        let place = start.wrapping_add(along as usize);
-        let inside = (along as u32) < count as u32;
-        if let Some(&number) = at!(view.tile_indices, place)
-            && inside
-            && let Some(tile) = at!(view.tiles, number as usize)
-        {
-            copy_words(tile, &mut slots[slot]);
-            column += 1;
-            continue;
-        }
-        let mut run = min(end - column, 32 - slot as i32);
-        if along < count {
-            run = min(run, if inside { count - along } else { -along });
-        }
-        if let Some(slots) = part_mut(slots, slot, run as usize) {
-            match part(view.tiles, place, run as usize) {
-                Some(tiles) if inside => copy_words(tiles, slots),
-                _ => clear_words(slots),
+            if has_live {
+                for (row, &first_slot) in (row..).zip(slots) {
+                    live.write_row(self, view, &mut writer, row, columns.clone(), first_slot);
+                }
             }
+            screen_row += count;
         }
-        column += run;
+        live.written
+    }
+
+    /// Makes the tile map show a row of slots where it shows `row` of the view.
+    fn map_row(&mut self, row: i32, slot_row: usize, layout: &Layout, memory: &mut VideoTiles) {
+        let map_row = (row - self.base[1]) as usize & 31;
+        if core::mem::replace(&mut self.mapped[map_row], slot_row as u8) == slot_row as u8 {
+            return;
+        }
+        let mut pair = u32::from(layout.rows[slot_row]) * 0x1_0001 + 0x1_0000;
+        // A row of the tile map is as large as a tile.
+        for word in &mut memory[usize::from(layout.screenblock & 31) * 32 + map_row] {
+            *word = pair;
+            pair += 0x2_0002;
+        }
     }
 }
 
-/// Puts live tiles over what [`fill`] has written, which is their first variant.
-struct Overlay {
+/// Puts live tiles over those of the grid, which has their first variants.
+struct LiveTiles {
     /// No live tile before this is in the present row or a later one.
     next: usize,
     /// The switches, and the clock, that are not in their first state.
@@ -244,16 +230,17 @@ struct Overlay {
     written: u16,
 }
 
-impl Overlay {
+impl LiveTiles {
     /// Writes the row's live tiles on screen that have changed, or that are among the `fresh`.
     #[inline(never)]
     fn write_row(
         &mut self,
         ring: &Background,
         view: &View,
+        writer: &mut TileWriter,
         row: i32,
         fresh: Range<i32>,
-        slots: &mut [Tile],
+        first_slot: u16,
     ) {
         let columns = if ring.switched == 0 {
             fresh.clone()
@@ -283,11 +270,9 @@ impl Overlay {
                 ring.switched
             };
             if live.depends & wanted != 0
-                && let Some(tile) = view
-                    .variant(self.next, &ring.scenery)
-                    .and_then(|variant| view.tiles.get(variant.tile as usize))
+                && let Some(variant) = view.variant(self.next, &ring.scenery)
             {
-                copy_words(tile, &mut slots[(column - ring.base[0]) as usize & 31]);
+                writer.write_tile(variant.tile, first_slot, column - ring.base[0]);
                 self.written += 1;
             }
             self.next += 1;

@@ -266,7 +266,8 @@ impl Compositor {
             }
             .run();
         }
-        if self.extremes.need_arbitration() {
+        // Arbitration asks the masks, and a packed view has none.
+        if self.extremes.need_arbitration() && !shot.view.is_packed() {
             self.stats.arbitrated =
                 arbitrate::arbitrate(self.sprites, keys, &shot.view, self.extremes);
         }

@@ -136,11 +136,7 @@ impl Face {
         }
         let mut spent = 0;
         for (column, tile) in (0..).zip(tiles) {
-            let stored = view
-                .relief
-                .get((first + column) as usize)
-                .filter(|_| (0..view.columns).contains(&(left + column)));
-            let relief = view.settled(stored.copied().unwrap_or_default(), scenery);
+            let relief = view.relief_at(left + column, y, scenery);
             spent += cost::ANY_TILE
                 + match relief.code() {
                     Relief::TALL => {

@@ -60,7 +60,7 @@ pub(crate) fn clear_words<T: Pod>(target: &mut [T]) {
 #[cfg(gba)]
 #[expect(unsafe_code)]
 #[inline(always)]
-unsafe fn transfer(source: *const u32, target: *mut u32, words: usize, mode: u32) {
+pub(super) unsafe fn transfer(source: *const u32, target: *mut u32, words: usize, mode: u32) {
     const START_IN_WORDS: u32 = 1 << 31 | 1 << 26;
     // A count of zero would mean 65,536.
     if words == 0 {

@@ -1,8 +1,12 @@
 //! What hot code is made with: its placement, and helpers that ARM code can inline.
 
 mod copy;
+#[cfg(gba)]
+mod overlay;
 
 pub(crate) use copy::{clear_words, copy_words};
+#[cfg(gba)]
+pub(crate) use overlay::Overlay;
 
 /// Compiles a function as ARM code in IWRAM on the console; on the host it changes nothing.
 ///

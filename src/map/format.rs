@@ -6,11 +6,12 @@
 use bytemuck::{Pod, Zeroable};
 
 pub use super::mask::Mask;
+pub use super::packing::{Group, Packing, Quad, TileNumber, TileSet};
 
 /// The first four bytes of a map.
 pub const MAGIC: [u8; 4] = *b"DMAP";
-/// The version that the baker writes.
-pub const VERSION: u32 = 1;
+/// The version that the baker writes. The engine reads this and every earlier one.
+pub const VERSION: u32 = 2;
 /// Cells along a side of the largest map.
 pub const MAX_CELLS: usize = 128;
 /// The highest scenery, in pixels.
@@ -51,7 +52,7 @@ impl Span {
     }
 }
 
-/// The start of the blob.
+/// The start of the blob. From version 2, a [`Packing`] follows it.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
@@ -102,6 +103,8 @@ pub struct Header {
 }
 
 /// The picture, relief and masks for one camera angle. Its grid of 8×8 tiles covers everything.
+///
+/// A view with no `relief` is *packed*: its heights are in the [`Packing`], and it has no masks.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct ViewHeader {
@@ -117,9 +120,9 @@ pub struct ViewHeader {
     pub top: u32,
     /// A [`TileRow`] for each row.
     pub tile_rows: Span,
-    /// `u32` numbers of `tiles`, when the view is deduplicated; otherwise nothing.
+    /// Only in version 1: `u32` numbers of `tiles`, if the view is deduplicated.
     pub tile_indices: Span,
-    /// [`Tile`]s.
+    /// Only in version 1: [`Tile`]s.
     pub tiles: Span,
     /// A [`Relief`] for each tile of the grid, row by row.
     pub relief: Span,
@@ -146,7 +149,8 @@ pub struct TileRow {
     pub first: u16,
     /// Its length.
     pub count: u16,
-    /// Where it starts in `tile_indices` or, if there are none, in `tiles`.
+    /// The [`TileNumber`] of its first tile. In version 1, where it starts in `tile_indices` or, if
+    /// there are none, in `tiles`.
     pub start: u32,
 }
 
@@ -252,7 +256,7 @@ impl LiveTile {
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Variant {
-    /// Its number in the view's `tiles`.
+    /// Its [`TileNumber`]. In version 1, its number in the view's `tiles`.
     pub tile: u32,
     /// Its heights; never itself live.
     pub relief: Relief,

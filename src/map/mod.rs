@@ -2,9 +2,15 @@
 
 #[doc(hidden)]
 pub mod format;
+#[cfg(gba)]
+pub(crate) mod grid;
+mod heights;
 mod mask;
+mod packing;
 mod places;
+mod scenery;
 mod shot;
+mod tiles;
 mod view;
 
 #[doc(hidden)]
@@ -12,12 +18,16 @@ pub use mask::DiamondSide;
 pub use places::{Marker, Properties, Region, Value};
 pub(crate) use shot::Shot;
 #[doc(hidden)]
-pub use view::{Scenery, View};
+pub use view::View;
+#[doc(hidden)]
+pub use scenery::Scenery;
+pub(crate) use tiles::{Band, TileWriter, VideoTiles};
 
 use crate::terrain::TerrainSource;
 use crate::{Aligned, Error};
 use bytemuck::Pod;
-use format::{Header, MAX_SWITCHES, Place, Span, Switch, ViewHeader};
+use format::{Header, MAX_SWITCHES, Packing, Place, Span, Switch, TileSet, ViewHeader};
+use crate::space::Dock;
 
 /// Why a blob is not a map that this engine can open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +63,7 @@ impl core::fmt::Display for MapError {
             Self::Version(found) => {
                 write!(
                     f,
-                    "the map has format version {found}; this engine reads version {}",
+                    "the map has format version {found}; this engine reads versions 1 to {}",
                     format::VERSION
                 )
             }
@@ -133,6 +143,11 @@ impl<'a> Map<'a> {
         (self.header().width, self.header().height)
     }
 
+    /// The only dock that the map can be seen from, if it was baked for a fixed camera.
+    pub fn only_dock(&self) -> Option<Dock> {
+        Some(Dock::new(self.packing()?.only_dock.checked_sub(1)?))
+    }
+
     /// The first marker called `name`.
     pub fn marker(&self, name: &str) -> Result<Marker<'a>, Error> {
         self.markers()
@@ -195,6 +210,7 @@ impl<'a> Map<'a> {
     pub fn view(&self, index: usize) -> Option<View<'a>> {
         View::open(
             self.array::<ViewHeader>(self.header().views).get(index)?,
+            self.packing(),
             self.blob,
         )
     }
@@ -225,6 +241,16 @@ impl<'a> Map<'a> {
         .unwrap_or(&EMPTY)
     }
 
+    /// The rest of the header; version 1 has none.
+    #[doc(hidden)]
+    pub fn packing(&self) -> Option<&'a Packing> {
+        let span = Span {
+            offset: size_of::<Header>() as u32,
+            count: (self.header().version > 1).into(),
+        };
+        self.array(span).first()
+    }
+
     pub(crate) fn array<T: Pod>(&self, span: Span) -> &'a [T] {
         span.get(self.blob).unwrap_or(&[])
     }
@@ -247,7 +273,7 @@ impl<'a> Map<'a> {
         if blob.len() < size_of::<Header>() {
             return truncated(size_of::<Header>());
         }
-        if header.version != format::VERSION {
+        if !(1..=format::VERSION).contains(&header.version) {
             return Err(MapError::Version(header.version));
         }
         let Some(blob) = blob.get(..header.length as usize) else {
@@ -267,7 +293,12 @@ impl<'a> Map<'a> {
         let side = 1..=format::MAX_CELLS as u16;
         let colours = |span: Span| span.get::<u16>(blob).map(<[u16]>::len);
         let places = |span: Span| span.get::<Place>(blob).is_some();
-        require!(length, "length", blob.len() >= size_of::<Header>());
+        let packing = Self::packing(&Self { blob });
+        require!(
+            length,
+            "length",
+            blob.len() >= size_of::<Header>() && packing.is_some() == (header.version > 1)
+        );
         require!(
             width,
             "size",
@@ -305,6 +336,18 @@ impl<'a> Map<'a> {
                 .get::<Switch>(blob)
                 .is_some_and(|all| all.len() <= MAX_SWITCHES)
         );
+        let is_sound = |packing: &Packing| {
+            let opens = |set| tiles::Tiles::open(set, blob).is_some();
+            let sets = packing.tile_sets.get::<TileSet>(blob);
+            sets.is_some_and(|sets| sets.iter().all(opens))
+                && (packing.only_dock == 0 || packing.only_dock <= 4 && header.turn_steps == 1)
+        };
+        if !packing.is_none_or(is_sound) {
+            return Err(MapError::Damaged {
+                part: "tile sets",
+                offset: size_of::<Header>(),
+            });
+        }
         let views: &[ViewHeader] = header.views.get(blob).unwrap_or(&[]);
         require!(
             views,
@@ -313,7 +356,7 @@ impl<'a> Map<'a> {
         );
         match views
             .iter()
-            .position(|view| View::open(view, blob).is_none())
+            .position(|view| View::open(view, packing, blob).is_none())
         {
             Some(index) => Err(MapError::Damaged {
                 part: "view",

@@ -1,88 +1,14 @@
 //! One camera angle of a map, with its arrays found and checked.
 
 use super::format::{
-    Bucket, LiveTile, MAX_SWITCHES, Mask, Pattern, Relief, Tile, TileRow, Variant, ViewHeader,
+    Bucket, LiveTile, Mask, Packing, Pattern, Relief, TileRow, Variant, ViewHeader,
 };
-use crate::space::{Projection, ViewPos};
-
-/// The state of each switch of a map, and the phase of its animated tiles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(4))]
-pub struct Scenery {
-    /// The switches' states, then the phase.
-    pub(crate) states: [u8; MAX_SWITCHES + 1],
-    /// How many states each of those has.
-    pub(crate) counts: [u8; MAX_SWITCHES + 1],
-}
-
-impl Scenery {
-    /// Everything in its first state, given how many states each switch, then the clock, has.
-    pub(crate) const fn new(counts: [u8; MAX_SWITCHES + 1]) -> Self {
-        Self {
-            states: [0; MAX_SWITCHES + 1],
-            counts,
-        }
-    }
-
-    /// The same with switch `index` in `state`. The index after the last switch is the clock.
-    pub const fn with(mut self, index: usize, state: u8) -> Self {
-        if index <= MAX_SWITCHES && state < self.counts[index] {
-            self.states[index] = state;
-        }
-        self
-    }
-
-    /// Every switch and the clock in its first state.
-    pub(crate) const FIRST: Self = Self::new([1; MAX_SWITCHES + 1]);
-
-    /// A bit for each switch, and the clock, that stands differently in `other`.
-    #[inline]
-    pub(crate) fn differences(&self, other: &Self) -> u32 {
-        let words = |scenery: &Self| bytemuck::cast::<_, [u32; 4]>(scenery.states);
-        let mut bits = 0;
-        for (word, (a, b)) in words(self).into_iter().zip(words(other)).enumerate() {
-            if a != b {
-                for (byte, difference) in (a ^ b).to_le_bytes().into_iter().enumerate() {
-                    bits |= u32::from(difference != 0) << (word * 4 + byte);
-                }
-            }
-        }
-        bits
-    }
-
-    /// Which of a live tile's variants shows.
-    #[inline(always)]
-    pub(crate) fn variant(&self, mut depends: u32) -> usize {
-        if depends == LiveTile::CLOCK {
-            return self.states[MAX_SWITCHES] as usize;
-        }
-        let (mut variant, mut index) = (0_usize, 0);
-        while depends != 0 && index <= MAX_SWITCHES {
-            if depends & 1 != 0 {
-                let shifted = variant.wrapping_mul(self.counts[index] as usize);
-                variant = shifted.wrapping_add(self.states[index] as usize);
-            }
-            depends >>= 1;
-            index += 1;
-        }
-        variant
-    }
-}
-
-/// What the assembly reads of a view, in the order in which it loads them.
 #[cfg(gba)]
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct Grid {
-    origin: [i32; 2],
-    size: [i32; 2],
-    relief: usize,
-    patterns: usize,
-    pattern_count: usize,
-    buckets: usize,
-    masks: usize,
-    mask_count: usize,
-}
+use super::grid::{Grid, PackedGrid};
+use super::heights::PackedRelief;
+use super::tiles::Picture;
+use super::scenery::Scenery;
+use crate::space::{Projection, ViewPos};
 
 /// The picture, relief and masks for one camera angle.
 ///
@@ -102,31 +28,48 @@ pub struct View<'a> {
     pub(crate) buckets: &'a [Bucket],
     pub(crate) masks: &'a [Mask],
     pub(crate) tile_rows: &'a [TileRow],
-    pub(crate) tile_indices: &'a [u32],
-    pub(crate) tiles: &'a [Tile],
+    pub(crate) picture: Picture<'a>,
+    /// Takes the place of `relief` and the masks in a view between docks.
+    pub(crate) packed: Option<PackedRelief<'a>>,
     pub(crate) live_tiles: &'a [LiveTile],
     pub(crate) variants: &'a [Variant],
 }
 
 impl<'a> View<'a> {
-    pub(super) fn open(header: &ViewHeader, blob: &'a [u8]) -> Option<Self> {
+    /// A map of version 1 has no `packing`.
+    pub(super) fn open(
+        header: &ViewHeader,
+        packing: Option<&Packing>,
+        blob: &'a [u8],
+    ) -> Option<Self> {
         let [a, b] = header.projection;
         let (relief, patterns): (&[Relief], &[Pattern]) =
             (header.relief.get(blob)?, header.patterns.get(blob)?);
         let (buckets, masks): (&[Bucket], &[Mask]) =
             (header.buckets.get(blob)?, header.masks.get(blob)?);
+        let tile_rows: &[TileRow] = header.tile_rows.get(blob)?;
+        let picture = match packing {
+            Some(packing) => Picture::Packed {
+                sets: packing.tile_sets.get(blob)?,
+                blob,
+            },
+            None => Picture::Plain {
+                indices: header.tile_indices.get(blob)?,
+                tiles: header.tiles.get(blob)?,
+            },
+        };
+        let packed = match packing.filter(|_| relief.is_empty()) {
+            Some(packing) => Some(PackedRelief::open(packing, blob)?),
+            None => None,
+        };
+        // The tiles that have a word in `relief`, and a square in `buckets`.
+        let [columns, rows] = match packed {
+            Some(_) => [0; 2],
+            None => [header.columns, header.rows].map(usize::from),
+        };
         let view = Self {
             #[cfg(gba)]
-            grid: Grid {
-                origin: header.origin.map(i32::from),
-                size: [header.columns.into(), header.rows.into()],
-                relief: relief.as_ptr().expose_provenance(),
-                patterns: patterns.as_ptr().expose_provenance(),
-                pattern_count: patterns.len(),
-                buckets: buckets.as_ptr().expose_provenance(),
-                masks: masks.as_ptr().expose_provenance(),
-                mask_count: masks.len(),
-            },
+            grid: Grid::new(header, [columns, rows], relief, patterns, buckets, masks, packed.as_ref().map(|it| PackedGrid::new(tile_rows, it))),
             projection: Projection { a, b },
             origin: ViewPos::new(header.origin[0].into(), header.origin[1].into()),
             columns: header.columns.into(),
@@ -136,17 +79,16 @@ impl<'a> View<'a> {
             patterns,
             buckets,
             masks,
-            tile_rows: header.tile_rows.get(blob)?,
-            tile_indices: header.tile_indices.get(blob)?,
-            tiles: header.tiles.get(blob)?,
+            tile_rows,
+            picture,
+            packed,
             live_tiles: header.live_tiles.get(blob)?,
             variants: header.variants.get(blob)?,
         };
-        let (columns, rows) = (usize::from(header.columns), usize::from(header.rows));
         let sound = a.unsigned_abs() < 1 << 15
             && b.unsigned_abs() < 1 << 15
             && (view.origin.x | view.origin.y) & 7 == 0
-            && view.tile_rows.len() == rows
+            && view.tile_rows.len() == usize::from(header.rows)
             && view.relief.len() == columns * rows
             && view.buckets.len() == columns.div_ceil(4) * rows.div_ceil(4);
         sound.then_some(view)
@@ -171,38 +113,70 @@ impl<'a> View<'a> {
     pub fn colour_at(&self, pixel: ViewPos, scenery: &Scenery) -> u8 {
         let look_up = || {
             let (x, y) = self.within(pixel)?;
-            let key = ((y / 8) as u16, (x / 8) as u16);
-            let number = match self
-                .live_tiles
-                .binary_search_by_key(&key, |live| (live.row, live.column))
-            {
-                Ok(live) => self.variant(live, scenery)?.tile as usize,
-                Err(_) => {
+            let number = match self.live_tile_at(x as i32 / 8, y as i32 / 8) {
+                Some(live) => self.variant(live, scenery)?.tile,
+                None => {
                     let row = self.tile_rows.get(y / 8)?;
-                    let along = (x / 8)
+                    let along = (x as u32 / 8)
                         .checked_sub(row.first.into())
-                        .filter(|&n| n < usize::from(row.count))?;
-                    let place = (row.start as usize).checked_add(along)?;
-                    if self.tile_indices.is_empty() {
-                        place
-                    } else {
-                        *self.tile_indices.get(place)? as usize
-                    }
+                        .filter(|&n| n < u32::from(row.count))?;
+                    self.picture.number(row.start.wrapping_add(along))?
                 }
             };
-            Some(bytemuck::bytes_of(self.tiles.get(number)?)[y % 8 * 8 + x % 8])
+            self.picture.pixel(number, x % 8, y % 8)
         };
         look_up().unwrap_or(0)
     }
 
-    /// The height of the surface seen at a pixel; 0 where there is none.
+    /// The height of the surface seen at a pixel; 0 where there is none. In a packed view it may
+    /// be too high, but never too low.
     pub fn height_at(&self, pixel: ViewPos, scenery: &Scenery) -> i32 {
         let look_up = || {
             let (x, y) = self.within(pixel)?;
-            let relief = *self.relief.get(y / 8 * self.columns as usize + x / 8)?;
-            self.height_in(self.settled(relief, scenery), x % 8, y % 8)
+            let relief = self.relief_at(x as i32 / 8, y as i32 / 8, scenery);
+            self.height_in(relief, x % 8, y % 8)
         };
         look_up().unwrap_or(0)
+    }
+
+    /// Whether this is a view between docks that was packed with loss. It has no masks.
+    #[inline(always)]
+    pub const fn is_packed(&self) -> bool {
+        self.packed.is_some()
+    }
+
+    /// The heights of a tile of the grid as the switches stand; all 0 outside it.
+    #[inline(always)]
+    pub(crate) fn relief_at(&self, column: i32, row: i32, scenery: &Scenery) -> Relief {
+        let stored = match (&self.packed, at!(self.tile_rows, row as usize)) {
+            (Some(packed), Some(stretch)) => packed.tile(stretch, column - stretch.first as i32),
+            (None, Some(_)) if (column as u32) < self.columns as u32 => {
+                self.relief[row as usize * self.columns as usize + column as usize]
+            }
+            _ => Relief(0),
+        };
+        if stored.code() == Relief::LIVE {
+            self.live_relief(stored, column, row, scenery)
+        } else {
+            stored
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn live_relief(&self, stored: Relief, column: i32, row: i32, scenery: &Scenery) -> Relief {
+        // Two bytes have no room for the live tile's number.
+        let live = match self.packed {
+            Some(_) => self.live_tile_at(column, row),
+            None => Some(stored.index()),
+        };
+        let variant = live.and_then(|live| self.variant(live, scenery));
+        variant.map_or(Relief(0), |variant| variant.relief)
+    }
+
+    fn live_tile_at(&self, column: i32, row: i32) -> Option<usize> {
+        let place = |live: &LiveTile| (i32::from(live.row), i32::from(live.column));
+        self.live_tiles.binary_search_by_key(&(row, column), place).ok()
     }
 
     /// The masks listed for the square of the index that holds `pixel`, and that square's corner.
@@ -236,15 +210,6 @@ impl<'a> View<'a> {
         let live = self.live_tiles.get(live_tile)?;
         self.variants
             .get((live.first as usize).wrapping_add(scenery.variant(live.depends)))
-    }
-
-    /// A tile's heights as the switches stand.
-    pub(crate) fn settled(&self, relief: Relief, scenery: &Scenery) -> Relief {
-        if relief.code() != Relief::LIVE {
-            return relief;
-        }
-        self.variant(relief.index(), scenery)
-            .map_or(Relief(0), |variant| variant.relief)
     }
 
     pub(crate) fn height_in(&self, relief: Relief, x: usize, y: usize) -> Option<i32> {

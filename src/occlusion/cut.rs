@@ -3,7 +3,7 @@
 
 use super::Card;
 #[cfg(gba)]
-use super::asm::{dimetric_apply, dimetric_trace};
+use super::asm::{self, dimetric_apply};
 use crate::kernel::max;
 use crate::map::View;
 use crate::map::format::{Pattern, Relief};
@@ -35,17 +35,7 @@ pub(crate) fn trace(
     corner: ViewPos,
     columns: &mut Columns,
 ) -> Option<Traced> {
-    // SAFETY: the routine checks its tiles against the stencil and against the grid's size, which
-    // `View::open` found the relief to have, and each pattern's number against their count.
-    #[expect(unsafe_code)]
-    let seen = unsafe {
-        dimetric_trace(
-            card,
-            (&raw const view.grid).cast(),
-            columns,
-            corner.x << 16 | corner.y & 0xFFFF,
-        )
-    };
+    let seen = asm::trace(card, view, columns, corner);
     if seen == u32::MAX {
         None
     } else {

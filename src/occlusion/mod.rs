@@ -7,7 +7,8 @@
 //! hidden(x, y) = relief(x, y) > max(floor, depth − 1 − y)
 //! ```
 //!
-//! Stage 1, [`Card::mask_in_front`], asks the diamond masks whether that can happen at all.
+//! Stage 1, [`Card::mask_in_front`], asks the diamond masks whether that can happen at all; a
+//! packed view has none, and always says yes.
 //! Stage 2, a [`Stencil`], finds the pixels and removes them from a copy of the picture.
 
 #[cfg(gba)]

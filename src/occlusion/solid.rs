@@ -126,11 +126,7 @@ impl Strip<'_> {
             let (view, mut index) = (self.view, 0);
             let column = tile_x - (view.origin.x >> 3);
             while index < tiles.len() {
-                let number = ((y - view.origin.y) >> 3) * view.columns + column;
-                let relief = match at!(view.relief, number as usize) {
-                    Some(&relief) if (column as u32) < view.columns as u32 => relief,
-                    _ => Relief(0),
-                };
+                let relief = view.relief_at(column, (y - view.origin.y) >> 3, self.scenery);
                 let (words, range) = (&mut tiles[index], relief.code() as i32 * 2);
                 let plain = range <= Relief::MAX_RANGE as i32;
                 if plain && relief.base() + range <= self.threshold(furthest - y - 7) {
@@ -138,7 +134,7 @@ impl Strip<'_> {
                 } else {
                     match if range == 0 { Some(&FLAT) } else { at!(view.patterns, relief.index()) } {
                         Some(pattern) if plain => self.plain_tile(pattern, relief.base(), y, words),
-                        _ => self.rare_tile(relief, y, words),
+                        _ => self.tall_tile(relief, y, words),
                     }
                 }
                 y += 8;
@@ -176,18 +172,8 @@ impl Strip<'_> {
         }
     }
 
-    /// A tile that is tall, or depends on a switch.
     #[inline(never)]
-    fn rare_tile(&mut self, relief: Relief, top: i32, words: &mut [u32; 8]) {
-        let relief = self.view.settled(relief, self.scenery);
-        let pattern = if relief.code() == 0 {
-            Some(&FLAT)
-        } else {
-            self.view.patterns.get(relief.index())
-        };
-        if let Some(pattern) = pattern.filter(|_| relief.code() != Relief::TALL) {
-            return self.plain_tile(pattern, relief.base(), top, words);
-        }
+    fn tall_tile(&mut self, relief: Relief, top: i32, words: &mut [u32; 8]) {
         for (y, word) in words.iter_mut().enumerate() {
             *word = (0..8).rev().fold(0, |word, x| {
                 let z = self.view.height_in(relief, x, y).unwrap_or(0);

@@ -114,11 +114,7 @@ fn trace_any(
     for tile_x in card.left >> 3..=card.right >> 3 {
         for tile_y in card.top >> 3..=card.bottom >> 3 {
             let (x, y) = (tile_x - (view.origin.x >> 3), tile_y - (view.origin.y >> 3));
-            let inside = (0..view.columns).contains(&x) && (0..view.rows).contains(&y);
-            let stored = inside
-                .then(|| view.relief.get((y * view.columns + x) as usize))
-                .flatten();
-            let relief = view.settled(stored.copied().unwrap_or_default(), scenery);
+            let relief = view.relief_at(x, y, scenery);
             let first_row = (tile_y - first_tile[1]) as usize;
             let column = columns.get_mut((tile_x - first_tile[0]) as usize);
             let Some(words) =

@@ -129,6 +129,7 @@ impl Stage {
             phase_ticks: header.phase_ticks,
         };
         stage.block_switched_cells(true);
+        stage.set_dock(stage.dock());
         let mut middle =
             WorldPos::new(i32::from(header.width) * 8, i32::from(header.height) * 8, 0);
         middle.z = stage

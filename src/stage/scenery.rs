@@ -110,9 +110,7 @@ impl Stage {
         (self.shot.map, self.shot.scenery, self.steps) =
             (map, map.scenery(), map.header().turn_steps);
         self.phase_ticks = map.header().phase_ticks;
-        // No view has this number, so the next is loaded whichever it is.
-        self.shot.view_number = u8::MAX;
-        self.show_view(0);
+        self.show_new_map();
         self.frame.map_changed();
     }
 

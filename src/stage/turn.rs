@@ -4,11 +4,12 @@ use super::{Event, Stage};
 use crate::frame::BRIGHT;
 use crate::space::{Dock, Turn};
 use crate::{Error, Map};
-use micromath::F32;
 
-/// Ticks in a quarter turn. The easing is π/2 times as fast in the middle, and with this many
-/// ticks it still skips none of 12 views.
-const TURN_TICKS: usize = 22;
+/// The most ticks in a quarter turn of up to 12 views.
+const TURN_TICKS: u32 = 24;
+/// A new view is written in one frame and its sprites are cut in the one before, so views that
+/// lasted a single tick would bring both costs together.
+const SHORTEST_HOLD: u32 = 2;
 /// A quarter turn, in the units of [`Turning::angle`].
 const QUARTER: u32 = 1 << 12;
 /// With fewer views in a quarter turn, a fade looks better.
@@ -22,24 +23,19 @@ pub(super) struct Turning {
     from: Dock,
     /// Turns to make after the present one; negative to the left.
     queued: i8,
-    /// The turn under way, and its ticks so far.
+    /// The turn under way, and its steps so far.
     current: Option<(Turn, u8)>,
     next_map: Option<Map<'static>>,
     /// The angle of the view on screen; it wraps at four [`QUARTER`]s.
     angle: u32,
     /// Facing switches when this does, halfway through a turn.
     pub nearest_dock: Dock,
-    /// How far round a turn is after each tick.
-    easing: [u16; TURN_TICKS],
+    /// The stage's clock when a turn last moved on by a view.
+    stepped_at: u32,
 }
 
 impl Turning {
     pub fn new() -> Self {
-        // The first tick moves a little already, and the last is the first to be at the dock.
-        let easing = core::array::from_fn(|tick| {
-            let time = (tick + 2) as f32 / (TURN_TICKS + 3) as f32;
-            ((1.0 - F32(time * core::f32::consts::PI).cos().0) * (QUARTER / 2) as f32) as u16
-        });
         let dock = Dock::default();
         Self {
             from: dock,
@@ -48,7 +44,7 @@ impl Turning {
             next_map: None,
             angle: 0,
             nearest_dock: dock,
-            easing,
+            stepped_at: u32::MAX / 2,
         }
     }
 
@@ -67,7 +63,11 @@ impl Stage {
     /// Turns the camera a quarter, after any turns already asked for. Opposite turns cancel.
     ///
     /// To keep turning while a key is held, call this again whenever [`Self::is_turning`] is false.
+    /// A map with [only one dock](Map::only_dock) does not turn.
     pub fn turn(&mut self, turn: Turn) {
+        if self.shot.map.only_dock().is_some() {
+            return;
+        }
         let change = if turn == Turn::Left { -1 } else { 1 };
         self.turning.queued = (self.turning.queued + change).clamp(-QUEUE, QUEUE);
     }
@@ -82,8 +82,10 @@ impl Stage {
         self.turning.nearest_dock
     }
 
-    /// Puts the camera at a dock at once, ending any turn.
+    /// Puts the camera at a dock at once, ending any turn. A map with
+    /// [only one dock](Map::only_dock) stays at that.
     pub fn set_dock(&mut self, dock: Dock) {
+        let dock = self.shot.map.only_dock().unwrap_or(dock);
         (self.turning.from, self.turning.queued, self.turning.current) = (dock, 0, None);
         self.show_view(0);
     }
@@ -121,21 +123,13 @@ impl Stage {
             turning.queued -= turning.queued.signum();
         }
         let (mut dark, black) = (turning.next_map.is_some(), self.shot.brightness == 0);
-        if let Some((turn, ticks)) = turning.current {
-            let progress = turning.easing.get(usize::from(ticks));
-            match (self.steps >= FEWEST_STEPS, progress) {
-                (true, Some(&progress)) => {
-                    turning.current = Some((turn, ticks + 1));
-                    let step = ((u32::from(progress) * u32::from(self.steps) + QUARTER / 2)
-                        / QUARTER) as i32;
-                    if step == i32::from(self.steps) {
-                        self.arrive(turn);
-                    } else {
-                        self.show_view(if turn == Turn::Left { -step } else { step });
-                    }
-                }
-                (false, _) if !black => dark = true,
-                _ => self.arrive(turn),
+        if let Some((turn, step)) = turning.current {
+            if self.steps >= FEWEST_STEPS {
+                self.step_turn(turn, step + 1);
+            } else if black {
+                self.arrive(turn);
+            } else {
+                dark = true;
             }
         }
         if black && let Some(map) = self.turning.next_map.take() {
@@ -150,6 +144,38 @@ impl Stage {
         };
     }
 
+    /// Goes on to view `step` of a turn, once the present one has had its time. Every view is held
+    /// equally long, and so is a dock between two turns.
+    fn step_turn(&mut self, turn: Turn, step: u8) {
+        // A view is held for `TURN_TICKS / steps`, rounded down; this spares the console a division.
+        let held = self.clock.wrapping_sub(self.turning.stepped_at).min(TURN_TICKS);
+        if held < SHORTEST_HOLD || (held + 1) * u32::from(self.steps) <= TURN_TICKS {
+            return;
+        }
+        self.turning.stepped_at = self.clock;
+        if step >= self.steps {
+            return self.arrive(turn);
+        }
+        self.turning.current = Some((turn, step));
+        self.show_view(i32::from(step) * if turn == Turn::Left { -1 } else { 1 });
+    }
+
+    /// Shows the camera's angle of a map that has just replaced another.
+    pub(super) fn show_new_map(&mut self) {
+        // No view has this number, so the next is loaded whichever it is.
+        self.shot.view_number = u8::MAX;
+        let step = match self.turning.current {
+            Some((Turn::Left, step)) => -i32::from(step),
+            Some((Turn::Right, step)) => step.into(),
+            None => 0,
+        };
+        match self.shot.map.only_dock() {
+            Some(dock) => self.set_dock(dock),
+            None if step.abs() < i32::from(self.steps) => self.show_view(step),
+            None => self.show_view(0),
+        }
+    }
+
     fn arrive(&mut self, turn: Turn) {
         self.turning.from = self.turning.from.turned(turn);
         self.turning.current = None;
@@ -158,7 +184,7 @@ impl Stage {
     }
 
     /// Shows the view `step` steps round from the dock.
-    pub(super) fn show_view(&mut self, step: i32) {
+    fn show_view(&mut self, step: i32) {
         let steps = i32::from(self.steps);
         let mut number = i32::from(self.turning.from.index()) * steps + step;
         if number < 0 {

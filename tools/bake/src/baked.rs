@@ -6,6 +6,7 @@ use crate::import;
 use crate::progress::Progress;
 use crate::report::{CARTRIDGE, Report};
 use crate::scene::Scene;
+use crate::turn::TurnChoice;
 use crate::{Error, Options, Place, Result, pack};
 use dimetric::Map;
 use dimetric::map::MapError;
@@ -45,7 +46,7 @@ pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
     }
     let cause = if options.white {
         "a baked map has no geometry to make a white model from"
-    } else if options.turn_steps.is_some() {
+    } else if options.turn != TurnChoice::default() {
         "a baked map's turn cannot be changed"
     } else if options.cells_per_tile.is_some() {
         "a baked map has no tiles to give cells to"

@@ -52,9 +52,9 @@ impl Blob {
         self.push(&spans)
     }
 
-    /// Overwrites the start of the blob.
-    pub fn set<T: Pod>(&mut self, header: &T) {
-        bytemuck::cast_slice_mut(&mut self.words)[..size_of::<T>()]
+    /// Overwrites the blob from byte `offset` on.
+    pub fn set<T: Pod>(&mut self, offset: usize, header: &T) {
+        bytemuck::cast_slice_mut(&mut self.words)[offset..][..size_of::<T>()]
             .copy_from_slice(bytemuck::bytes_of(header));
     }
 

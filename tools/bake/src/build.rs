@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
             return write_file(folder.join(file), sheet.bytes());
         };
         let earlier = self.turn_steps.get(&*job.source).copied();
-        options.turn_steps = options.turn_steps.or(earlier.filter(|_| options.white));
+        options.turn.steps = options.turn.steps.or(earlier.filter(|_| options.white));
         let map = bake_map(&job.source, &options)?;
         self.turn_steps
             .insert(&job.source, map.map().header().turn_steps);

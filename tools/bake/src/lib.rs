@@ -17,9 +17,11 @@ mod error;
 mod files;
 mod geometry;
 mod heights;
-mod options;
 mod output;
 mod progress;
+mod turn;
+
+mod options;
 mod report;
 
 mod scene;
@@ -47,3 +49,4 @@ pub use build::Build;
 pub use error::{Error, Place, Result};
 pub use options::Options;
 pub use sheet::{BakedSheet, bake_sheet};
+pub use turn::TurnQuality;

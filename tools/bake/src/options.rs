@@ -1,5 +1,8 @@
 //! What a build chooses about a map, beyond what its file says.
 
+use crate::turn::{TurnChoice, TurnQuality};
+use dimetric::space::Dock;
+
 /// How to bake a map. The default follows its file.
 ///
 /// ```no_run
@@ -13,7 +16,7 @@
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub(crate) white: bool,
-    pub(crate) turn_steps: Option<u8>,
+    pub(crate) turn: TurnChoice,
     pub(crate) cells_per_tile: Option<u8>,
 }
 
@@ -37,7 +40,21 @@ impl Options {
     /// from dock to dock.
     #[must_use]
     pub fn turn_steps(mut self, steps: u8) -> Self {
-        self.turn_steps = Some(steps);
+        self.turn.steps = Some(steps);
+        self
+    }
+
+    /// Sets how closely the views between docks follow the scene, whatever the map says.
+    #[must_use]
+    pub fn turn_quality(mut self, quality: TurnQuality) -> Self {
+        self.turn.quality = Some(quality);
+        self
+    }
+
+    /// Bakes one dock alone, for a game whose camera never turns.
+    #[must_use]
+    pub fn only_dock(mut self, dock: Dock) -> Self {
+        self.turn.only_dock = Some(dock.index());
         self
     }
 }

@@ -9,14 +9,30 @@ pub enum Stage {
     Terrain,
     /// Shadows and inks.
     Light,
-    /// Rendering: first the docks, then the whole turn.
+    /// Rendering the docks.
+    Docks {
+        /// How many are ready.
+        done: usize,
+        /// How many are wanted.
+        total: usize,
+    },
+    /// Rendering some views between docks, to learn from.
+    Examples {
+        /// How many are ready.
+        done: usize,
+        /// How many are wanted.
+        total: usize,
+    },
+    /// Choosing the blocks and the shapes that packed views are made of.
+    Learning,
+    /// Rendering the turn, and packing it.
     Views {
         /// How many are ready.
         done: usize,
         /// How many are wanted.
         total: usize,
     },
-    /// The palette, and the blob.
+    /// Writing the blob.
     Packing,
 }
 
@@ -28,6 +44,9 @@ impl fmt::Display for Stage {
         match self {
             Self::Terrain => f.write_str("finding obstacles"),
             Self::Light => f.write_str("lighting"),
+            Self::Docks { done, total } => write!(f, "{done} of {total} docks"),
+            Self::Examples { done, total } => write!(f, "{done} of {total} sample views"),
+            Self::Learning => f.write_str("making the codebook"),
             Self::Views { done, total } => write!(f, "{done} of {total} views"),
             Self::Packing => f.write_str("packing"),
         }

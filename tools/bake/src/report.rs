@@ -1,12 +1,14 @@
 //! What a baked map takes of the console's ROM, video memory, RAM and palette.
 
+use crate::turn::{Turn, TurnQuality};
 use dimetric::Map;
 use dimetric::map::format::{
-    Bucket, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Relief, Span, Tile, TileRow, Variant,
-    ViewHeader,
+    Bucket, Group, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Quad, Relief, Span, Tile,
+    TileNumber, TileRow, TileSet, Variant, ViewHeader,
 };
+use dimetric::space::Dock;
 use dimetric::terrain::{CellDetail, Terrain};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The largest ROM.
@@ -48,12 +50,18 @@ pub struct Report {
     pub size: (u16, u16),
     /// Angles in a quarter turn; 0 if the view fades from dock to dock.
     pub turn_steps: u8,
+    /// That of the views between docks.
+    pub turn_quality: TurnQuality,
+    /// The one dock of a map for a fixed camera.
+    pub only_dock: Option<Dock>,
     /// Bytes of ROM, against the map's budget; for an opened `.dmap`, against a cartridge.
     pub rom: Usage,
     /// The name and the bytes of each part of the ROM. They add up to all of it.
     pub parts: Vec<(&'static str, usize)>,
     /// The bytes of all parts that only the views between docks need.
     pub turn_bytes: usize,
+    /// The tiles of a dock's picture, on average.
+    pub(crate) dock_tiles: usize,
     /// Bytes of tiles on the fullest screen, against the video memory for backgrounds.
     pub vram: Usage,
     /// Bytes of the unpacked terrain, against all of EWRAM.
@@ -64,12 +72,16 @@ pub struct Report {
 
 const VIEW_PARTS: [&str; 4] = ["pictures", "relief", "masks", "live tiles"];
 
-/// Each array of a view: its place in [`VIEW_PARTS`], its offset and its bytes.
-fn arrays(view: &ViewHeader) -> [(usize, u32, usize); 9] {
-    fn array<T>(part: usize, span: Span) -> (usize, u32, usize) {
-        (part, span.offset, span.count as usize * size_of::<T>())
-    }
-    [
+/// An array's place in [`VIEW_PARTS`], its offset and its bytes.
+type Array = (usize, u32, usize);
+
+fn array<T>(part: usize, span: Span) -> Array {
+    (part, span.offset, span.count as usize * size_of::<T>())
+}
+
+/// All that a view reads, whether or not it shares it.
+fn arrays(view: &ViewHeader, map: Map<'_>) -> Vec<Array> {
+    let mut arrays = vec![
         array::<TileRow>(0, view.tile_rows),
         array::<u32>(0, view.tile_indices),
         array::<Tile>(0, view.tiles),
@@ -79,13 +91,34 @@ fn arrays(view: &ViewHeader) -> [(usize, u32, usize); 9] {
         array::<Mask>(2, view.masks),
         array::<LiveTile>(3, view.live_tiles),
         array::<Variant>(3, view.variants),
-    ]
+    ];
+    let Some(packing) = map.packing() else {
+        return arrays;
+    };
+    if view.relief.count == 0 {
+        arrays.extend([array::<u8>(1, packing.height_numbers), array::<u32>(1, packing.height_starts), array::<Relief>(1, packing.common_heights), array::<u16>(1, packing.rare_heights), array::<Relief>(1, packing.shapes)]);
+    }
+    let sets: &[TileSet] = packing.tile_sets.get(map.as_bytes()).unwrap_or(&[]);
+    let rows: &[TileRow] = view.tile_rows.get(map.as_bytes()).unwrap_or(&[]);
+    let variants: &[Variant] = view.variants.get(map.as_bytes()).unwrap_or(&[]);
+    let numbers = (rows.iter().map(|it| it.start)).chain(variants.iter().map(|it| it.tile));
+    let used = BTreeSet::from_iter(numbers.map(|number| TileNumber(number).set()));
+    for set in used.into_iter().filter_map(|set| sets.get(set)) {
+        arrays.extend([
+            array::<Group>(0, set.groups),
+            array::<u32>(0, set.own),
+            array::<u8>(0, set.common),
+            array::<Quad>(0, set.quads),
+            array::<u32>(0, set.blocks),
+        ]);
+    }
+    arrays
 }
 
 /// The bytes of each of [`VIEW_PARTS`]. Shared arrays start at one offset, and count once.
-fn view_bytes<'a>(views: impl Iterator<Item = &'a ViewHeader>) -> [usize; 4] {
+fn view_bytes<'a>(views: impl Iterator<Item = &'a ViewHeader>, map: Map<'_>) -> [usize; 4] {
     let mut longest = BTreeMap::new();
-    for (part, offset, bytes) in views.flat_map(arrays) {
+    for (part, offset, bytes) in views.flat_map(|view| arrays(view, map)) {
         let known = longest.entry((part, offset)).or_insert(0);
         *known = bytes.max(*known);
     }
@@ -119,8 +152,11 @@ impl Report {
     pub(crate) fn new(map: Map<'_>, budget: usize) -> Self {
         let (header, blob) = (map.header(), map.as_bytes());
         let views: &[ViewHeader] = header.views.get(blob).unwrap_or(&[]);
-        let all = view_bytes(views.iter());
-        let docks = view_bytes(views.iter().step_by(header.turn_steps.into()));
+        let dock_views = views.iter().step_by(header.turn_steps.into());
+        let (all, docks) = (view_bytes(views.iter(), map), view_bytes(dock_views.clone(), map));
+        let dock_rows = dock_views.flat_map(|view| view.tile_rows.get::<TileRow>(blob));
+        let dock_tiles = dock_rows.flatten().map(|row| usize::from(row.count));
+        let quality = map.packing().and_then(|it| TurnQuality::ALL.get(usize::from(it.quality)));
         let count = |span: Span| span.count as usize;
         let mut parts: Vec<_> = VIEW_PARTS.into_iter().zip(all).collect();
         parts.extend([
@@ -148,12 +184,26 @@ impl Report {
             } else {
                 0
             },
+            turn_quality: *quality.unwrap_or(&TurnQuality::Exact),
+            only_dock: map.only_dock(),
+            dock_tiles: dock_tiles.sum::<usize>() / 4,
             rom: usage(blob.len(), budget),
             parts,
             turn_bytes: all.iter().sum::<usize>() - docks.iter().sum::<usize>(),
             vram: usage(tiles.unwrap_or(0) * size_of::<Tile>(), BACKGROUND_VRAM),
             ram: usage(Terrain::words(header.width, header.height) * 4, EWRAM),
             palette: usage(colours.map_or(1, |last| last + 1), PALETTE_LEN - 1),
+        }
+    }
+
+    /// Its turn.
+    pub fn turn(&self) -> Turn {
+        match self.turn_steps {
+            0 => Turn::FADE,
+            steps => Turn {
+                steps,
+                quality: self.turn_quality,
+            },
         }
     }
 }
@@ -174,20 +224,16 @@ impl fmt::Display for Report {
         for &(name, bytes) in self.parts.iter().filter(|(_, bytes)| *bytes > 0) {
             writeln!(f, "  {name:<11}{:>9}", Size(bytes))?;
         }
-        match self.turn_steps {
-            0 => writeln!(
-                f,
-                "{:<13}{:>9}: the view fades from dock to dock",
-                "turn", "none"
-            )?,
-            steps => writeln!(
-                f,
-                "{:<13}{:>9} of that, for {steps} steps a quarter; {} a step",
-                "turn",
+        let turn = match (self.only_dock, self.turn_steps) {
+            (Some(dock), _) => format!("{:>9}: only dock {} is baked", "none", dock.index()),
+            (None, 0) => format!("{:>9}: the view fades from dock to dock", "none"),
+            (None, steps) => format!(
+                "{:>9} of that, for {steps} steps a quarter at {} quality",
                 Size(self.turn_bytes),
-                Size(self.turn_bytes / usize::from(steps - 1).max(1))
-            )?,
-        }
+                self.turn_quality
+            ),
+        };
+        writeln!(f, "{:<13}{turn}", "turn")?;
         line(
             f,
             "VRAM",

@@ -7,6 +7,8 @@ use dimetric_bake::Options;
 use dimetric_bake::internal::SheetDraft;
 use dimetric_toolchain::Checkout;
 use drill::{Drill, KIT_OFFSET, Kit, Script};
+use dimetric::space::ViewPos;
+use std::collections::HashSet;
 use std::fs;
 
 /// A script with its baked maps and sheets.
@@ -114,15 +116,16 @@ pub fn unique_map(side: usize) -> Vec<u8> {
     let blob = scene(&toml, side as u32 * 8);
     let words = bytemuck::pod_collect_to_vec::<u8, u32>(&blob);
     let map = dimetric::Map::from_bytes(bytemuck::cast_slice(&words)).expect("a sound map");
-    let views: &[dimetric::map::format::ViewHeader] =
-        map.header().views.get(map.as_bytes()).expect("its views");
+    let (view, scenery) = (map.view(0).expect("its first dock"), map.scenery());
+    let (origin, (width, height)) = (view.origin(), view.size());
+    let tile = |n: u32| -> [u8; 64] {
+        let (x, y) = ((n % (width / 8) * 8) as i32, (n / (width / 8) * 8) as i32);
+        let at = |n: i32| ViewPos::new(origin.x + x + n % 8, origin.y + y + n / 8);
+        std::array::from_fn(|n| view.colour_at(at(n as i32), &scenery))
+    };
+    let tiles: HashSet<_> = (0..width * height / 64).map(tile).collect();
     // A cell is four tiles' worth of pixels.
-    assert!(
-        views
-            .iter()
-            .all(|view| view.tiles.count as usize >= 4 * side * side),
-        "some tiles repeat"
-    );
+    assert!(tiles.len() >= 4 * side * side, "some tiles repeat");
     blob
 }
 

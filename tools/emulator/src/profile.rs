@@ -85,6 +85,8 @@ impl Profile {
 
     fn function_at(&self, address: u32) -> &str {
         match self.rom.symbols().at(address) {
+            // The linker's mark for the end of what it has placed in IWRAM.
+            Some(symbol) if symbol.name == "__iwram_end" => "(an overlay on the stack)",
             Some(symbol) => &symbol.name,
             None if Region::of(address) == Some(Region::Bios) => "(BIOS)",
             None => "(no symbol)",

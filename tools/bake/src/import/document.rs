@@ -21,6 +21,7 @@ use crate::scene::{
     CELL, DEFAULT_STEP, MAX_STATES, MAX_SWITCHES, Marker, Painting, Property, Region, Scene, State,
     Switch, WalkGrid,
 };
+use crate::turn::TurnChoice;
 use crate::{Result, paint};
 
 /// Reads a grid that is either text in the scene or the name of a file.
@@ -96,7 +97,11 @@ impl Builder<'_> {
     pub(super) fn read_settings(&mut self, document: &Document) -> Result<()> {
         let scene = &mut self.scene;
         scene.sky = document.sky.map_or(scene.sky, |sky| sky.0.map(|it| it.0));
-        scene.turn_steps = document.turn_steps.map(|steps| steps.0 as u8);
+        scene.turn = TurnChoice {
+            steps: document.turn_steps.map(|steps| steps.0 as u8),
+            quality: document.turn_quality,
+            only_dock: document.only_dock.map(|dock| dock.0 as u8),
+        };
         scene.rom_budget = document.rom_budget_kb.map(|kb| kb.0 as u64 * 1024);
         if let Some(ticks) = document.animation_ticks {
             scene.clock.ticks = ticks.0 as u8;

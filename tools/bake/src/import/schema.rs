@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::values::{
     Compass, Corner, Extent, Hex, List, Pixels, Point, Points, Real, Rect, Textures, Value, Whole,
 };
+use crate::TurnQuality;
 
 pub(super) type Name = Spanned<String>;
 type Steps = Whole<0, 1023>;
@@ -18,6 +19,8 @@ pub(super) struct Document {
     pub step: Option<Whole<1, 64>>,
     pub sky: Option<List<Hex, 2>>,
     pub turn_steps: Option<Whole<0, 16>>,
+    pub turn_quality: Option<TurnQuality>,
+    pub only_dock: Option<Whole<0, 3>>,
     pub rom_budget_kb: Option<Whole<1, 32768>>,
     pub animation_ticks: Option<Whole<1, 255>>,
     pub grid: Grid,

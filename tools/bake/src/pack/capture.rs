@@ -1,23 +1,17 @@
-//! Cuts one rendered view into tiles of colours and heights. The palette comes later, once every
-//! view has shown what it needs.
+//! Cuts one rendered view into tiles of colours and heights. The palette comes later.
 
-use super::masks::{self, MaskIndex};
-use super::relief::{Shape, Shapes};
+use super::masks::MaskIndex;
+use super::relief::{Shape, Shapes, TOLERANCE, height};
 use crate::render::{self, Cycle, Layer, Pixel};
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::map::format::{
-    Bucket, LiveTile, MAX_HEIGHT, Mask, Tile, TileRow, Variant, ViewHeader,
-};
+use dimetric::map::format::{LiveTile, TileRow, ViewHeader};
 use dimetric::space::{Projection, ViewPos};
-use std::collections::HashSet;
 
 /// Set in a pixel of a [`ColourTile`] that shows something.
 pub(super) const OPAQUE: u16 = 1 << 15;
 /// The most combinations of switch states that one tile may have.
 const MAX_LOOKS: usize = 1024;
-/// Heights closer than this are equal, whatever the rasteriser's rounding.
-const TOLERANCE: f32 = 1e-3;
 
 /// RGB555 with [`OPAQUE`], or 0.
 pub(super) type ColourTile = [u16; 64];
@@ -34,14 +28,12 @@ pub(super) struct Capture {
     pub tiles: Vec<ColourTile>,
     pub relief: Vec<Shape>,
     pub shapes: Shapes,
+    /// The greatest height, in any state of the switches.
+    pub top: u16,
+    /// Empty, unless the view is to be exact.
     pub masks: MaskIndex,
     pub live_tiles: Vec<LiveTile>,
     pub variants: Vec<(ColourTile, Shape)>,
-}
-
-/// A pixel's height as the relief holds it: halves go up.
-pub(super) fn height(pixel: &Pixel) -> u16 {
-    ((pixel.z + (0.5 + TOLERANCE)) as u16).min(MAX_HEIGHT as u16)
 }
 
 impl Capture {
@@ -62,7 +54,8 @@ impl Capture {
             tiles: Vec::new(),
             relief: Vec::new(),
             shapes: Shapes::default(),
-            masks: masks::index(scene, projection, view),
+            top: 0,
+            masks: MaskIndex::default(),
             live_tiles: Vec::new(),
             variants: Vec::new(),
         };
@@ -117,6 +110,8 @@ impl Capture {
             depends |= LiveTile::CLOCK;
         }
         let heights = |seen: &Seen| seen.map(|pixel| pixel.map_or(0, height));
+        let tops = looks.iter().flatten().flatten().map(|pixel| height(pixel));
+        self.top = tops.fold(self.top, u16::max);
         let shape = self.shapes.add(&heights(&looks[0]));
         if depends == 0 {
             self.relief.push(shape);
@@ -156,23 +151,30 @@ impl Capture {
         Ok(first)
     }
 
-    /// The bytes of its picture, not deduplicated.
-    pub fn picture_bytes(&self) -> usize {
-        self.tiles.len() * size_of::<Tile>()
+    /// Its header, with no arrays yet.
+    pub fn header(&self) -> ViewHeader {
+        ViewHeader {
+            projection: self.projection.coefficients(),
+            origin: [self.origin.x as i16, self.origin.y as i16],
+            columns: self.columns as u16,
+            rows: self.rows as u16,
+            top: self.top.into(),
+            ..ViewHeader::default()
+        }
     }
 
-    /// The bytes that it takes in a map with a turn, but for the patterns that views share.
-    pub fn own_bytes(&self) -> usize {
-        let looks: HashSet<&ColourTile> = self.variants.iter().map(|(tile, _)| tile).collect();
-        size_of::<ViewHeader>()
-            + self.picture_bytes()
-            + self.rows * size_of::<TileRow>()
-            + self.relief.len() * size_of::<u32>()
-            + self.masks.buckets.len() * size_of::<Bucket>()
-            + self.masks.masks.len() * size_of::<Mask>()
-            + self.live_tiles.len() * size_of::<LiveTile>()
-            + self.variants.len() * size_of::<Variant>()
-            + looks.len() * size_of::<Tile>()
+    /// The shape of each of [`Self::tiles`].
+    pub fn tile_shapes(&self) -> impl Iterator<Item = Shape> {
+        let rows = self.tile_rows.iter().zip(self.relief.chunks(self.columns.max(1)));
+        rows.flat_map(|(row, shapes)| &shapes[row.first.into()..][..row.count.into()])
+            .copied()
+    }
+
+    /// For each live tile, its variants.
+    pub fn looks(&self) -> impl Iterator<Item = &[(ColourTile, Shape)]> {
+        let starts = self.live_tiles.iter().map(|tile| tile.first as usize);
+        let ends = starts.clone().skip(1).chain([self.variants.len()]);
+        starts.zip(ends).map(|(start, end)| &self.variants[start..end])
     }
 }
 

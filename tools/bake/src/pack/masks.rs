@@ -1,6 +1,6 @@
 //! Builds a view's mask index: for each 32×32 px square, a mask for each piece seen in it.
 
-use super::capture::height;
+use super::relief::height;
 use crate::geometry::Camera;
 use crate::render::{self, Picture};
 use crate::scene::{Piece, Scene};
@@ -8,6 +8,7 @@ use dimetric::map::format::{BUCKET_SIZE, Bucket, Mask};
 use dimetric::space::{Projection, ViewPos};
 use glam::{DVec2, DVec3};
 
+#[derive(Default)]
 pub(super) struct MaskIndex {
     pub buckets: Vec<Bucket>,
     pub masks: Vec<Mask>,
@@ -24,10 +25,7 @@ struct Sighting {
 
 pub(super) fn index(scene: &Scene, projection: Projection, view: &render::View) -> MaskIndex {
     let (fixed, camera) = (&view.picture, Camera::new(projection));
-    let mut index = MaskIndex {
-        buckets: Vec::new(),
-        masks: Vec::new(),
-    };
+    let mut index = MaskIndex::default();
     let mut sightings = Vec::new();
     for top in (0..fixed.height as i32).step_by(BUCKET_SIZE as usize) {
         for left in (0..fixed.width as i32).step_by(BUCKET_SIZE as usize) {

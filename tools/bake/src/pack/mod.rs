@@ -1,17 +1,25 @@
 //! Packs a [`Scene`] into a `.dmap`. The same scene gives the same bytes, on any number of threads.
 //!
 //! ```text
-//! turn → render → capture (relief, masks), a view to a thread → palette → views, tables → blob
+//! docks → render → capture (relief, masks) → palette → exact tiles ───────────┐
+//! some views between docks → render → capture → learn a codebook and envelopes ├→ views → blob
+//! each view between docks → render → capture → pack ───────────────────────────┘
 //! ```
 
+mod angles;
+mod between;
 mod blocks;
 mod capture;
+mod cluster;
+mod codebook;
+mod envelope;
+mod exact;
 mod masks;
 mod obstacles;
 mod palette;
 mod relief;
 mod tables;
-mod turn;
+mod tile_set;
 mod views;
 
 use crate::blob::Blob;
@@ -19,19 +27,24 @@ use crate::progress::{Progress, Stage};
 use crate::render::Style;
 use crate::report::{CARTRIDGE, Size};
 use crate::scene::{CELL, MAX_CELLS, Scene};
+use crate::turn::{FEWEST_STEPS, Turn, TurnChoice, TurnQuality};
 use crate::{Error, Options, Result};
+use angles::Angles;
 use capture::Capture;
-use dimetric::map::format::{Header, LiveTile, PALETTE_LEN, SKY_LEN};
+use dimetric::map::format::{Header, LiveTile, MAX_TURN_STEPS, PALETTE_LEN, Packing, SKY_LEN};
+use dimetric::space::Dock;
 use palette::Palette;
-use turn::Turn;
+
+/// Half a cartridge.
+const DEFAULT_BUDGET: usize = CARTRIDGE / 2;
 
 /// The bytes of the header that the checksum does not cover.
 pub(crate) const UNCHECKED: usize = std::mem::offset_of!(Header, checksum) + size_of::<u32>();
 
-/// The bytes of ROM that a scene may take before its turn loses steps.
+/// The bytes of ROM that a scene may take before its turn is lowered.
 pub(crate) fn budget(scene: &Scene) -> usize {
     let chosen = scene.rom_budget.map(|bytes| bytes.min(CARTRIDGE as u64));
-    chosen.map_or(turn::DEFAULT_BUDGET, |bytes| bytes as usize)
+    chosen.map_or(DEFAULT_BUDGET, |bytes| bytes as usize)
 }
 
 pub(crate) fn pack(
@@ -41,48 +54,41 @@ pub(crate) fn pack(
     warnings: &mut Vec<String>,
 ) -> Result<Blob> {
     check_reach(scene)?;
-    progress(Stage::Terrain);
-    let stem = scene.source.file_stem().unwrap_or_default();
-    let mut tables = Blob::with_header::<Header>();
-    let header = tables::write(scene, &stem.to_string_lossy(), &mut tables)?;
+    let choice = options.turn.or(scene.turn);
+    check_choice(scene, choice, warnings)?;
+    let packer = MapPacker::new(scene, options.white, choice.only_dock, progress)?;
+    let (budget, wanted) = (budget(scene), choice.best());
 
-    let budget = budget(scene);
-    let style = if options.white {
-        Style::White
-    } else {
-        Style::Lit
-    };
-    let mut turn = Turn::new(scene, style, progress)?;
-    let chosen = options.turn_steps.or(scene.turn_steps);
-    let mut steps = match chosen {
-        Some(steps) => turn.chosen_steps(steps, warnings)?,
-        None => turn.affordable_steps(budget.saturating_sub(tables.bytes().len()))?,
-    };
+    // The docks alone give the price of all but the turn, which can then be estimated.
+    let docks = packer.pack(Turn::FADE)?;
+    let fixed = docks.0.bytes().len();
+    let estimate = |turn: Turn| fixed + turn.estimate(packer.tiles, fixed);
+    let mut turn = wanted;
     let (blob, palette) = loop {
-        let views = turn.views(steps)?;
-        progress(Stage::Packing);
-        let (blob, palette) = finish(scene, views, header, tables.clone())?;
-        if chosen.is_some() || steps == 1 || blob.bytes().len() <= budget {
-            break (blob, palette);
+        if turn == Turn::FADE {
+            break docks;
         }
-        // The estimate fell short.
-        steps = turn::playable(steps - 1);
+        // An estimate is not good enough to refuse a turn by, unless it is far out.
+        let lowered = choice.lowered(turn);
+        let limit = if lowered.is_some() { budget + budget / 16 } else { 2 * CARTRIDGE };
+        if estimate(turn) <= limit {
+            let packed = packer.pack(turn)?;
+            if packed.0.bytes().len() <= budget || lowered.is_none() {
+                break packed;
+            }
+        }
+        turn = lowered.ok_or_else(|| too_large(scene, turn, "would take about", estimate(turn)))?;
     };
 
     let size = blob.bytes().len();
     if size > CARTRIDGE {
-        let cause = format!(
-            "the map takes {}; a cartridge holds {}",
-            Size(size),
-            Size(CARTRIDGE)
-        );
-        return Err(Error::new(&scene.source, cause).with_help(match steps {
-            1 => "split the map, or let its textures repeat more",
-            _ => "choose fewer steps for its turn, or 0 for a fade",
-        }));
+        return Err(too_large(scene, turn, "takes", size));
     }
     warnings.extend(palette.warning);
-    warnings.extend(turn::lowered(steps, budget).filter(|_| chosen.is_none()));
+    if turn != wanted {
+        let (shortfall, budget) = (turn.shortfall(wanted), Size(budget));
+        warnings.push(format!("{shortfall}, to fit the map's ROM budget of {budget}"));
+    }
     if size > budget {
         let (size, budget) = (Size(size), Size(budget));
         warnings.push(format!(
@@ -90,6 +96,33 @@ pub(crate) fn pack(
         ));
     }
     Ok(blob)
+}
+
+fn too_large(scene: &Scene, turn: Turn, takes: &str, size: usize) -> Error {
+    let (size, cartridge) = (Size(size), Size(CARTRIDGE));
+    let cause = format!("the map {takes} {size}; a cartridge holds {cartridge}");
+    Error::new(&scene.source, cause).with_help(match turn {
+        Turn::FADE => "split the map, or let its textures repeat more",
+        _ => "choose fewer steps or a lower quality for its turn, or 0 steps for a fade",
+    })
+}
+
+fn check_choice(scene: &Scene, choice: TurnChoice, warnings: &mut Vec<String>) -> Result<()> {
+    match choice.steps {
+        Some(steps) if steps > MAX_TURN_STEPS => {
+            let cause = format!("a quarter turn has 0 to {MAX_TURN_STEPS} steps, not {steps}");
+            return Err(Error::new(&scene.source, cause));
+        }
+        Some(steps @ FEWEST_STEPS..) if choice.only_dock.is_some() => warnings.push(format!(
+            "a map with only one dock does not turn, so its {steps} steps are not baked"
+        )),
+        Some(steps @ 2..FEWEST_STEPS) => warnings.push(format!(
+            "a turn needs {FEWEST_STEPS} steps a quarter; with {steps} the view fades from dock \
+             to dock"
+        )),
+        _ => {}
+    }
+    Ok(())
 }
 
 /// Scenery far off the map would need a picture too large to hold.
@@ -106,28 +139,86 @@ fn check_reach(scene: &Scene) -> Result<()> {
     Ok(())
 }
 
-/// Adds the palette and the views to the tables, and seals the blob.
-fn finish(
-    scene: &Scene,
-    views: &[Capture],
-    mut header: Header,
-    mut blob: Blob,
-) -> Result<(Blob, Palette)> {
-    let palette = Palette::new(views);
-    let mut entries = vec![tables::sky_at(scene, SKY_LEN / 2).0];
-    entries.extend(palette.colours.iter().map(|colour| colour.0));
-    entries.resize(PALETTE_LEN, 0);
-    header.palette = blob.push(&entries);
-    header.views = views::write(scene, views, &palette, &mut blob)?;
+/// The parts of a map that are the same whatever its turn.
+struct MapPacker<'a> {
+    scene: &'a Scene,
+    progress: Progress<'a>,
+    header: Header,
+    tables: Blob,
+    angles: Angles<'a>,
+    only_dock: Option<u8>,
+    docks: Vec<Capture>,
+    /// In a dock's view, on average.
+    tiles: usize,
+}
 
-    let mut live_tiles = views.iter().flat_map(|view| &view.live_tiles);
-    let is_animated = live_tiles.any(|tile| tile.depends & LiveTile::CLOCK != 0);
-    header.phases = if is_animated { scene.clock.phases } else { 1 };
-    header.phase_ticks = scene.clock.ticks.max(1);
-    header.turn_steps = (views.len() / 4) as u8;
-    header.length = blob.bytes().len() as u32;
-    blob.set(&header);
-    header.checksum = crc32fast::hash(&blob.bytes()[UNCHECKED..]);
-    blob.set(&header);
-    Ok((blob, palette))
+impl<'a> MapPacker<'a> {
+    fn new(
+        scene: &'a Scene,
+        white: bool,
+        only_dock: Option<u8>,
+        progress: Progress<'a>,
+    ) -> Result<Self> {
+        progress(Stage::Terrain);
+        let stem = scene.source.file_stem().unwrap_or_default();
+        let mut tables = Blob::with_header::<Header>();
+        tables.push(&[Packing::default()]);
+        let header = tables::write(scene, &stem.to_string_lossy(), &mut tables)?;
+        let style = if white { Style::White } else { Style::Lit };
+        let angles = Angles::new(scene, style, progress);
+        let docks = match only_dock {
+            Some(dock) => angles.docks(&[Dock::new(dock)])?,
+            None => angles.docks(&Dock::ALL)?,
+        };
+        Ok(Self {
+            scene,
+            progress,
+            header,
+            tables,
+            angles,
+            only_dock,
+            tiles: docks.iter().map(|dock| dock.tiles.len()).sum::<usize>() / docks.len(),
+            docks,
+        })
+    }
+
+    /// Adds the palette and the views to the tables, and seals the blob.
+    fn pack(&self, turn: Turn) -> Result<(Blob, Palette)> {
+        let (scene, mut header, mut blob) = (self.scene, self.header, self.tables.clone());
+        let is_exact_turn = turn.quality == TurnQuality::Exact && turn != Turn::FADE;
+        let all = is_exact_turn.then(|| self.angles.exact(turn.steps));
+        let all = all.transpose()?;
+        let exact = all.as_deref().unwrap_or(&self.docks);
+
+        let palette = Palette::new(exact);
+        let mut colours = vec![tables::sky_at(scene, SKY_LEN / 2)];
+        colours.extend(&palette.colours);
+        colours.resize(PALETTE_LEN, Default::default());
+        header.palette = blob.push(&Vec::from_iter(colours.iter().map(|colour| colour.0)));
+        let between = turn.recipe(self.tiles).map(|recipe| {
+            (self.angles).packed(turn.steps, self.tiles, &recipe, &palette, &colours)
+        });
+        let between = between.transpose()?;
+
+        (self.progress)(Stage::Packing);
+        let (mut views, mut packing) = views::write(scene, exact, between, &palette, &mut blob)?;
+        if self.only_dock.is_some() {
+            views = views.repeat(4);
+        }
+        header.views = blob.push(&views);
+        packing.only_dock = self.only_dock.map_or(0, |dock| dock + 1);
+        packing.quality = turn.quality as u8;
+
+        let mut live_tiles = self.docks.iter().flat_map(|view| &view.live_tiles);
+        let is_animated = live_tiles.any(|tile| tile.depends & LiveTile::CLOCK != 0);
+        header.phases = if is_animated { scene.clock.phases } else { 1 };
+        header.phase_ticks = scene.clock.ticks.max(1);
+        header.turn_steps = turn.steps;
+        header.length = blob.bytes().len() as u32;
+        blob.set(0, &header);
+        blob.set(size_of::<Header>(), &packing);
+        header.checksum = crc32fast::hash(&blob.bytes()[UNCHECKED..]);
+        blob.set(0, &header);
+        Ok((blob, palette))
+    }
 }

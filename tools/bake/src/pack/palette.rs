@@ -1,4 +1,5 @@
-//! One palette for all of a map's views: exact if the colours fit, else the nearest that do.
+//! One palette for all of a map's views: exact if the colours fit, else the nearest that do. It is
+//! chosen for the exact views; a colour that only a packed view has takes the nearest entry.
 //!
 //! A reduction splits the colours, along the cut that removes most error, until there are as many
 //! groups as entries, then lets the entries settle as k-means does.
@@ -6,6 +7,7 @@
 use super::capture::{Capture, ColourTile, OPAQUE};
 use crate::scene::{Color, MAX_COLORS};
 use dimetric::map::format::Tile;
+use rayon::prelude::*;
 
 const ALL_COLOURS: usize = 1 << 15;
 const SETTLING_ROUNDS: usize = 6;
@@ -40,11 +42,12 @@ impl Palette {
             _ => reduce(&uses),
         };
 
-        let mut entries = vec![0; 2 * ALL_COLOURS];
+        let entry_of = |colour: u16| nearest(&colours, Color(colour)) as u8 + 1;
+        let mut entries = vec![0; ALL_COLOURS];
+        entries.par_extend((0..OPAQUE).into_par_iter().map(entry_of));
         let (mut changed, mut furthest) = (0, 0);
         for &(colour, count) in &uses {
-            let entry = nearest(&colours, colour);
-            entries[usize::from(colour.0 | OPAQUE)] = entry as u8 + 1;
+            let entry = usize::from(entries[usize::from(colour.0 | OPAQUE)]) - 1;
             changed += count * u64::from(colours[entry] != colour);
             let channels = colour.channels().into_iter().zip(colours[entry].channels());
             furthest = channels.fold(furthest, |most, (a, b)| most.max(a.abs_diff(b)));

@@ -1,10 +1,30 @@
 //! The heights of tiles as a base and a pattern, and the pools in which views share patterns.
 
-use dimetric::map::format::{Pattern, Relief};
+use crate::render::Pixel;
+use dimetric::map::format::{MAX_HEIGHT, Pattern, Relief};
 use indexmap::{IndexMap, IndexSet};
 
 /// The patterns that a [`Relief`]'s index reaches.
 pub(super) const MAX_PATTERNS: usize = 1 << 16;
+
+/// Heights closer than this are equal, whatever the rasteriser's rounding.
+pub(super) const TOLERANCE: f32 = 1e-3;
+
+/// A pixel's height as the relief holds it: halves go up.
+pub(super) fn height(pixel: &Pixel) -> u16 {
+    ((pixel.z + (0.5 + TOLERANCE)) as u16).min(MAX_HEIGHT as u16)
+}
+
+/// A tile's heights, row by row.
+pub(super) type Heights = [u16; 64];
+
+/// Heights that are no more than a pattern's range above `base`.
+pub(super) fn pattern_of(heights: &Heights, base: u16) -> Pattern {
+    std::array::from_fn(|word| {
+        let first = word / 2 * 8 + word % 2;
+        u32::from_le_bytes([0, 2, 4, 6].map(|x| (heights[first + x] - base) as u8))
+    })
+}
 
 /// A tile's heights, before its pattern has a place in a pool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +60,7 @@ type Form = Box<[Pattern]>;
 pub(super) struct Shapes(IndexSet<Form>);
 
 impl Shapes {
-    pub fn add(&mut self, heights: &[u16; 64]) -> Shape {
+    pub fn add(&mut self, heights: &Heights) -> Shape {
         let base = heights.iter().fold(u16::MAX, |least, &z| least.min(z));
         let range = heights.iter().fold(0, |most, &z| most.max(z)) - base;
         let form = if range == 0 {
@@ -48,10 +68,7 @@ impl Shapes {
         } else if u32::from(range) > Relief::MAX_RANGE {
             self.number(&bytemuck::cast::<_, [Pattern; 2]>(*heights))
         } else {
-            self.number(&[std::array::from_fn(|word| {
-                let first = word / 2 * 8 + word % 2;
-                u32::from_le_bytes([0, 2, 4, 6].map(|x| (heights[first + x] - base) as u8))
-            })])
+            self.number(&[pattern_of(heights, base)])
         };
         Shape::Uneven { base, range, form }
     }
@@ -65,10 +82,19 @@ impl Shapes {
         self.0.iter().map(|form| form.len()).sum()
     }
 
-    /// The bytes of the patterns that some views need between them.
-    pub fn shared_bytes<'a>(views: impl Iterator<Item = &'a Self>) -> usize {
-        let forms: IndexSet<&Form> = views.flat_map(|shapes| &shapes.0).collect();
-        forms.iter().map(|form| size_of_val(&***form)).sum()
+    /// What [`Self::add`] was given; `None` for a live tile.
+    pub fn heights(&self, shape: Shape) -> Option<Heights> {
+        match shape {
+            Shape::Flat(height) => Some([height; 64]),
+            Shape::Uneven { base, form, .. } => Some(match *self.0[form as usize] {
+                [upper, lower] => bytemuck::cast([upper, lower]),
+                ref one => std::array::from_fn(|n| {
+                    let word = one[0][n / 8 * 2 + n % 2];
+                    base + u16::from(word.to_le_bytes()[n % 8 / 2])
+                }),
+            }),
+            Shape::Live(_) => None,
+        }
     }
 }
 

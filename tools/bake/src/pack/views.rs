@@ -1,76 +1,139 @@
-//! Writes the captured views into the blob.
+//! Writes the views into the blob.
 
+use super::between::{Look, PackedView, Packer};
 use super::capture::Capture;
+use super::exact::{ExactTiles, Run};
 use super::palette::Palette;
-use super::relief::{MAX_PATTERNS, Pool, Shape};
+use super::relief::{MAX_PATTERNS, Pool};
+use super::tile_set;
 use crate::blob::Blob;
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::map::format::{Relief, Span, Tile, Variant, ViewHeader};
-use indexmap::IndexSet;
+use dimetric::map::format::{Packing, Relief, Span, TileNumber, TileRow, Variant, ViewHeader};
 
-/// Returns the span of the views' headers.
+/// Where a tile is. The exact ones have no number until all of them are known.
+#[derive(Clone, Copy)]
+enum Place {
+    Packed(usize),
+    Exact(Run),
+}
+
+/// A view that is in the blob, but for what names its tiles.
+struct Draft {
+    header: ViewHeader,
+    tile_rows: Vec<(TileRow, Place)>,
+    variants: Vec<(Place, Relief)>,
+}
+
+/// Writes the `exact` views, and any that are packed `between` those. Returns their headers, in
+/// the order of a turn, and what they share.
 pub(super) fn write(
     scene: &Scene,
-    views: &[Capture],
+    exact: &[Capture],
+    between: Option<(Packer, Vec<PackedView>)>,
     palette: &Palette,
     blob: &mut Blob,
-) -> Result<Span> {
-    let (patterns, places) = write_patterns(scene, views, blob)?;
-    // A turn copies whole rows by DMA, so only a map without one can look its tiles up.
-    let is_deduplicated = views.len() == 4;
-    let mut shared = IndexSet::<Tile>::new();
+) -> Result<(Vec<ViewHeader>, Packing)> {
+    let (mut tiles, mut packing, mut sets) = (ExactTiles::default(), Packing::default(), Vec::new());
+    let (patterns, places) = write_patterns(scene, exact, blob)?;
+    let exact = Vec::from_iter((exact.iter().zip(patterns).zip(places)).map(
+        |((view, patterns), places)| exact_draft(view, patterns, &places, palette, &mut tiles, blob),
+    ));
+
+    let mut packed = Vec::new();
+    if let Some((Packer { codebook, envelopes }, views)) = between {
+        let patterns = blob.push(&envelopes.patterns());
+        let (mut entries, mut heights) = (Vec::new(), Vec::<u16>::new());
+        for view in views {
+            packed.push(packed_draft(&view, entries.len(), patterns, &mut tiles, blob));
+            entries.extend(view.entries);
+            heights.extend(view.heights);
+        }
+        sets.push(tile_set::write(&entries, &codebook.quads, &codebook.words(), blob));
+        envelopes.write(&heights, &mut packing, blob);
+    }
+
+    let places = tiles.write(&mut sets, blob);
+    packing.tile_sets = blob.push(&sets);
+    let number = |place| match place {
+        Place::Packed(index) => TileNumber::new(0, index).0,
+        Place::Exact(run) => places.of(run).0,
+    };
+    let (per_dock, mut packed) = (packed.len() / exact.len(), packed.into_iter());
     let mut headers = Vec::new();
-    for ((view, patterns), places) in views.iter().zip(patterns).zip(places) {
-        let grid = view.tiles.iter().map(|tile| palette.apply(tile));
-        let looks = view.variants.iter().map(|(tile, _)| palette.apply(tile));
-        let (mut tiles, mut indices) = (Vec::new(), Vec::new());
-        let numbers: Vec<u32> = if is_deduplicated {
-            let mut number = |tile| shared.insert_full(tile).0 as u32;
-            indices.extend(grid.map(&mut number));
-            looks.map(number).collect()
-        } else {
-            tiles.extend(grid);
-            let mut extra = IndexSet::<Tile>::new();
-            let number = |tile| (tiles.len() + extra.insert_full(tile).0) as u32;
-            let numbers = looks.map(number).collect();
-            tiles.extend(extra);
-            numbers
-        };
-        let variants: Vec<Variant> = (numbers.into_iter().zip(&view.variants))
-            .map(|(tile, (_, shape))| Variant {
-                tile,
-                relief: shape.relief(&places),
-            })
-            .collect();
-        let relief: Vec<Relief> = view
-            .relief
-            .iter()
-            .map(|it| Shape::relief(*it, &places))
-            .collect();
-        let tops = view.masks.buckets.iter().map(|bucket| bucket.top());
-        headers.push(ViewHeader {
-            projection: view.projection.coefficients(),
-            origin: [view.origin.x as i16, view.origin.y as i16],
-            columns: view.columns as u16,
-            rows: view.rows as u16,
-            top: tops.max().unwrap_or(0) as u32,
-            tile_rows: blob.push(&view.tile_rows),
-            tile_indices: blob.push(&indices),
-            tiles: blob.push(&tiles),
+    for view in exact {
+        for draft in [view].into_iter().chain(packed.by_ref().take(per_dock)) {
+            let rows = draft.tile_rows.into_iter().map(|(row, place)| TileRow {
+                start: number(place),
+                ..row
+            });
+            let variants = draft.variants.into_iter().map(|(place, relief)| Variant {
+                tile: number(place),
+                relief,
+            });
+            headers.push(ViewHeader {
+                tile_rows: blob.push(&Vec::from_iter(rows)),
+                variants: blob.push(&Vec::from_iter(variants)),
+                ..draft.header
+            });
+        }
+    }
+    Ok((headers, packing))
+}
+
+/// `places` are where the view's forms are among its `patterns`.
+fn exact_draft(
+    view: &Capture,
+    patterns: Span,
+    places: &[u16],
+    palette: &Palette,
+    tiles: &mut ExactTiles,
+    blob: &mut Blob,
+) -> Draft {
+    let tile_rows = Vec::from_iter(view.tile_rows.iter().map(|&row| {
+        let stretch = &view.tiles[row.start as usize..][..row.count.into()];
+        let stretch = Vec::from_iter(stretch.iter().map(|tile| palette.apply(tile)));
+        (row, Place::Exact(tiles.add_row(&stretch)))
+    }));
+    let variants = (view.variants.iter())
+        .map(|(tile, shape)| (Place::Exact(tiles.add(palette.apply(tile))), shape.relief(places)));
+    let relief = Vec::from_iter(view.relief.iter().map(|shape| shape.relief(places)));
+    Draft {
+        header: ViewHeader {
             relief: blob.push(&relief),
             patterns,
             buckets: blob.push(&view.masks.buckets),
             masks: blob.push(&view.masks.masks),
             live_tiles: blob.push(&view.live_tiles),
-            variants: blob.push(&variants),
-        });
+            ..view.header()
+        },
+        tile_rows,
+        variants: variants.collect(),
     }
-    if is_deduplicated {
-        let tiles = blob.push(&Vec::from_iter(shared));
-        headers.iter_mut().for_each(|header| header.tiles = tiles);
+}
+
+/// The view's entries will be in the first tile set, from `first` on.
+fn packed_draft(
+    view: &PackedView,
+    first: usize,
+    patterns: Span,
+    tiles: &mut ExactTiles,
+    blob: &mut Blob,
+) -> Draft {
+    let row = |&row: &TileRow| (row, Place::Packed(first + row.start as usize));
+    let variant = |(look, relief): &(Look, Relief)| match *look {
+        Look::Packed(index) => (Place::Packed(first + index), *relief),
+        Look::Exact(tile) => (Place::Exact(tiles.add(tile)), *relief),
+    };
+    Draft {
+        header: ViewHeader {
+            patterns,
+            live_tiles: blob.push(&view.live_tiles),
+            ..view.header
+        },
+        tile_rows: view.tile_rows.iter().map(row).collect(),
+        variants: view.variants.iter().map(variant).collect(),
     }
-    Ok(blob.push(&headers))
 }
 
 /// For each view, its patterns and where each of its forms is among them.
@@ -79,13 +142,13 @@ fn write_patterns(
     views: &[Capture],
     blob: &mut Blob,
 ) -> Result<(Vec<Span>, Vec<Vec<u16>>)> {
-    let steps = views.len() / 4;
+    let (docks, steps) = (views.len().min(4), views.len().div_ceil(4));
     let (mut spans, mut places) = (
         vec![Span::default(); views.len()],
         vec![Vec::new(); views.len()],
     );
     // Views a quarter turn apart see the same slopes, so they go into a pool together.
-    let in_order = (0..views.len()).map(|n| n % 4 * steps + n / 4);
+    let in_order = (0..views.len()).map(|n| n % docks * steps + n / docks);
     let mut waiting = in_order.peekable();
     while let Some(&first) = waiting.peek() {
         let (mut pool, mut members) = (Pool::default(), Vec::new());

@@ -10,6 +10,7 @@ mod walk;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::turn::TurnChoice;
 use dimetric::map::format;
 use dimetric::space::{Cell, ViewPos};
 pub(crate) use dimetric::terrain::{Ramp, Side};
@@ -79,8 +80,8 @@ pub struct Scene {
     pub step: u8,
     /// The backdrop's colours at the top and at the bottom of the screen.
     pub sky: [Color; 2],
-    /// Angles in a quarter turn, if the author chose them; 0 makes the turn a fade.
-    pub turn_steps: Option<u8>,
+    /// What the author has asked of the turn.
+    pub turn: TurnChoice,
     /// The most bytes of ROM that the map should take, if the author chose it.
     pub rom_budget: Option<u64>,
     /// The sun.
@@ -111,7 +112,7 @@ impl Scene {
                 Color::from_rgb8([0x58, 0x88, 0xd0]),
                 Color::from_rgb8([0xc8, 0xe0, 0xf0]),
             ],
-            turn_steps: None,
+            turn: TurnChoice::default(),
             rom_budget: None,
             light: Light::default(),
             painting: None,

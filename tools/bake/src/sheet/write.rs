@@ -106,7 +106,7 @@ impl Art {
             palettes: blob.push(&palettes),
             events: blob.texts(&store.events),
         };
-        blob.set(&header);
+        blob.set(0, &header);
         Ok(blob)
     }
 }

@@ -103,7 +103,7 @@ pub fn background() -> Vec<Row> {
         row(
             "scrolling 8 px diagonally, every tile unique",
             &frames(Script::Scroll, &[unique_map(56)]),
-            Some(20_000),
+            Some(36_000),
         ),
         row("12 walkers on 16×16 cells", &small, None),
         row(

@@ -27,6 +27,14 @@ roms *names:
 bench *args: _library
     @just _tool bench "$@"
 
+# Bake a cartridge of 60 maps, and visit each in mGBA; it takes about five minutes
+whole-game: _library
+    @just _tool whole-game
+
+# Time the baker, on generated hills or on the named maps
+bench-bake *maps:
+    @cargo bench --quiet --profile dev --package dimetric-bake --bench bake -- "$@"
+
 # Make the pictures in docs/images again, from mGBA and the host renderer
 pictures: _library
     @just _tool pictures

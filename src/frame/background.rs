@@ -181,7 +181,10 @@ impl Background {
             // live tiles, because the beam may be close behind.
             let (columns, count) = if self.kept_rows.contains(&screen_row) {
                 let count = min(self.kept_rows.end - screen_row, ROWS - slot_row);
-                (left + self.fresh_columns.start..left + self.fresh_columns.end, count)
+                (
+                    left + self.fresh_columns.start..left + self.fresh_columns.end,
+                    count,
+                )
             } else {
                 self.map_row(row, slot_row as usize, layout, writer.memory());
                 (left..left + COLUMNS, 1)

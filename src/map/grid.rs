@@ -95,7 +95,7 @@ impl PackedGrid {
             common: address(relief.common),
             starts: address(relief.starts),
             rare: address(relief.rare),
-            rare_count: relief.rare.len(),
+            rare_count: relief.rare.len() >> (relief.shape_bits / 16),
             shapes: address(relief.shapes),
             shape_count: relief.shapes.len(),
             shape_bits: relief.shape_bits,

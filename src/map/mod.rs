@@ -16,18 +16,19 @@ mod view;
 #[doc(hidden)]
 pub use mask::DiamondSide;
 pub use places::{Marker, Properties, Region, Value};
-pub(crate) use shot::Shot;
-#[doc(hidden)]
-pub use view::View;
 #[doc(hidden)]
 pub use scenery::Scenery;
+pub(crate) use shot::Shot;
 pub(crate) use tiles::{Band, TileWriter, VideoTiles};
+#[doc(hidden)]
+pub use view::View;
 
+use crate::space::Dock;
 use crate::terrain::TerrainSource;
 use crate::{Aligned, Error};
 use bytemuck::Pod;
-use format::{Header, MAX_SWITCHES, Packing, Place, Span, Switch, TileSet, ViewHeader};
-use crate::space::Dock;
+use format::{Header, MAX_SWITCHES, Packing, Place, Span, Switch, ViewHeader};
+use view::Shared;
 
 /// Why a blob is not a map that this engine can open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -208,9 +209,10 @@ impl<'a> Map<'a> {
     /// View `index` of the `4 × turn_steps`.
     #[doc(hidden)]
     pub fn view(&self, index: usize) -> Option<View<'a>> {
+        let shared = self.packing().and_then(|it| Shared::open(it, self.blob));
         View::open(
             self.array::<ViewHeader>(self.header().views).get(index)?,
-            self.packing(),
+            shared.as_ref(),
             self.blob,
         )
     }
@@ -336,10 +338,10 @@ impl<'a> Map<'a> {
                 .get::<Switch>(blob)
                 .is_some_and(|all| all.len() <= MAX_SWITCHES)
         );
+        let shared = packing.and_then(|packing| Shared::open(packing, blob));
         let is_sound = |packing: &Packing| {
             let opens = |set| tiles::Tiles::open(set, blob).is_some();
-            let sets = packing.tile_sets.get::<TileSet>(blob);
-            sets.is_some_and(|sets| sets.iter().all(opens))
+            shared.as_ref().is_some_and(|it| it.sets.iter().all(opens))
                 && (packing.only_dock == 0 || packing.only_dock <= 4 && header.turn_steps == 1)
         };
         if !packing.is_none_or(is_sound) {
@@ -356,7 +358,7 @@ impl<'a> Map<'a> {
         );
         match views
             .iter()
-            .position(|view| View::open(view, packing, blob).is_none())
+            .position(|view| View::open(view, shared.as_ref(), blob).is_none())
         {
             Some(index) => Err(MapError::Damaged {
                 part: "view",

@@ -21,6 +21,8 @@ pub struct Packing {
     pub quality: u8,
     /// How many of the low bits of a rare height count in `shapes`.
     pub shape_bits: u16,
+    /// How much smaller the map would be with only its docks. Only the tools read it.
+    pub turn_bytes: u32,
     /// [`TileSet`]s.
     pub tile_sets: Span,
     /// A byte for each tile of the packed views, by [`TileNumber::index`]: its place in
@@ -31,7 +33,7 @@ pub struct Packing {
     pub common_heights: Span,
     /// A `u32` for each group of 32 tiles: where its `rare_heights` start.
     pub height_starts: Span,
-    /// `u16`s: a height to add to a shape, above the shape's number.
+    /// A height to add to a shape, above the shape's number: `u16`s, or `u32`s if `shape_bits` is 16.
     pub rare_heights: Span,
     /// `Relief`s whose lowest height is 0. A live one stands for the live tile in that place.
     pub shapes: Span,
@@ -106,7 +108,10 @@ impl TileSet {
     /// by ten bits, it has the low six bits of the lower two. The byte has their top four.
     pub fn short_quad(word: u32, byte: u8) -> Quad {
         let tops = u32::from(byte & 15) << 8 | u32::from(byte >> 4) << 24;
-        bytemuck::cast([word & 0x0FFC_0FFC, word.rotate_right(10) & 0x00FC_00FC | tops])
+        bytemuck::cast([
+            word & 0x0FFC_0FFC,
+            word.rotate_right(10) & 0x00FC_00FC | tops,
+        ])
     }
 }
 

@@ -65,4 +65,3 @@ impl Scenery {
         variant
     }
 }
-

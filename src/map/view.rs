@@ -1,14 +1,29 @@
 //! One camera angle of a map, with its arrays found and checked.
 
 use super::format::{
-    Bucket, LiveTile, Mask, Packing, Pattern, Relief, TileRow, Variant, ViewHeader,
+    Bucket, LiveTile, Mask, Packing, Pattern, Relief, TileRow, TileSet, Variant, ViewHeader,
 };
 #[cfg(gba)]
 use super::grid::{Grid, PackedGrid};
 use super::heights::PackedRelief;
-use super::tiles::Picture;
 use super::scenery::Scenery;
+use super::tiles::Picture;
 use crate::space::{Projection, ViewPos};
+
+/// The arrays that all views of a map share, from version 2.
+pub(super) struct Shared<'a> {
+    pub sets: &'a [TileSet],
+    relief: PackedRelief<'a>,
+}
+
+impl<'a> Shared<'a> {
+    pub fn open(packing: &Packing, blob: &'a [u8]) -> Option<Self> {
+        Some(Self {
+            sets: packing.tile_sets.get(blob)?,
+            relief: PackedRelief::open(packing, blob)?,
+        })
+    }
+}
 
 /// The picture, relief and masks for one camera angle.
 ///
@@ -36,10 +51,12 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// A map of version 1 has no `packing`.
+    /// A map of version 1 has no `shared` arrays. This is inlined so that a caller who only checks a
+    /// view does not pay for building it.
+    #[inline(always)]
     pub(super) fn open(
         header: &ViewHeader,
-        packing: Option<&Packing>,
+        shared: Option<&Shared<'a>>,
         blob: &'a [u8],
     ) -> Option<Self> {
         let [a, b] = header.projection;
@@ -48,20 +65,14 @@ impl<'a> View<'a> {
         let (buckets, masks): (&[Bucket], &[Mask]) =
             (header.buckets.get(blob)?, header.masks.get(blob)?);
         let tile_rows: &[TileRow] = header.tile_rows.get(blob)?;
-        let picture = match packing {
-            Some(packing) => Picture::Packed {
-                sets: packing.tile_sets.get(blob)?,
-                blob,
-            },
+        let picture = match shared {
+            Some(&Shared { sets, .. }) => Picture::Packed { sets, blob },
             None => Picture::Plain {
                 indices: header.tile_indices.get(blob)?,
                 tiles: header.tiles.get(blob)?,
             },
         };
-        let packed = match packing.filter(|_| relief.is_empty()) {
-            Some(packing) => Some(PackedRelief::open(packing, blob)?),
-            None => None,
-        };
+        let packed = shared.filter(|_| relief.is_empty()).map(|it| it.relief);
         // The tiles that have a word in `relief`, and a square in `buckets`.
         let [columns, rows] = match packed {
             Some(_) => [0; 2],
@@ -69,7 +80,15 @@ impl<'a> View<'a> {
         };
         let view = Self {
             #[cfg(gba)]
-            grid: Grid::new(header, [columns, rows], relief, patterns, buckets, masks, packed.as_ref().map(|it| PackedGrid::new(tile_rows, it))),
+            grid: Grid::new(
+                header,
+                [columns, rows],
+                relief,
+                patterns,
+                buckets,
+                masks,
+                packed.as_ref().map(|it| PackedGrid::new(tile_rows, it)),
+            ),
             projection: Projection { a, b },
             origin: ViewPos::new(header.origin[0].into(), header.origin[1].into()),
             columns: header.columns.into(),
@@ -176,7 +195,9 @@ impl<'a> View<'a> {
 
     fn live_tile_at(&self, column: i32, row: i32) -> Option<usize> {
         let place = |live: &LiveTile| (i32::from(live.row), i32::from(live.column));
-        self.live_tiles.binary_search_by_key(&(row, column), place).ok()
+        self.live_tiles
+            .binary_search_by_key(&(row, column), place)
+            .ok()
     }
 
     /// The masks listed for the square of the index that holds `pixel`, and that square's corner.

@@ -18,6 +18,7 @@ core::arch::global_asm!(
     NUMBERS = const offset_of!(Grid, packed.numbers),
     COMMON = const offset_of!(Grid, packed.common),
     STARTS = const offset_of!(Grid, packed.starts),
+    SHAPE_BITS = const offset_of!(Grid, packed.shape_bits),
     COMMON_HEIGHTS = const Packing::COMMON_HEIGHTS,
     LIVE = const Relief::LIVE,
 );

@@ -49,7 +49,8 @@ impl Card {
         again: bool,
     ) -> bool {
         let last_time = view.masks.get(found.index as usize).filter(|_| again);
-        view.is_packed() || last_time.is_some_and(|mask| self.is_behind(mask, *found))
+        view.is_packed()
+            || last_time.is_some_and(|mask| self.is_behind(mask, *found))
             || self.any_mask(view, |mask, place| {
                 *found = place;
                 self.is_behind(mask, place)

@@ -117,13 +117,18 @@ dimetric_trace_packed:
     ldr     r9, [r3, r9, lsl #2]
     add     r9, r9, r11
     cmp     r9, r5
-    addlo   r9, r4, r9, lsl #1
-    ldrhlo  r9, [r9]
-    ldmia   r2, {{r3-r5}}                 @ the shapes, their number and their bits
+    bhs     .Lpacked_rare_read
+    ldr     r5, [r1, #{SHAPE_BITS}]
+    cmp     r5, #16
+    ldreq   r9, [r4, r9, lsl #2]
+    addne   r9, r4, r9, lsl #1
+    ldrhne  r9, [r9]
+    ldmia   r2, {{r3, r4}}                @ the shapes and their number
     mov     r11, r9, lsr r5
     sub     r9, r9, r11, lsl r5
-    cmplo   r9, r4
+    cmp     r9, r4
     ldrlo   r9, [r3, r9, lsl #2]
+.Lpacked_rare_read:                     @ the carry is set if it could not be
     pop     {{r2-r5}}
     add     r11, r11, r9
     and     r9, r9, #0xFC00

@@ -148,7 +148,10 @@ impl Stage {
     /// equally long, and so is a dock between two turns.
     fn step_turn(&mut self, turn: Turn, step: u8) {
         // A view is held for `TURN_TICKS / steps`, rounded down; this spares the console a division.
-        let held = self.clock.wrapping_sub(self.turning.stepped_at).min(TURN_TICKS);
+        let held = self
+            .clock
+            .wrapping_sub(self.turning.stepped_at)
+            .min(TURN_TICKS);
         if held < SHORTEST_HOLD || (held + 1) * u32::from(self.steps) <= TURN_TICKS {
             return;
         }

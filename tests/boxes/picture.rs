@@ -30,7 +30,7 @@ const SCENERY: [Block; 5] = [
 
 fn yard() -> Stage {
     let mut text = format!(
-        "turn_steps = 4\nstep = 8\n[grid]\nmaterial = '#808080'\nheights = '''\n{}'''\n",
+        "turn_steps = 4\nturn_quality = 'exact'\nstep = 8\n[grid]\nmaterial = '#808080'\nheights = '''\n{}'''\n",
         "1 1 1 1 1 1\n".repeat(6)
     );
     for (number, (min, size)) in SCENERY.iter().enumerate().skip(1) {

@@ -4,6 +4,7 @@
 mod support;
 
 mod hard_scenes;
+mod packed;
 mod rays;
 mod trial;
 

@@ -5,9 +5,9 @@ use dimetric::Map;
 use dimetric::map::{Scenery, View};
 use dimetric::occlusion::{Card, Coverage, Stencil};
 use dimetric::space::{Fx, WorldPos};
-use dimetric_bake::Options;
 use dimetric_bake::internal::scene::{DVec2, DVec3, Floor, Scene};
 use dimetric_bake::internal::{bake_scene, import};
+use dimetric_bake::{Options, TurnQuality};
 
 /// How far the footprint reaches from the foot, in world units.
 const RADIUS: f64 = 6.0;
@@ -19,10 +19,15 @@ pub struct World {
 }
 
 impl World {
-    /// `path` is from the project's root.
+    /// With an exact turn. `path` is from the project's root.
     pub fn bake(path: &str, turn_steps: u8) -> Self {
+        let options = Options::default().turn_steps(turn_steps);
+        Self::bake_with(path, &options.turn_quality(TurnQuality::Exact))
+    }
+
+    pub fn bake_with(path: &str, options: &Options) -> Self {
         let scene = import::load(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-        let map = bake_scene(&scene, &Options::default().turn_steps(turn_steps));
+        let map = bake_scene(&scene, options);
         Self {
             map: map.unwrap().leak(),
             scene,
@@ -113,6 +118,8 @@ pub struct Tally {
     pub hidden: usize,
     /// Pixels on which the engine and a borderline ray disagree.
     pub differing: usize,
+    /// Pixels that a packed view hides and the rays do not.
+    pub wrongly_hidden: usize,
 }
 
 impl Tally {
@@ -172,7 +179,9 @@ impl Trial<'_> {
                 "stage 1 missed an occluder in {}",
                 describe()
             );
-            if is_hidden != is_removed {
+            if is_removed && !is_hidden && self.view.is_packed() {
+                tally.wrongly_hidden += 1;
+            } else if is_hidden != is_removed {
                 let is_borderline = hit.is_some_and(|z| (z - threshold).abs() <= 0.5);
                 assert!(
                     is_borderline || self.rays.grazes(x, y, threshold),

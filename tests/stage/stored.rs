@@ -2,13 +2,17 @@
 //! add a fixture for a new version, and change neither the old ones nor what is expected of them.
 
 use super::{RED, Set, count, support};
+use dimetric::Map;
 use dimetric::map::Value;
-use dimetric::space::{Cell, Dock, Turn, WorldPos};
+use dimetric::space::{Cell, Dock, Turn, ViewPos, WorldPos};
 use dimetric::terrain::{Ramp, Side};
-use dimetric::{Event, Map};
 
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.dmap");
 const VERSION_1_DOCKS: &[u8] = include_bytes!("../fixtures/version-1-docks.dmap");
+const VERSION_2: &[u8] = include_bytes!("../fixtures/version-2.dmap");
+const VERSION_2_EXACT: &[u8] = include_bytes!("../fixtures/version-2-exact.dmap");
+const VERSION_2_FINE: &[u8] = include_bytes!("../fixtures/version-2-fine.dmap");
+const VERSION_2_DOCK: &[u8] = include_bytes!("../fixtures/version-2-dock.dmap");
 
 fn open(stored: &[u8]) -> Map<'static> {
     let words = stored.as_chunks().0.iter().copied().map(u32::from_le_bytes);
@@ -23,9 +27,12 @@ fn absorb(digest: &mut u32, set: &mut Set) {
 }
 
 #[test]
-fn version_1_keeps_its_places_and_its_terrain() {
-    for map in [VERSION_1, VERSION_1_DOCKS].map(open) {
-        assert_eq!((map.name(), map.size()), ("version-1", (4, 3)));
+fn every_version_keeps_its_places_and_its_terrain() {
+    let first = [VERSION_1, VERSION_1_DOCKS].map(|stored| (open(stored), "version-1"));
+    let second = [VERSION_2, VERSION_2_FINE, VERSION_2_EXACT, VERSION_2_DOCK]
+        .map(|it| (open(it), "version-2"));
+    for (map, name) in first.into_iter().chain(second) {
+        assert_eq!((map.name(), map.size()), (name, (4, 3)));
         let (start, pond) = (map.marker("start").unwrap(), map.region("pond").unwrap());
         assert_eq!(start.position, WorldPos::new(8, 8, 6));
         assert_eq!(
@@ -62,8 +69,16 @@ fn version_1_keeps_its_places_and_its_terrain() {
 }
 
 #[test]
-fn version_1_keeps_its_switch() {
-    for map in [VERSION_1, VERSION_1_DOCKS].map(open) {
+fn every_version_keeps_its_switch() {
+    for map in [
+        VERSION_1,
+        VERSION_1_DOCKS,
+        VERSION_2,
+        VERSION_2_FINE,
+        VERSION_2_EXACT,
+    ]
+    .map(open)
+    {
         let mut set = Set::new(&map);
         set.look(Dock::new(0), Cell::new(3, 1).centre(18));
         set.spawn(
@@ -86,39 +101,76 @@ fn version_1_keeps_its_switch() {
 }
 
 /// Every view and every phase of the water, with a sprite that the bridge and the gate cut.
-#[test]
-fn version_1_keeps_its_pictures() {
-    let digests = [VERSION_1, VERSION_1_DOCKS].map(|stored| {
-        let seen_from = |dock| {
-            let mut set = Set::new(&open(stored));
-            set.spawn(
-                &support::plain_sheet([16, 32], RED),
-                Cell::new(2, 1).centre(12),
-            );
-            set.look(dock, WorldPos::new(32, 24, 60));
-            set
-        };
-        let (mut set, mut digest) = (seen_from(Dock::new(0)), 0);
-        for _ in 0..8 {
-            absorb(&mut digest, &mut set);
-            (0..5).for_each(|_| set.stage.tick());
-        }
-        // Once for each view, however long a turn may come to take.
-        for _ in 0..4 {
-            set.stage.turn(Turn::Right);
-            while !matches!(set.stage.next_event(), Some(Event::Turned(_))) {
-                let before = set.stage.to_screen(WorldPos::new(500, 0, 0));
-                set.stage.tick();
-                if set.stage.to_screen(WorldPos::new(500, 0, 0)) != before && set.stage.is_turning()
-                {
-                    absorb(&mut digest, &mut set);
-                }
+fn digest_of_pictures(stored: &[u8]) -> u32 {
+    let seen_from = |dock| {
+        let mut set = Set::new(&open(stored));
+        set.spawn(
+            &support::plain_sheet([16, 32], RED),
+            Cell::new(2, 1).centre(12),
+        );
+        set.look(dock, WorldPos::new(32, 24, 60));
+        set
+    };
+    let (mut set, mut digest) = (seen_from(Dock::new(0)), 0);
+    for _ in 0..8 {
+        absorb(&mut digest, &mut set);
+        (0..5).for_each(|_| set.stage.tick());
+    }
+    // Once for each view, however long a turn may come to take.
+    for _ in 0..4 {
+        set.stage.turn(Turn::Right);
+        while set.stage.is_turning() {
+            let before = set.stage.to_screen(WorldPos::new(500, 0, 0));
+            set.stage.tick();
+            if set.stage.to_screen(WorldPos::new(500, 0, 0)) != before && set.stage.is_turning() {
+                absorb(&mut digest, &mut set);
             }
         }
-        for dock in Dock::ALL {
-            absorb(&mut digest, &mut seen_from(dock));
-        }
-        digest
-    });
+    }
+    for dock in Dock::ALL {
+        absorb(&mut digest, &mut seen_from(dock));
+    }
+    digest
+}
+
+#[test]
+fn version_1_keeps_its_pictures() {
+    let digests = [VERSION_1, VERSION_1_DOCKS].map(digest_of_pictures);
     assert_eq!(digests, [0x0896_ADB0, 0x9781_2E0D]);
+}
+
+#[test]
+fn version_2_keeps_its_pictures() {
+    let digests =
+        [VERSION_2, VERSION_2_FINE, VERSION_2_EXACT, VERSION_2_DOCK].map(digest_of_pictures);
+    // The lamp is off, so the exact one shows just what version 1 does.
+    assert_eq!(
+        digests,
+        [0x4577_F1A6, 0xF318_6312, 0x0896_ADB0, 0x597F_52CC]
+    );
+    assert_eq!(open(VERSION_2_DOCK).only_dock(), Some(Dock::new(2)));
+}
+
+#[test]
+fn docks_baked_today_have_version_1s_pixels_heights_and_masks() {
+    let stored = open(VERSION_1);
+    let fresh = support::map_from_toml(include_str!("../fixtures/version-1.toml"));
+    for dock in 0..4 {
+        let views = [stored, fresh].map(|map| map.view(4 * dock).unwrap());
+        let (origin, (width, height)) = (views[0].origin(), views[0].size());
+        assert_eq!(
+            (origin, (width, height)),
+            (views[1].origin(), views[1].size())
+        );
+        for (n, state) in (0..(width * height) as i32).flat_map(|n| [(n, 0), (n, 1)]) {
+            let at = ViewPos::new(origin.x + n % width as i32, origin.y + n / width as i32);
+            let [old, new] = [(stored, views[0]), (fresh, views[1])].map(|(map, view)| {
+                let scenery = map.scenery().with(0, state).with(15, 3 * state);
+                let palette: &[u16] = map.header().palette.get(map.as_bytes()).unwrap();
+                let colour = palette[usize::from(view.colour_at(at, &scenery))];
+                (colour, view.height_at(at, &scenery), view.masks_at(at))
+            });
+            assert_eq!(old, new, "dock {dock}, {at:?}");
+        }
+    }
 }

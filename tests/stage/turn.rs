@@ -46,7 +46,7 @@ fn a_quarter_turn_shows_every_angle_within_24_frames_and_four_come_back() {
 fn feet_stay_on_their_spot_of_ground() {
     let spot = "[[solid]]\nshape = \"cylinder\"\ncentre = [5.5, 1.25]\nsize = [0.5, 0.5]\nheight = 1\nmaterial = \"#00ff00\"\n[light]\nshadows = false\n";
     let mut set = Set::new(&support::map_from_toml(&format!(
-        "turn_steps = 16\n{}{spot}",
+        "turn_steps = 16\nturn_quality = \"exact\"\n{}{spot}",
         grid(7, |_, _| 1)
     )));
     // A red square of 2×2 pixels around the anchor.
@@ -133,4 +133,106 @@ fn with_only_docks_the_view_changes_in_the_dark() {
     let mut direct = Set::new(&set.stage.map());
     direct.stage.set_dock(Dock::new(3));
     assert!(set.draw() == direct.draw());
+}
+
+/// How many ticks each view lasts through two turns to the left, from the first that differs.
+fn holds(steps: u8) -> Vec<usize> {
+    let mut set = Set::new(&turning_field(steps));
+    let mut seen = Vec::new();
+    for _ in 0..2 {
+        set.stage.turn(Turn::Left);
+        while set.stage.is_turning() {
+            set.stage.tick();
+            seen.push(set.stage.to_screen(WorldPos::new(900, 0, 0)));
+        }
+    }
+    seen.chunk_by(PartialEq::eq).map(<[_]>::len).collect()
+}
+
+#[test]
+fn every_view_is_held_equally_long_and_so_is_a_dock_between_two_turns() {
+    for (steps, hold) in [(4, 6), (7, 3), (12, 2), (16, 2)] {
+        // The turn ends on the tick that reaches the last dock.
+        let mut expected = vec![hold; 2 * usize::from(steps) - 1];
+        expected.push(1);
+        assert_eq!(holds(steps), expected, "{steps} steps");
+    }
+}
+
+#[test]
+fn a_dock_is_exact_on_the_tick_that_ends_a_turn_and_after_a_jump() {
+    let scene = grid(12, |x, y| 1 + (x * 7 + y * y) % 4);
+    let [packed, docks] =
+        ["", "turn_steps = 0\n"].map(|it| support::map_from_toml(&format!("{it}{scene}")));
+    let (mut set, mut exact) = (Set::new(&packed), Set::new(&docks));
+    set.stage.turn(Turn::Right);
+    let mut last = set.step();
+    while set.stage.next_event().is_none() {
+        last = set.step();
+    }
+    exact.stage.set_dock(Dock::new(1));
+    assert!(last == exact.draw());
+    for set in [&mut set, &mut exact] {
+        set.look(Dock::new(3), WorldPos::new(10, 180, 6));
+    }
+    assert!(set.draw() == exact.draw());
+}
+
+#[test]
+fn even_a_tiny_switch_shows_its_true_state_in_every_view() {
+    let lamps = r##"
+        switch = [{ name = "lamp", states = ["red", "green", "out"] }]
+        solid = [
+            { shape = "box", at = [3.5, 3.5], size = [0.1, 0.1], z = 30, height = 2, material = "#ff0000", switch = "lamp", state = "red" },
+            { shape = "box", at = [3.5, 3.5], size = [0.1, 0.1], z = 30, height = 2, material = "#00ff00", switch = "lamp", state = "green" },
+        ]
+    "##;
+    let scene = grid(8, |x, y| 1 + (x * 7 + y * y) % 3);
+    let mut set = Set::new(&support::map_from_toml(&format!("{lamps}\n{scene}")));
+    let lit = |pixels: &[u16], channel: u16| {
+        let is_pure = |pixel: u16| {
+            [0, 5, 10].iter().all(|&at| {
+                (pixel >> at & 31 > 15) == (at == channel)
+                    && (at == channel || pixel >> at & 31 < 8)
+            })
+        };
+        pixels.iter().any(|&pixel| is_pure(pixel))
+    };
+    for _ in 0..96 {
+        set.stage.turn(Turn::Right);
+        set.stage.tick();
+        for (state, expected) in [
+            ("green", [false, true]),
+            ("out", [false; 2]),
+            ("red", [true, false]),
+        ] {
+            set.stage.set_switch("lamp", state).unwrap();
+            let pixels = set.draw();
+            assert_eq!(
+                [0, 5].map(|channel| lit(&pixels[..], channel)),
+                expected,
+                "{state}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_map_with_one_dock_holds_the_camera_there() {
+    let scene = grid(7, |x, y| 1 + x * y % 3);
+    let [one, all] = ["only_dock = 2", "turn_steps = 4"]
+        .map(|it| support::map_from_toml(&format!("{it}\n{scene}")));
+    let (mut set, mut reference) = (Set::new(&one), Set::new(&all));
+    reference.stage.set_dock(Dock::new(2));
+    set.stage.turn(Turn::Left);
+    set.stage.set_dock(Dock::new(1));
+    assert!(!set.stage.is_turning() && set.step() == reference.draw());
+
+    // Entering it in the middle of a turn ends the turn, in the dark.
+    (0..3).for_each(|_| reference.stage.turn(Turn::Right));
+    reference.stage.change_map(&one).unwrap();
+    while reference.stage.is_fading() {
+        reference.step();
+    }
+    assert!(reference.stage.dock() == Dock::new(2) && reference.step() == set.draw());
 }

@@ -4,7 +4,7 @@
 
 use dimetric::space::{Dock, Facing, Fx, Turn, WorldPos, WorldVec};
 use dimetric::terrain::Level;
-use dimetric::{ActorId, Bucket, Error, Importance, Layer, Map, Reserve, Sheet, Stage};
+use dimetric::{ActorId, Bucket, Error, Event, Importance, Layer, Map, Reserve, Sheet, Stage};
 
 /// Where a [`Kit`] starts, from the start of the cartridge.
 pub const KIT_OFFSET: usize = 1 << 20;
@@ -16,6 +16,9 @@ pub const RESERVE: Reserve = Reserve::NONE
     .sprite_bytes(8192)
     .scanline_cycles(600)
     .palettes(6);
+
+/// How long [`Script::Visit`] stays on a map.
+pub const VISIT_FRAMES: u32 = 120;
 
 /// What to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +38,12 @@ pub enum Script {
     Greedy,
     /// Twelve actors put anywhere near a small map in every frame, while it turns and its gate swings.
     Swarm,
+    /// Each map in turn for [`VISIT_FRAMES`]: a fade, and then a whole circle round twelve actors.
+    Visit,
 }
 
 impl Script {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Chaos,
         Self::Late,
         Self::Scroll,
@@ -46,13 +51,14 @@ impl Script {
         Self::Scatter,
         Self::Greedy,
         Self::Swarm,
+        Self::Visit,
     ];
 }
 
 /// A script and what it needs.
 pub struct Kit {
     pub script: Script,
-    pub maps: heapless::Vec<Map<'static>, 4>,
+    pub maps: heapless::Vec<Map<'static>, 64>,
     pub sheets: heapless::Vec<Sheet<'static>, 16>,
 }
 
@@ -78,7 +84,7 @@ impl Kit {
                 .split_off(..length)
                 .ok_or(Error::Invalid("the kit is cut short"))?;
             match Map::from_bytes(blob) {
-                Ok(map) => kit.maps.push(map).map_err(|_| full(4))?,
+                Ok(map) => kit.maps.push(map).map_err(|_| full(64))?,
                 Err(_) => kit
                     .sheets
                     .push(Sheet::from_bytes(blob)?)
@@ -109,7 +115,7 @@ impl Drill {
         };
         if matches!(
             drill.kit.script,
-            Script::Late | Script::Pace | Script::Scatter | Script::Swarm
+            Script::Late | Script::Pace | Script::Scatter | Script::Swarm | Script::Visit
         ) {
             for index in 0..12 {
                 let at = drill.focus + WorldVec::new(index % 4 * 32 - 56, index / 4 * 32 - 24, 0);
@@ -129,6 +135,7 @@ impl Drill {
             Script::Greedy => {}
             Script::Scatter => self.scatter(stage)?,
             Script::Swarm => self.swarm(stage)?,
+            Script::Visit => self.visit(stage)?,
             Script::Scroll => {
                 let along = ((self.frames % 80) as i32 - 40).abs() - 20;
                 stage.look_at(self.focus + WorldVec::new(12 * along, 4 * along, 0));
@@ -184,6 +191,26 @@ impl Drill {
                 z: Fx::from_num(index * 2),
                 ..spot
             });
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        match self.frames % VISIT_FRAMES {
+            1 => {
+                let next = (self.frames / VISIT_FRAMES) as usize % self.kit.maps.len();
+                stage.change_map(&self.kit.maps[next])?;
+            }
+            22 => (0..4).for_each(|_| stage.turn(Turn::Right)),
+            _ => {}
+        }
+        if stage.next_event() == Some(Event::MapChanged) {
+            for index in 0..self.actors.len() {
+                let spot = self.near(middle(stage), if index == 5 { 1 } else { 48 });
+                let spot = on_floor(stage, spot);
+                stage.actor(self.actors[index])?.set_position(spot);
+            }
+            stage.snap_camera();
         }
         Ok(())
     }

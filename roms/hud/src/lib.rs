@@ -85,6 +85,12 @@ impl Caption {
                 None => self.shown = self.drawing.take().map(|(.., layer)| layer),
             }
         }
+        self.show_as_it_is(frame);
+    }
+
+    /// Adds the caption to a frame that has no time for more letters.
+    #[inline]
+    pub fn show_as_it_is(&self, frame: &mut GraphicsFrame) {
         if let Some(layer) = &self.shown {
             layer.show(frame);
         }

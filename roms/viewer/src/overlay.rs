@@ -36,6 +36,8 @@ impl Overlays {
 
     pub fn show(&mut self, tour: &Tour, frame: &mut GraphicsFrame) {
         let (stage, overlay, name) = (&tour.stage, tour.overlay, tour.map_name);
+        // A frame that begins by writing a whole new view has no time for agb's text as well.
+        let is_busy = stage.stats().background_tiles > 300;
         self.age += 1;
         if self.subject.replace((overlay, name)) != Some((overlay, name)) {
             // agb frees tiles only at a commit, so the next overlay starts a frame later.
@@ -62,7 +64,7 @@ impl Overlays {
             (Overlay::White, 1) => self.caption.set("White model"),
             (Overlay::Masks, 1) => self.caption.set("Masks"),
             (Overlay::SubGrid, 1) => self.caption.set("Sub-grid"),
-            (Overlay::Statistics, 1..) if !self.caption.is_drawing() => {
+            (Overlay::Statistics, 1..) if !self.caption.is_drawing() && !is_busy => {
                 self.caption.set(&statistics(tour))
             }
             (Overlay::Masks | Overlay::SubGrid, 2..) if !stage.is_turning() => {
@@ -70,7 +72,11 @@ impl Overlays {
             }
             _ => {}
         }
-        self.caption.show(frame);
+        if is_busy {
+            self.caption.show_as_it_is(frame);
+        } else {
+            self.caption.show(frame);
+        }
     }
 
     pub fn after_commit(&mut self) {

@@ -121,7 +121,11 @@ impl Unpacker {
             // checks each row against their number, each tile against `tiles`, where each run starts
             // in the padded lists, and each block against `last_block`. Any byte names a quad.
             unsafe { self.code.call(job) };
-            let Some(row) = band.rows.get(job.row as usize).filter(|_| job.row < job.end_row) else {
+            let Some(row) = band
+                .rows
+                .get(job.row as usize)
+                .filter(|_| job.row < job.end_row)
+            else {
                 break;
             };
             let set = TileNumber(row.start).set();

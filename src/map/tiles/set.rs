@@ -42,7 +42,10 @@ impl<'a> Tiles<'a> {
         let (group, bit) = (self.groups.get(index / 32)?, 1 << (index % 32));
         let own_before = (group.own_before).wrapping_add((group.own & (bit - 1)).count_ones());
         let (own_before, is_short) = (own_before as usize, self.quad_length == 1);
-        let byte = || self.common.get(index.checked_sub(if is_short { 0 } else { own_before })?);
+        let byte = || {
+            self.common
+                .get(index.checked_sub(if is_short { 0 } else { own_before })?)
+        };
         Some(if group.own & bit == 0 {
             bytemuck::cast(self.quads[usize::from(*byte()?)])
         } else if is_short {
@@ -55,6 +58,8 @@ impl<'a> Tiles<'a> {
     /// The word of a tile that has quad `quad`: four pixels, of which there are two to a row.
     pub fn word(&self, quad: Quad, word: usize) -> Option<u32> {
         let (block, row) = (word / 8 * 2 + word % 2, word / 2 % 4);
-        self.blocks.get(usize::from(*quad.get(block)?) + row).copied()
+        self.blocks
+            .get(usize::from(*quad.get(block)?) + row)
+            .copied()
     }
 }

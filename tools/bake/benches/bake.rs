@@ -1,4 +1,4 @@
-//! Times the baker on the host: `cargo bench -p dimetric-bake --bench bake [-- MAP…]`.
+//! Times the baker on the host: `./run bench-bake [MAP…]`.
 //!
 //! With no arguments it bakes generated maps of hills, water and trees, with the default turn.
 
@@ -33,9 +33,13 @@ fn time(path: &Path) -> dimetric_bake::Result<()> {
     let start = Instant::now();
     let map = bake_map(path, &Options::default())?;
     let (seconds, threads) = (start.elapsed().as_secs_f64(), rayon::current_num_threads());
+    // Only Linux says so here.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     println!(
-        "{}: {seconds:.2} s on {threads} threads\n{}",
+        "{}: {seconds:.2} s on {threads} threads; the most memory so far is {}\n{}",
         map.map().name(),
+        peak.unwrap_or("not known").trim(),
         report(&map)
     );
     map.warnings()
@@ -52,7 +56,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut maps: Vec<PathBuf> = arguments.map(|it| root.join(it)).collect();
     let folder = tempfile::tempdir()?;
     if maps.is_empty() {
-        for side in [14, 32, 128] {
+        for side in [14, 64, 128] {
             let path = folder.path().join(format!("hills-{side}.toml"));
             write_file(&path, hills(side).as_bytes())?;
             maps.push(path);

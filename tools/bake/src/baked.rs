@@ -11,6 +11,7 @@ use crate::{Error, Options, Place, Result, pack};
 use dimetric::Map;
 use dimetric::map::MapError;
 use dimetric::map::format::Header;
+use serde::{Deserialize, Serialize};
 use std::mem::offset_of;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,15 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct BakedMap {
     blob: Blob,
+    pub(crate) notes: Notes,
+}
+
+/// What is known of a map's making, besides its bytes.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub(crate) struct Notes {
     budget: usize,
+    /// What the options and the scene asked of the turn; `None` for a map that was only opened.
+    pub turn: Option<TurnChoice>,
     warnings: Vec<String>,
     inputs: Vec<PathBuf>,
 }
@@ -70,9 +79,12 @@ pub fn bake_scene_watched(
     let mut warnings = scene.warnings.clone();
     Ok(BakedMap {
         blob: pack::pack(scene, options, progress, &mut warnings)?,
-        budget: pack::budget(scene),
-        warnings,
-        inputs: scene.files.clone(),
+        notes: Notes {
+            budget: pack::budget(scene),
+            turn: Some(options.turn.or(scene.turn)),
+            warnings,
+            inputs: scene.files.clone(),
+        },
     })
 }
 
@@ -89,9 +101,12 @@ impl BakedMap {
         })?;
         Ok(Self {
             blob,
-            budget: CARTRIDGE,
-            warnings: Vec::new(),
-            inputs: vec![path.into()],
+            notes: Notes {
+                budget: CARTRIDGE,
+                turn: None,
+                warnings: Vec::new(),
+                inputs: vec![path.into()],
+            },
         })
     }
 
@@ -112,18 +127,18 @@ impl BakedMap {
 
     /// What the author should hear of, such as a reduced palette or a shortened turn.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.notes.warnings
     }
 
     /// Every file that was read, the map's own first.
     pub fn inputs(&self) -> &[PathBuf] {
-        &self.inputs
+        &self.notes.inputs
     }
 }
 
 /// What a map takes of the console.
 pub fn report(baked: &BakedMap) -> Report {
-    Report::new(baked.map(), baked.budget)
+    Report::new(baked.map(), baked.notes.budget)
 }
 
 /// The offset and the cause of the first fault.

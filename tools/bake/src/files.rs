@@ -1,6 +1,7 @@
 //! The one place where text and images are read, as editors and spreadsheets really save them.
 
 use std::fmt::Display;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -16,6 +17,12 @@ const MAX_IMAGE_SIDE: u32 = 8192;
 #[derive(Debug, Default)]
 pub struct Files {
     read: Vec<PathBuf>,
+    digests: Vec<Option<u64>>,
+}
+
+/// Stands for a value. Two that differ have the same digest about once in 2⁶⁴.
+pub(crate) fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// A text file, with no byte order mark and with `\n` ending its lines.
@@ -31,6 +38,11 @@ impl Files {
     /// Every file that was asked for, once each and in order, even if it could not be read.
     pub fn paths(&self) -> &[PathBuf] {
         &self.read
+    }
+
+    /// For each of [`Self::paths`], the [`digest`] of what was read.
+    pub(crate) fn digests(&self) -> &[Option<u64>] {
+        &self.digests
     }
 
     /// A file's extension in lower case; empty if it has none.
@@ -70,10 +82,12 @@ impl Files {
 
     /// Reads a file as it is.
     pub(crate) fn bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let bytes = std::fs::read(path);
         if !self.read.iter().any(|known| known == path) {
             self.read.push(path.to_owned());
+            self.digests.push(bytes.as_ref().ok().map(digest));
         }
-        std::fs::read(path).map_err(|error| match error.kind() {
+        bytes.map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => Error::new(path, "there is no such file"),
             _ => Error::new(path, format!("cannot read it: {error}")),
         })

@@ -13,7 +13,7 @@ use dimetric::space::Dock;
 /// let yard = bake_map("maps/yard.toml", &docks)?;
 /// # Ok::<(), dimetric_bake::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Options {
     pub(crate) white: bool,
     pub(crate) turn: TurnChoice,

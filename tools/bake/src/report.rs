@@ -20,7 +20,7 @@ const EWRAM: usize = 256 << 10;
 const SCREEN_TILES: [usize; 2] = [31, 21];
 
 /// Bytes, for people.
-pub(crate) struct Size(pub usize);
+pub struct Size(pub usize);
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -96,7 +96,16 @@ fn arrays(view: &ViewHeader, map: Map<'_>) -> Vec<Array> {
         return arrays;
     };
     if view.relief.count == 0 {
-        arrays.extend([array::<u8>(1, packing.height_numbers), array::<u32>(1, packing.height_starts), array::<Relief>(1, packing.common_heights), array::<u16>(1, packing.rare_heights), array::<Relief>(1, packing.shapes)]);
+        arrays.extend([
+            array::<u8>(1, packing.height_numbers),
+            array::<u32>(1, packing.height_starts),
+            array::<Relief>(1, packing.common_heights),
+            match packing.shape_bits {
+                16 => array::<u32>(1, packing.rare_heights),
+                _ => array::<u16>(1, packing.rare_heights),
+            },
+            array::<Relief>(1, packing.shapes),
+        ]);
     }
     let sets: &[TileSet] = packing.tile_sets.get(map.as_bytes()).unwrap_or(&[]);
     let rows: &[TileRow] = view.tile_rows.get(map.as_bytes()).unwrap_or(&[]);
@@ -153,10 +162,15 @@ impl Report {
         let (header, blob) = (map.header(), map.as_bytes());
         let views: &[ViewHeader] = header.views.get(blob).unwrap_or(&[]);
         let dock_views = views.iter().step_by(header.turn_steps.into());
-        let (all, docks) = (view_bytes(views.iter(), map), view_bytes(dock_views.clone(), map));
+        let (all, docks) = (
+            view_bytes(views.iter(), map),
+            view_bytes(dock_views.clone(), map),
+        );
         let dock_rows = dock_views.flat_map(|view| view.tile_rows.get::<TileRow>(blob));
         let dock_tiles = dock_rows.flatten().map(|row| usize::from(row.count));
-        let quality = map.packing().and_then(|it| TurnQuality::ALL.get(usize::from(it.quality)));
+        let quality = map
+            .packing()
+            .and_then(|it| TurnQuality::ALL.get(usize::from(it.quality)));
         let count = |span: Span| span.count as usize;
         let mut parts: Vec<_> = VIEW_PARTS.into_iter().zip(all).collect();
         parts.extend([
@@ -189,7 +203,11 @@ impl Report {
             dock_tiles: dock_tiles.sum::<usize>() / 4,
             rom: usage(blob.len(), budget),
             parts,
-            turn_bytes: all.iter().sum::<usize>() - docks.iter().sum::<usize>(),
+            turn_bytes: match map.packing() {
+                Some(packing) => blob.len().min(packing.turn_bytes as usize),
+                // In version 1 the turn shares no tiles with the docks.
+                None => all.iter().sum::<usize>() - docks.iter().sum::<usize>(),
+            },
             vram: usage(tiles.unwrap_or(0) * size_of::<Tile>(), BACKGROUND_VRAM),
             ram: usage(Terrain::words(header.width, header.height) * 4, EWRAM),
             palette: usage(colours.map_or(1, |last| last + 1), PALETTE_LEN - 1),

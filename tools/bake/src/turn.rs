@@ -3,6 +3,7 @@
 use dimetric::map::format::{Pattern, TileSet};
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::ops::RangeInclusive;
 
 /// Angles in a quarter turn, unless the author or a budget says otherwise.
 const DEFAULT_STEPS: u8 = 12;
@@ -101,8 +102,8 @@ pub(crate) struct Recipe {
     pub blocks: usize,
     /// The share of the tiles that get a quad of their own.
     pub own: f64,
-    /// The most shapes of relief.
-    pub shapes: usize,
+    /// The fewest and the most shapes of relief.
+    pub shapes: RangeInclusive<usize>,
 }
 
 impl Turn {
@@ -120,15 +121,15 @@ impl Turn {
     /// For a map with `tiles` in a view. `None` if nothing is to be packed with loss.
     pub(crate) fn recipe(self, tiles: usize) -> Option<Recipe> {
         // A codebook is paid for once, so a larger map affords a larger one.
-        let (tiles_to_a_block, most_blocks, own, shapes) = match self.quality {
-            TurnQuality::Coarse => (32, TileSet::SHORT_BLOCKS, 0.2, 256),
-            TurnQuality::Normal => (16, TileSet::SHORT_BLOCKS, 0.49, 256),
-            TurnQuality::Fine => (6, TileSet::MAX_WORDS / 4, 0.9, 1024),
+        let tiles = tiles * self.views_between();
+        let (blocks, own, shapes) = match self.quality {
+            TurnQuality::Coarse => ((tiles / 32).min(TileSet::SHORT_BLOCKS), 0.2, 256..=256),
+            TurnQuality::Normal => ((tiles / 16).min(TileSet::SHORT_BLOCKS), 0.49, 256..=1024),
+            TurnQuality::Fine => ((tiles / 6).min(TileSet::MAX_WORDS / 4), 0.9, 512..=1024),
             TurnQuality::Exact => return None,
         };
-        let tiles = tiles * self.views_between();
         Some(Recipe {
-            blocks: (tiles / tiles_to_a_block).clamp(512, most_blocks),
+            blocks: blocks.max(512),
             own,
             shapes,
         })
@@ -139,10 +140,14 @@ impl Turn {
         let Some(recipe) = self.recipe(tiles) else {
             return self.views_between() * docks / 4;
         };
-        let quad = if recipe.blocks > TileSet::SHORT_BLOCKS { 8.0 } else { 5.0 };
+        let quad = if recipe.blocks > TileSet::SHORT_BLOCKS {
+            8.0
+        } else {
+            5.0
+        };
         // A tile has its heights, its bit and its share of a row, and a quad or the number of one.
-        let tile = 2.1 + recipe.own * quad + (1.0 - recipe.own);
-        let shared = recipe.blocks * 16 + recipe.shapes * size_of::<Pattern>();
+        let tile = 1.9 + recipe.own * quad + (1.0 - recipe.own);
+        let shared = recipe.blocks * 16 + recipe.shapes.start() * size_of::<Pattern>();
         shared + ((self.views_between() * tiles) as f64 * tile) as usize
     }
 

@@ -1,6 +1,7 @@
 //! The `dimetric` tool: turns maps into pictures, blobs and ROMs, and starts and builds games.
 
 mod carried;
+mod check;
 mod game;
 mod maps;
 mod new;
@@ -24,11 +25,8 @@ use source::Source;
 #[derive(Parser)]
 #[command(name = "dimetric", version)]
 enum Command {
-    /// Check a map, and show what it takes of the console's ROM, VRAM, RAM and palette
-    Check {
-        #[command(flatten)]
-        source: Source,
-    },
+    /// Check a map, a folder of maps or a game, and show what it takes of the console
+    Check(check::Check),
     /// Draw the whole map as the console shows it
     Preview(preview::Preview),
     /// Write the blob that the engine reads
@@ -95,7 +93,7 @@ fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<()> {
     match command {
-        Command::Check { source } => maps::check(&source),
+        Command::Check(check) => check.run(),
         Command::Preview(preview) => preview.run(),
         Command::Bake { source, output } => maps::bake(&source, &output),
         Command::Rom { source, output } => maps::rom(&source, &output),

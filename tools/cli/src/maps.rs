@@ -1,9 +1,8 @@
-//! The commands that take a map, apart from `preview`.
+//! The commands that take a map, apart from `check` and `preview`.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use dimetric_bake::Options;
 use dimetric_bake::internal::import::{self, Files};
 use dimetric_bake::internal::{export, report, write_file};
 use dimetric_toolchain::Cartridge;
@@ -11,12 +10,6 @@ use dimetric_toolchain::Cartridge;
 use crate::output::{announce, has_extension, protect};
 use crate::source::{Source, bake_with_progress};
 use crate::{terminal, viewer};
-
-pub fn check(source: &Source) -> Result<()> {
-    let report = report(&source.bake_as_it_is()?.0);
-    terminal::result(format_args!("{}: {report}", source.map.display()));
-    Ok(())
-}
 
 pub fn bake(source: &Source, output: &Path) -> Result<()> {
     let (baked, _) = source.bake_as_it_is()?;
@@ -35,8 +28,8 @@ pub fn rom(source: &Source, output: &Path) -> Result<()> {
     (cartridge.append(baked.bytes())).with_context(|| source.map.display().to_string())?;
     if let Some(scene) = scene {
         // With the same angles, the viewer can swap the two in the middle of a turn.
-        let options = Options::default().white(true);
-        let options = options.turn_steps(report(&baked).turn_steps);
+        let steps = report(&baked).turn_steps;
+        let options = source.options().white(true).turn_steps(steps);
         let white = bake_with_progress("Baking the white model", &scene, &options);
         if let Err(error) = white.and_then(|white| cartridge.append(white.bytes())) {
             terminal::note(format_args!(

@@ -92,7 +92,14 @@ impl Preview {
                 let gif = gif.with_context(|| format!("{}: cannot encode it", output.display()))?;
                 write_file(output, &gif)?;
             } else {
-                write_png(output, &dock_picture(&baked, dock))?;
+                let only = baked.map().only_dock().unwrap_or(dock);
+                ensure!(
+                    only == dock || self.dock.is_none(),
+                    "{}: the map has only dock {}",
+                    self.source.map.display(),
+                    only.index()
+                );
+                write_png(output, &dock_picture(&baked, only))?;
             }
         }
         announce(output);
@@ -101,8 +108,8 @@ impl Preview {
 
     fn options(&self) -> Options {
         let options = self.source.options().white(self.white);
-        // A dock comes many times sooner without the turn, though a reduced palette may differ.
-        match self.watch && !self.is_turn() && !self.source.is_baked() {
+        // A dock comes many times sooner without the turn.
+        match !self.is_turn() && !self.source.is_baked() {
             true => options.turn_steps(0),
             false => options,
         }

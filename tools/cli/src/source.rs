@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use clap::Args;
+use clap::{Args, ValueEnum};
+use dimetric::space::Dock;
 use dimetric_bake::internal::bake_scene_watched;
 use dimetric_bake::internal::import::{self, Files};
 use dimetric_bake::internal::scene::Scene;
-use dimetric_bake::{BakedMap, Options, bake_map};
+use dimetric_bake::{BakedMap, Options, TurnQuality, bake_map};
 
 use crate::output::has_extension;
 use crate::terminal;
@@ -17,9 +18,44 @@ use crate::terminal;
 pub struct Source {
     /// The map's file; its extension tells the format
     pub map: PathBuf,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+/// How to bake a map, whatever it says itself.
+#[derive(Args, Default, PartialEq)]
+pub struct Flags {
     /// For a Tiled map: cells along a tile's side; 2 keeps 64×32 art at full size [default: 1]
     #[arg(long, value_name = "1-8", value_parser = clap::value_parser!(u8).range(1..=8))]
     cells_per_tile: Option<u8>,
+    /// Angles in a quarter turn; under 4 the view fades from dock to dock [default: 12]
+    #[arg(long, value_name = "0-16", value_parser = clap::value_parser!(u8).range(0..=16))]
+    turn_steps: Option<u8>,
+    /// How closely the views between docks follow the scene [default: normal]
+    #[arg(long, value_name = "QUALITY", ignore_case = true)]
+    turn_quality: Option<Quality>,
+    /// Bake one dock alone, for a camera that never turns
+    #[arg(long, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3))]
+    only_dock: Option<u8>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Quality {
+    Coarse,
+    Normal,
+    Fine,
+    Exact,
+}
+
+impl From<Quality> for TurnQuality {
+    fn from(quality: Quality) -> Self {
+        match quality {
+            Quality::Coarse => Self::Coarse,
+            Quality::Normal => Self::Normal,
+            Quality::Fine => Self::Fine,
+            Quality::Exact => Self::Exact,
+        }
+    }
 }
 
 impl Source {
@@ -29,7 +65,25 @@ impl Source {
 
     /// What the command line says about it.
     pub fn options(&self) -> Options {
-        (self.cells_per_tile.into_iter()).fold(Options::default(), Options::cells_per_tile)
+        let (flags, mut options) = (&self.flags, Options::default());
+        options = flags
+            .cells_per_tile
+            .into_iter()
+            .fold(options, Options::cells_per_tile);
+        options = flags
+            .turn_steps
+            .into_iter()
+            .fold(options, Options::turn_steps);
+        options = flags
+            .turn_quality
+            .map(Into::into)
+            .into_iter()
+            .fold(options, Options::turn_quality);
+        flags
+            .only_dock
+            .map(Dock::new)
+            .into_iter()
+            .fold(options, Options::only_dock)
     }
 
     /// Imports it. `files` learns what was read, even if the map is broken.

@@ -3,7 +3,8 @@
 //! A reader that has gone away, as `head` does, is no reason to stop, so write errors are dropped.
 
 use std::fmt::Display;
-use std::io::{IsTerminal, Write, stderr, stdout};
+use std::fs::File;
+use std::io::{IsTerminal, Read, Write, stderr, stdout};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -57,6 +58,32 @@ pub fn with_stages<T>(label: &str, work: impl FnOnce(&(dyn Fn(String) + Sync)) -
         });
         let _working = working;
         work(&|stage| *status() = format!("{label}: {stage}"))
+    })
+}
+
+/// Runs `work`, and meanwhile shows whatever is added to `log`.
+pub fn following<T>(mut log: &File, work: impl FnOnce() -> T) -> T {
+    let (working, ended) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut is_working = true;
+            while is_working {
+                is_working = ended.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout);
+                let mut added = String::new();
+                let _ = log.read_to_string(&mut added);
+                for line in added.lines() {
+                    // Cargo's bar of progress may be on the terminal's last line.
+                    let wipe = if stderr().is_terminal() {
+                        "\r\x1b[K"
+                    } else {
+                        ""
+                    };
+                    note(format_args!("{wipe}      {line}"));
+                }
+            }
+        });
+        let _working = working;
+        work()
     })
 }
 

@@ -2,7 +2,8 @@
 
 fn main() {
     dimetric_bake::Build::new()
-        .map("maps/yard.toml")
+        .cartridge_mb(32)
+        .maps("maps")
         .sheet("gfx/kid.toml")
         .sheet("gfx/shadow.toml")
         .sheet("gfx/items.toml")

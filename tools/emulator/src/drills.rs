@@ -2,12 +2,12 @@
 
 use crate::{Gba, Rom, Screen};
 use dimetric::host::Renderer;
+use dimetric::space::ViewPos;
 use dimetric::{Reserve, Stage};
 use dimetric_bake::Options;
 use dimetric_bake::internal::SheetDraft;
 use dimetric_toolchain::Checkout;
 use drill::{Drill, KIT_OFFSET, Kit, Script};
-use dimetric::space::ViewPos;
 use std::collections::HashSet;
 use std::fs;
 

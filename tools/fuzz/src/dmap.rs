@@ -6,7 +6,7 @@
 use crate::{Target, walk};
 use dimetric::host::Renderer;
 use dimetric::internal::{Entry, FastMemory, Highlights, SlowMemory};
-use dimetric::map::format::{Header, Span, ViewHeader};
+use dimetric::map::format::{Header, Packing, Span, TileSet, ViewHeader};
 use dimetric::space::{Dock, ScreenPos, Turn, WorldPos};
 use dimetric::tactics::Spot;
 use dimetric::terrain::{Level, Terrain};
@@ -15,6 +15,7 @@ use dimetric_bake::internal::{preview::dock_picture, report};
 use dimetric_bake::{Options, bake_map, bake_sheet};
 use std::any::Any;
 use std::hint::black_box;
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -25,33 +26,56 @@ pub const TARGET: Target = Target {
     seeds,
 };
 
-const STORED: [&[u8]; 2] = [
+/// The maps that an input may start from.
+pub const STORED: [&[u8]; 6] = [
     include_bytes!("../../../tests/fixtures/version-1.dmap"),
     include_bytes!("../../../tests/fixtures/version-1-docks.dmap"),
+    include_bytes!("../../../tests/fixtures/version-2.dmap"),
+    include_bytes!("../../../tests/fixtures/version-2-fine.dmap"),
+    include_bytes!("../../../tests/fixtures/version-2-exact.dmap"),
+    include_bytes!("../../../tests/fixtures/version-2-dock.dmap"),
 ];
 const CHANGE: usize = 8;
 
 fn seeds() -> Vec<Vec<u8>> {
     // Each adds nothing to a word of one part, and so is a byte away from changing it.
-    let parts = 0..parts(&bytemuck::pod_collect_to_vec(STORED[0])).len() as u8;
+    let parts = |which: u8| (0..part_count(which) as u8).map(move |part| (which, part, 0));
     // The header has the most to refuse, so it comes up again, for each of its words.
-    let header = (0..size_of::<Header>() as u8 / 4).map(|word| (0, word));
-    (parts.map(|part| (part, 0)).chain(header))
-        .map(|(part, word)| vec![(part ^ word) & 1, part, word, 0, 0, 0, 0, 0, 0])
+    let words = (size_of::<Header>() + size_of::<Packing>()) as u8 / 4;
+    let header = (0..2 * words).map(|word| (word % 6, 0, word % words));
+    ([0, 1, 2, 3, 4].into_iter().flat_map(parts).chain(header))
+        .map(|(which, part, word)| vec![which, part, word, 0, 0, 0, 0, 0, 0])
         .collect()
 }
 
-/// Ranges of words: the header, what it points to, and the same for the first two views.
+/// How many parts one of the [`STORED`] maps has.
+pub fn part_count(which: u8) -> usize {
+    parts(&bytemuck::pod_collect_to_vec(STORED[usize::from(which)])).len()
+}
+
+/// Ranges of words: the header, what it points to, and the same for the tile sets and the first two
+/// views.
 fn parts(words: &[u32]) -> Vec<Range<usize>> {
     let bytes = bytemuck::cast_slice(words);
-    let header = Map::from_bytes(bytes).expect("a sound map").header();
+    let map = Map::from_bytes(bytes).expect("a sound map");
+    let header = map.header();
     let views: &[ViewHeader] = header.views.get(bytes).expect("its views");
     let spans = |header: &[u8]| bytemuck::pod_collect_to_vec::<u8, Span>(header);
-    let mut all = spans(&bytemuck::bytes_of(header)[std::mem::offset_of!(Header, name)..]);
+    let mut all = spans(&bytemuck::bytes_of(header)[offset_of!(Header, name)..]);
     for view in &views[..2] {
         all.extend(spans(
-            &bytemuck::bytes_of(view)[std::mem::offset_of!(ViewHeader, tile_rows)..],
+            &bytemuck::bytes_of(view)[offset_of!(ViewHeader, tile_rows)..],
         ));
+    }
+    if let Some(packing) = map.packing() {
+        all.extend(spans(
+            &bytemuck::bytes_of(packing)[offset_of!(Packing, tile_sets)..],
+        ));
+        for set in packing.tile_sets.get::<TileSet>(bytes).expect("its sets") {
+            all.extend(spans(
+                &bytemuck::bytes_of(set)[..offset_of!(TileSet, quad_length)],
+            ));
+        }
     }
     let mut starts: Vec<_> = all.iter().map(|span| span.offset as usize / 4).collect();
     starts.extend([0, words.len()]);
@@ -63,7 +87,8 @@ fn parts(words: &[u32]) -> Vec<Range<usize>> {
 /// The map that an input stands for. Its first byte chooses the one to start from.
 pub fn damaged(input: &[u8]) -> Vec<u32> {
     let (which, changes) = input.split_first().unwrap_or((&0, &[]));
-    let mut words: Vec<u32> = bytemuck::pod_collect_to_vec(STORED[usize::from(which & 1)]);
+    let mut words: Vec<u32> =
+        bytemuck::pod_collect_to_vec(STORED[usize::from(*which) % STORED.len()]);
     let parts = parts(&words);
     for &[part, low, high, kind, ref value @ ..] in changes.as_chunks::<CHANGE>().0 {
         let part = parts[usize::from(part) % parts.len()].clone();
@@ -145,7 +170,7 @@ fn play(map: &Map<'static>, loans: &mut Loans) -> Result<(), Error> {
             .steer(1, tick as i32 % 3 - 1)
             .jump(8);
         match tick {
-            10 => stage.turn(Turn::Right),
+            4 => stage.turn(Turn::Right),
             20 => stage.follow(actors[0]),
             _ => {}
         }

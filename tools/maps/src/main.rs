@@ -21,7 +21,7 @@ const WHOLE: [&str; 7] = [
 ];
 /// Also as `NAME-docks`, for the ROMs in `roms/checks`.
 const DOCKS: [&str; 4] = ["glen", "hilltop", "millpond", "schoolyard"];
-/// Also as `NAME-white`. With only their docks, white models leave the viewer within 16 MB.
+/// Also as `NAME-white`.
 const WHITE: [&str; 2] = ["glen", "schoolyard"];
 
 fn main() -> Result<()> {
@@ -30,8 +30,8 @@ fn main() -> Result<()> {
     let docks = Options::default().turn_steps(0);
     for (names, suffix, options) in [
         (&WHOLE[..], "", Options::default()),
-        (&DOCKS, "-docks", docks.clone()),
-        (&WHITE, "-white", docks.white(true)),
+        (&DOCKS, "-docks", docks),
+        (&WHITE, "-white", Options::default().white(true)),
     ] {
         for name in names {
             let source = Checkout::root().join(format!("maps/{name}.toml"));

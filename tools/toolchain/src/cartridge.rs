@@ -45,6 +45,11 @@ impl Cartridge {
         Ok(())
     }
 
+    /// Its bytes so far, before any padding.
+    pub fn used(&self) -> usize {
+        self.0.len()
+    }
+
     /// The finished image, padded with zeros to a power of two as flash carts expect.
     pub fn into_bytes(mut self) -> Vec<u8> {
         self.0.resize(self.0.len().next_power_of_two(), 0);

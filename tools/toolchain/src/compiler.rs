@@ -3,13 +3,14 @@
 //! The console has no prebuilt `core`, and agb uses unstable features. A pinned stable compiler
 //! with `RUSTC_BOOTSTRAP=1` gives both, and cannot break from one day to the next as nightly does.
 
-use std::ffi::OsStr;
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use cargo_metadata::{Message, MetadataCommand};
 
 use crate::{cache_folder, lock_folder};
 
@@ -29,6 +30,8 @@ pub struct Program {
     pub elf: PathBuf,
     /// The `Cargo.toml` of its package.
     pub manifest: PathBuf,
+    /// Where its package's build script wrote, if it has one.
+    pub out_folder: Option<PathBuf>,
 }
 
 /// A compiler that is ready to build one project for the console.
@@ -39,6 +42,8 @@ pub struct Toolchain {
     through_rustup: bool,
     /// Where the source of `core` is, if not beside the compiler.
     library_source: Option<PathBuf>,
+    /// For the compiler and for build scripts.
+    variables: Vec<(OsString, OsString)>,
 }
 
 impl Toolchain {
@@ -48,10 +53,16 @@ impl Toolchain {
             project: project.to_owned(),
             through_rustup: false,
             library_source: None,
+            variables: Vec::new(),
         };
         toolchain.choose_compiler()?;
         toolchain.library_source = toolchain.find_library_source()?;
         Ok(toolchain)
+    }
+
+    /// Sets an environment variable for all that it runs.
+    pub fn set_variable(&mut self, name: &str, value: impl Into<OsString>) {
+        self.variables.push((name.into(), value.into()));
     }
 
     /// `cargo SUBCOMMAND --release` for the console, ready for more arguments.
@@ -95,16 +106,24 @@ impl Toolchain {
             "the build in {} failed; cargo's messages are above",
             self.project.display()
         );
-        let program = |line| {
-            let message: Value = serde_json::from_str(line).ok()?;
-            Some(Program {
-                name: message["target"]["name"].as_str()?.into(),
-                elf: message["executable"].as_str()?.into(),
-                manifest: message["manifest_path"].as_str()?.into(),
-            })
-        };
-        let messages = String::from_utf8_lossy(&output.stdout);
-        let mut programs: Vec<_> = messages.lines().filter_map(program).collect();
+        let (mut programs, mut out_folders) = (Vec::new(), HashMap::new());
+        // A package's build script has always run before its programs are built.
+        for message in Message::parse_stream(&output.stdout[..]) {
+            match message? {
+                Message::BuildScriptExecuted(script) => {
+                    out_folders.insert(script.package_id, PathBuf::from(script.out_dir));
+                }
+                Message::CompilerArtifact(built) => {
+                    programs.extend(built.executable.map(|elf| Program {
+                        name: built.target.name,
+                        elf: elf.into(),
+                        manifest: built.manifest_path.into(),
+                        out_folder: out_folders.get(&built.package_id).cloned(),
+                    }));
+                }
+                _ => {}
+            }
+        }
         programs.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(programs)
     }
@@ -114,13 +133,10 @@ impl Toolchain {
         let mut cargo = self.tool("cargo");
         cargo.args(["metadata", "--no-deps", "--format-version=1"]);
         let text = output_of(cargo.stderr(Stdio::inherit())).context("cargo metadata failed")?;
-        let metadata: Value = serde_json::from_str(&text)?;
-        let name = |item: &Value| item["name"].as_str().unwrap_or_default().to_owned();
         let mut programs = Vec::new();
-        for package in metadata["packages"].as_array().into_iter().flatten() {
-            let targets = package["targets"].as_array().into_iter().flatten();
-            let bins = targets.filter(|target| target["kind"][0] == "bin");
-            programs.extend(bins.map(|bin| (name(package), name(bin))));
+        for package in MetadataCommand::parse(text)?.packages {
+            let bins = package.targets.into_iter().filter(|target| target.is_bin());
+            programs.extend(bins.map(|bin| (package.name.to_string(), bin.name)));
         }
         Ok(programs)
     }
@@ -130,7 +146,9 @@ impl Toolchain {
         if self.through_rustup {
             command.args(["run", RUST_VERSION, name]);
         }
-        command.current_dir(&self.project);
+        command
+            .current_dir(&self.project)
+            .envs(self.variables.iter().cloned());
         command
     }
 

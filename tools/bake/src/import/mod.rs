@@ -30,6 +30,16 @@ pub(crate) use box_model::BoxModel;
 pub use csv::load_csv;
 pub use ffta::{ffta_heights, ffta_heights_in};
 
+const TILED: [&str; 4] = ["tmx", "tmj", "json", "xml"];
+
+/// Whether a file's extension is one that [`load`] knows.
+pub(crate) fn is_map(path: &Path) -> bool {
+    let extension = &*Files::extension(path);
+    matches!(extension, "csv" | "tsv" | "toml")
+        || TILED.contains(&extension)
+        || model::is_model(path)
+}
+
 /// Reads a map of any supported format, told by its extension.
 pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
     load_with(path.as_ref(), &Options::default(), &mut Files::default())
@@ -39,7 +49,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Scene> {
 /// broken.
 pub fn load_with(path: &Path, options: &Options, files: &mut Files) -> Result<Scene> {
     let extension = Files::extension(path);
-    let is_tiled = matches!(&*extension, "tmx" | "tmj" | "json" | "xml");
+    let is_tiled = TILED.contains(&&*extension);
     if options.cells_per_tile.is_some() && !is_tiled {
         return Err(Error::new(
             path,

@@ -2,6 +2,7 @@
 
 use super::between::{Examples, PackedView, Packer};
 use super::capture::Capture;
+use super::exposure::Exposure;
 use super::masks;
 use super::palette::Palette;
 use crate::Result;
@@ -98,7 +99,7 @@ impl<'a> Angles<'a> {
         palette: &Palette,
         colours: &[Color],
     ) -> Result<(Packer, Vec<PackedView>)> {
-        let per_quarter = usize::from(steps);
+        let (per_quarter, exposure) = (usize::from(steps), Exposure::new(&self.scene.grid));
         let numbers = Vec::from_iter((0..4 * per_quarter).filter(|it| it % per_quarter != 0));
 
         let wanted = EXAMPLES + 2 * recipe.blocks;
@@ -114,10 +115,12 @@ impl<'a> Angles<'a> {
         let stage = |done, total| Stage::Examples { done, total };
         let examples = self.for_each(&Vec::from_iter(chosen), stage, |number| {
             let view = self.capture(number, steps, false)?;
-            Ok(Examples::of(&view, palette, wanted / count))
+            Ok(Examples::of(&view, palette, &exposure, wanted / count))
         })?;
         (self.progress)(Stage::Learning);
-        let examples = examples.into_iter().fold(Examples::default(), Examples::add);
+        let examples = examples
+            .into_iter()
+            .fold(Examples::default(), Examples::add);
         let packer = Packer::learn(&examples, colours, self.top(), recipe);
 
         // The others make up for what the two beside the docks get.
@@ -130,7 +133,7 @@ impl<'a> Angles<'a> {
                 true => beside,
                 false => others,
             };
-            Ok(packer.pack(self.capture(number, steps, false)?, palette, own))
+            Ok(packer.pack(self.capture(number, steps, false)?, palette, &exposure, own))
         })?;
         Ok((packer, views))
     }

@@ -4,31 +4,47 @@
 use super::capture::Capture;
 use super::codebook::Codebook;
 use super::envelope::Envelopes;
+use super::exposure::{Exposure, Weights};
 use super::palette::Palette;
-use super::relief::Heights;
+use super::relief::{Heights, Shape};
 use super::tile_set::Entry;
 use crate::scene::Color;
 use crate::turn::Recipe;
 use dimetric::map::format::{LiveTile, Relief, Tile, TileRow, ViewHeader};
+use dimetric::space::ViewPos;
+
+/// A tile's heights, and what an error in each counts for; `None` for a live tile.
+fn weighed(
+    view: &Capture,
+    exposure: &Exposure,
+    (corner, shape): (ViewPos, Shape),
+) -> Option<(Heights, Weights)> {
+    let heights = view.shapes.heights(shape)?;
+    Some((heights, exposure.weights(view.projection, corner, &heights)))
+}
 
 /// Some tiles of some views, to learn from.
 #[derive(Default)]
 pub(super) struct Examples {
     tiles: Vec<Tile>,
-    heights: Vec<Heights>,
+    heights: Vec<(Heights, Weights)>,
 }
 
 impl Examples {
     /// At most about `count` of a view's tiles, spread evenly.
-    pub fn of(view: &Capture, palette: &Palette, count: usize) -> Self {
+    pub fn of(view: &Capture, palette: &Palette, exposure: &Exposure, count: usize) -> Self {
         let grid = view.tiles.iter().zip(view.tile_shapes());
-        let all = grid.chain(view.variants.iter().map(|(tile, shape)| (tile, *shape)));
+        let looks = view.looks().flat_map(|(corner, looks)| {
+            looks
+                .iter()
+                .map(move |(tile, shape)| (tile, (corner, *shape)))
+        });
         let stride = (view.tiles.len() + view.variants.len()) / count.max(1);
         let mut examples = Self::default();
         // An odd stride does not fall in step with the cells.
-        for (tile, shape) in all.step_by(stride | 1) {
+        for (tile, place) in grid.chain(looks).step_by(stride | 1) {
             examples.tiles.push(palette.apply(tile));
-            examples.heights.extend(view.shapes.heights(shape));
+            examples.heights.extend(weighed(view, exposure, place));
         }
         examples
     }
@@ -54,7 +70,7 @@ pub(super) struct PackedView {
     pub tile_rows: Vec<TileRow>,
     pub entries: Vec<Entry>,
     /// One for each entry.
-    pub heights: Vec<u16>,
+    pub heights: Vec<u32>,
     pub live_tiles: Vec<LiveTile>,
     pub variants: Vec<(Look, Relief)>,
 }
@@ -70,7 +86,7 @@ impl Packer {
     pub fn learn(examples: &Examples, colours: &[Color], top: u16, recipe: &Recipe) -> Self {
         let (codebook, envelopes) = rayon::join(
             || Codebook::learn(colours, &examples.tiles, recipe.blocks, recipe.own),
-            || Envelopes::learn(&examples.heights, recipe.shapes, top),
+            || Envelopes::learn(&examples.heights, recipe.shapes.clone(), top),
         );
         Self {
             codebook,
@@ -79,17 +95,23 @@ impl Packer {
     }
 
     /// A share `own` of its tiles get quads of their own.
-    pub fn pack(&self, view: Capture, palette: &Palette, own: f64) -> PackedView {
+    pub fn pack(
+        &self,
+        view: Capture,
+        palette: &Palette,
+        exposure: &Exposure,
+        own: f64,
+    ) -> PackedView {
         let tiles = Vec::from_iter(view.tiles.iter().map(|tile| palette.apply(tile)));
         let mut entries = self.codebook.pack(&tiles, own);
-        let packed = |shape| match view.shapes.heights(shape) {
-            Some(heights) => self.envelopes.pack(&heights),
+        let packed = |place| match weighed(&view, exposure, place) {
+            Some((heights, weights)) => self.envelopes.pack(&heights, &weights),
             None => self.envelopes.live(),
         };
         let mut heights = Vec::from_iter(view.tile_shapes().map(packed));
 
         let mut variants = Vec::new();
-        for looks in view.looks() {
+        for (corner, looks) in view.looks() {
             let tiles = Vec::from_iter(looks.iter().map(|(tile, _)| palette.apply(tile)));
             let stored: Vec<Look> = match self.codebook.pack_looks(&tiles) {
                 Some(more) => {
@@ -99,7 +121,9 @@ impl Packer {
                 }
                 None => tiles.into_iter().map(Look::Exact).collect(),
             };
-            let reliefs = looks.iter().map(|it| self.envelopes.relief(packed(it.1)));
+            let reliefs = looks
+                .iter()
+                .map(|it| self.envelopes.relief(packed((corner, it.1))));
             variants.extend(stored.into_iter().zip(reliefs));
         }
         heights.resize(entries.len(), 0);

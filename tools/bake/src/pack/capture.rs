@@ -90,10 +90,7 @@ impl Capture {
         cycles: Option<&[Cycle]>,
         [column, row]: [usize; 2],
     ) -> Result<ColourTile> {
-        let corner = ViewPos::new(
-            self.origin.x + column as i32 * 8,
-            self.origin.y + row as i32 * 8,
-        );
+        let corner = self.corner(column, row);
         let (mut depends, looks) = looks(scene, view, corner)?;
         let first = colours(&looks[0], |pixel| pixel.color.0);
         let phases = usize::from(scene.clock.phases);
@@ -163,18 +160,45 @@ impl Capture {
         }
     }
 
-    /// The shape of each of [`Self::tiles`].
-    pub fn tile_shapes(&self) -> impl Iterator<Item = Shape> {
-        let rows = self.tile_rows.iter().zip(self.relief.chunks(self.columns.max(1)));
-        rows.flat_map(|(row, shapes)| &shapes[row.first.into()..][..row.count.into()])
-            .copied()
+    fn corner(&self, column: usize, row: usize) -> ViewPos {
+        ViewPos::new(
+            self.origin.x + column as i32 * 8,
+            self.origin.y + row as i32 * 8,
+        )
     }
 
-    /// For each live tile, its variants.
-    pub fn looks(&self) -> impl Iterator<Item = &[(ColourTile, Shape)]> {
-        let starts = self.live_tiles.iter().map(|tile| tile.first as usize);
-        let ends = starts.clone().skip(1).chain([self.variants.len()]);
-        starts.zip(ends).map(|(start, end)| &self.variants[start..end])
+    /// The top-left pixel and the shape of each of [`Self::tiles`].
+    pub fn tile_shapes(&self) -> impl Iterator<Item = (ViewPos, Shape)> {
+        self.tile_rows
+            .iter()
+            .enumerate()
+            .flat_map(move |(row, stretch)| {
+                let columns =
+                    usize::from(stretch.first)..usize::from(stretch.first + stretch.count);
+                columns.map(move |column| {
+                    (
+                        self.corner(column, row),
+                        self.relief[row * self.columns + column],
+                    )
+                })
+            })
+    }
+
+    /// For each live tile, its top-left pixel and its variants.
+    pub fn looks(&self) -> impl Iterator<Item = (ViewPos, &[(ColourTile, Shape)])> {
+        let ends = self
+            .live_tiles
+            .iter()
+            .skip(1)
+            .map(|tile| tile.first as usize);
+        let tiles = self
+            .live_tiles
+            .iter()
+            .zip(ends.chain([self.variants.len()]));
+        tiles.map(|(tile, end)| {
+            let corner = self.corner(tile.column.into(), tile.row.into());
+            (corner, &self.variants[tile.first as usize..end])
+        })
     }
 }
 

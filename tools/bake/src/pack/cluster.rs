@@ -17,14 +17,15 @@ pub(super) type Vector<const N: usize> = [[i16; 4]; N];
 pub(super) type Sample<const N: usize> = (Vector<N>, u32);
 
 /// The squared distance.
-#[inline]
+#[inline(always)]
 pub(super) fn distance<const N: usize>(a: &Vector<N>, b: &Vector<N>) -> u32 {
     // Wrapping operations have no overflow check, which would keep this from being vectorised.
-    let pairs = a.as_flattened().iter().zip(b.as_flattened());
-    pairs.fold(0_i32, |sum, (a, b)| {
-        let difference = i32::from(a.wrapping_sub(*b));
-        sum.wrapping_add(difference.wrapping_mul(difference))
-    }) as u32
+    let (a, b, mut sum) = (a.as_flattened(), b.as_flattened(), 0_i32);
+    for n in 0..4 * N {
+        let difference = i32::from(a[n].wrapping_sub(b[n]));
+        sum = sum.wrapping_add(difference.wrapping_mul(difference));
+    }
+    sum as u32
 }
 
 /// The weighted mean of some of the samples.
@@ -32,7 +33,11 @@ pub(super) fn mean<const N: usize>(samples: &[Sample<N>], members: &[usize]) -> 
     let (mut sums, mut total) = ([[0_f32; 4]; N], 0.0);
     for (vector, weight) in members.iter().map(|&member| &samples[member]) {
         total += *weight as f32;
-        for (sum, &value) in sums.as_flattened_mut().iter_mut().zip(vector.as_flattened()) {
+        for (sum, &value) in sums
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(vector.as_flattened())
+        {
             *sum += f32::from(value) * *weight as f32;
         }
     }
@@ -51,7 +56,9 @@ pub(super) fn cluster<const N: usize>(
     for _ in 0..rounds {
         let centres = clusters.iter().map(|members| mean(samples, members));
         let finder = Finder::new(centres.enumerate());
-        let nearest = samples.par_iter().map(|(vector, _)| finder.nearest(vector).0);
+        let nearest = samples
+            .par_iter()
+            .map(|(vector, _)| finder.nearest(vector).0);
         clusters.iter_mut().for_each(Vec::clear);
         for (member, centre) in nearest.collect::<Vec<_>>().into_iter().enumerate() {
             clusters[centre].push(member);
@@ -128,17 +135,28 @@ impl<const N: usize> Finder<N> {
 
     /// The centre's number and its distance; with no centres, 0 and the greatest distance.
     pub fn nearest(&self, vector: &Vector<N>) -> (usize, u32) {
-        let mut near = [(u32::MAX, usize::MAX); GROUPS_SEARCHED];
+        let mut near = [(u32::MAX, usize::MAX); GROUPS_SEARCHED + 1];
         for (group, middle) in self.middles.iter().enumerate() {
-            let found = (distance(vector, middle), group);
-            if found < near[GROUPS_SEARCHED - 1] {
-                let place = near.partition_point(|other| *other < found);
-                near[place..].rotate_right(1);
-                near[place] = found;
+            // It moves up past those that are further off.
+            let (found, mut place) = (distance(vector, middle), GROUPS_SEARCHED);
+            while place > 0 && found < near[place - 1].0 {
+                place -= 1;
+                near[place + 1] = near[place];
+                near[place] = (found, group);
             }
         }
-        let groups = near.iter().filter_map(|&(_, group)| self.groups.get(group));
-        let distances = groups.flatten().map(|(number, centre)| (*number, distance(vector, centre)));
-        distances.min_by_key(|it| it.1).unwrap_or((0, u32::MAX))
+        let mut best = (0, u32::MAX);
+        for group in near[..GROUPS_SEARCHED]
+            .iter()
+            .filter_map(|&(_, group)| self.groups.get(group))
+        {
+            for (number, centre) in group {
+                let found = distance(vector, centre);
+                if found < best.1 {
+                    best = (*number, found);
+                }
+            }
+        }
+        best
     }
 }

@@ -181,7 +181,9 @@ impl Codebook {
         }
 
         let detailed = opaque[plain_count..].iter().chain(&edges);
-        let wanted = detailed.map(|&&tile| (tile, 1)).chain(common.iter().copied());
+        let wanted = detailed
+            .map(|&&tile| (tile, 1))
+            .chain(common.iter().copied());
         let wanted = wanted.flat_map(|(tile, weight)| blocks_of(&tile).map(|it| (it, weight)));
         let wanted = counted(wanted.filter(|(block, _)| *block != [0; 16]));
         let learnt = space.summarise(&wanted, size - 1);
@@ -208,7 +210,9 @@ impl Codebook {
     pub fn pack(&self, tiles: &[Tile], own: f64) -> Vec<Entry> {
         let mut known = HashMap::new();
         let tiles: &[Pixels] = bytemuck::cast_slice(tiles);
-        let choices = tiles.iter().map(|tile| *known.entry(tile).or_insert_with(|| self.choice(tile)));
+        let choices = tiles
+            .iter()
+            .map(|tile| *known.entry(tile).or_insert_with(|| self.choice(tile)));
         let choices = Vec::from_iter(choices);
         let mut gains = Vec::from_iter(choices.iter().map(|choice| choice.gain));
         gains.sort_unstable_by(|a, b| b.cmp(a));

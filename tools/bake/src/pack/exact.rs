@@ -61,7 +61,9 @@ impl ExactTiles {
         let mut most_blocks = TileSet::MAX_WORDS / 2;
         while places.len() < self.runs.len() {
             let (runs, blocks) = self.runs_with(most_blocks, &self.runs[places.len()..]);
-            let rows = blocks.iter().map(|&it| bytemuck::cast(self.blocks[it as usize]));
+            let rows = blocks
+                .iter()
+                .map(|&it| bytemuck::cast(self.blocks[it as usize]));
             let (mut words, starts) = overlap(&Vec::from_iter(rows));
             if words.len() > TileSet::MAX_WORDS {
                 most_blocks = blocks.len() * TileSet::MAX_WORDS / words.len() * 31 / 32;
@@ -69,11 +71,19 @@ impl ExactTiles {
             }
             // A set has at least one block.
             words.resize(words.len().max(4), 0);
-            let start_of = |block| blocks.get_index_of(&block).map_or(0, |it| starts[it] as u16);
+            let start_of = |block| {
+                blocks
+                    .get_index_of(&block)
+                    .map_or(0, |it| starts[it] as u16)
+            };
             let mut quads = Vec::new();
             for run in runs {
                 places.push(TileNumber::new(sets.len(), quads.len()));
-                quads.extend(self.tiles[run.clone()].iter().map(|tile| tile.map(start_of)));
+                quads.extend(
+                    self.tiles[run.clone()]
+                        .iter()
+                        .map(|tile| tile.map(start_of)),
+                );
             }
             let common = most_used(&quads);
             let entry = |quad: &Quad| match common.get_index_of(quad) {
@@ -81,7 +91,12 @@ impl ExactTiles {
                 None => Entry::Own(*quad),
             };
             let entries = Vec::from_iter(quads.iter().map(entry));
-            sets.push(tile_set::write(&entries, &Vec::from_iter(common), &words, blob));
+            sets.push(tile_set::write(
+                &entries,
+                &Vec::from_iter(common),
+                &words,
+                blob,
+            ));
         }
         Places(places)
     }
@@ -107,7 +122,9 @@ impl ExactTiles {
 
 fn most_used(quads: &[Quad]) -> IndexSet<Quad> {
     let mut counts = IndexMap::<Quad, u32>::new();
-    quads.iter().for_each(|&quad| *counts.entry(quad).or_default() += 1);
+    quads
+        .iter()
+        .for_each(|&quad| *counts.entry(quad).or_default() += 1);
     counts.sort_by(|_, a, _, b| b.cmp(a));
     counts.into_keys().take(TileSet::COMMON_QUADS).collect()
 }

@@ -14,6 +14,7 @@ mod cluster;
 mod codebook;
 mod envelope;
 mod exact;
+mod exposure;
 mod masks;
 mod obstacles;
 mod palette;
@@ -38,6 +39,9 @@ use palette::Palette;
 /// Half a cartridge.
 const DEFAULT_BUDGET: usize = CARTRIDGE / 2;
 
+/// A map of this many bytes bakes in some seconds.
+const QUICK_TO_TRY: usize = 2 << 20;
+
 /// The bytes of the header that the checksum does not cover.
 pub(crate) const UNCHECKED: usize = std::mem::offset_of!(Header, checksum) + size_of::<u32>();
 
@@ -60,7 +64,7 @@ pub(crate) fn pack(
     let (budget, wanted) = (budget(scene), choice.best());
 
     // The docks alone give the price of all but the turn, which can then be estimated.
-    let docks = packer.pack(Turn::FADE)?;
+    let docks = packer.pack(Turn::FADE, usize::MAX)?;
     let fixed = docks.0.bytes().len();
     let estimate = |turn: Turn| fixed + turn.estimate(packer.tiles, fixed);
     let mut turn = wanted;
@@ -68,11 +72,16 @@ pub(crate) fn pack(
         if turn == Turn::FADE {
             break docks;
         }
-        // An estimate is not good enough to refuse a turn by, unless it is far out.
         let lowered = choice.lowered(turn);
-        let limit = if lowered.is_some() { budget + budget / 16 } else { 2 * CARTRIDGE };
+        // An estimate can be too high. A small map is worth trying all the same, since that is
+        // quick, and so is a turn that cannot be lowered, unless it is far out.
+        let limit = match lowered {
+            Some(_) if estimate(turn) < QUICK_TO_TRY => budget + budget / 8,
+            Some(_) => budget,
+            None => 2 * CARTRIDGE,
+        };
         if estimate(turn) <= limit {
-            let packed = packer.pack(turn)?;
+            let packed = packer.pack(turn, fixed)?;
             if packed.0.bytes().len() <= budget || lowered.is_none() {
                 break packed;
             }
@@ -87,7 +96,9 @@ pub(crate) fn pack(
     warnings.extend(palette.warning);
     if turn != wanted {
         let (shortfall, budget) = (turn.shortfall(wanted), Size(budget));
-        warnings.push(format!("{shortfall}, to fit the map's ROM budget of {budget}"));
+        warnings.push(format!(
+            "{shortfall}, to fit the map's ROM budget of {budget}"
+        ));
     }
     if size > budget {
         let (size, budget) = (Size(size), Size(budget));
@@ -182,8 +193,9 @@ impl<'a> MapPacker<'a> {
         })
     }
 
-    /// Adds the palette and the views to the tables, and seals the blob.
-    fn pack(&self, turn: Turn) -> Result<(Blob, Palette)> {
+    /// Adds the palette and the views to the tables, and seals the blob. With only its docks it
+    /// takes `without_turn` bytes.
+    fn pack(&self, turn: Turn, without_turn: usize) -> Result<(Blob, Palette)> {
         let (scene, mut header, mut blob) = (self.scene, self.header, self.tables.clone());
         let is_exact_turn = turn.quality == TurnQuality::Exact && turn != Turn::FADE;
         let all = is_exact_turn.then(|| self.angles.exact(turn.steps));
@@ -215,6 +227,7 @@ impl<'a> MapPacker<'a> {
         header.phase_ticks = scene.clock.ticks.max(1);
         header.turn_steps = turn.steps;
         header.length = blob.bytes().len() as u32;
+        packing.turn_bytes = blob.bytes().len().saturating_sub(without_turn) as u32;
         blob.set(0, &header);
         blob.set(size_of::<Header>(), &packing);
         header.checksum = crc32fast::hash(&blob.bytes()[UNCHECKED..]);

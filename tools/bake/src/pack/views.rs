@@ -34,22 +34,43 @@ pub(super) fn write(
     palette: &Palette,
     blob: &mut Blob,
 ) -> Result<(Vec<ViewHeader>, Packing)> {
-    let (mut tiles, mut packing, mut sets) = (ExactTiles::default(), Packing::default(), Vec::new());
+    let (mut tiles, mut packing, mut sets) =
+        (ExactTiles::default(), Packing::default(), Vec::new());
     let (patterns, places) = write_patterns(scene, exact, blob)?;
     let exact = Vec::from_iter((exact.iter().zip(patterns).zip(places)).map(
-        |((view, patterns), places)| exact_draft(view, patterns, &places, palette, &mut tiles, blob),
+        |((view, patterns), places)| {
+            exact_draft(view, patterns, &places, palette, &mut tiles, blob)
+        },
     ));
 
     let mut packed = Vec::new();
-    if let Some((Packer { codebook, envelopes }, views)) = between {
+    if let Some((
+        Packer {
+            codebook,
+            envelopes,
+        },
+        views,
+    )) = between
+    {
         let patterns = blob.push(&envelopes.patterns());
-        let (mut entries, mut heights) = (Vec::new(), Vec::<u16>::new());
+        let (mut entries, mut heights) = (Vec::new(), Vec::new());
         for view in views {
-            packed.push(packed_draft(&view, entries.len(), patterns, &mut tiles, blob));
+            packed.push(packed_draft(
+                &view,
+                entries.len(),
+                patterns,
+                &mut tiles,
+                blob,
+            ));
             entries.extend(view.entries);
             heights.extend(view.heights);
         }
-        sets.push(tile_set::write(&entries, &codebook.quads, &codebook.words(), blob));
+        sets.push(tile_set::write(
+            &entries,
+            &codebook.quads,
+            &codebook.words(),
+            blob,
+        ));
         envelopes.write(&heights, &mut packing, blob);
     }
 
@@ -95,8 +116,12 @@ fn exact_draft(
         let stretch = Vec::from_iter(stretch.iter().map(|tile| palette.apply(tile)));
         (row, Place::Exact(tiles.add_row(&stretch)))
     }));
-    let variants = (view.variants.iter())
-        .map(|(tile, shape)| (Place::Exact(tiles.add(palette.apply(tile))), shape.relief(places)));
+    let variants = (view.variants.iter()).map(|(tile, shape)| {
+        (
+            Place::Exact(tiles.add(palette.apply(tile))),
+            shape.relief(places),
+        )
+    });
     let relief = Vec::from_iter(view.relief.iter().map(|shape| shape.relief(places)));
     Draft {
         header: ViewHeader {

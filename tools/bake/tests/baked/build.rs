@@ -1,7 +1,7 @@
 //! Baking as a build script does, and writing files.
 
-use crate::{bake, flat, scene};
-use dimetric_bake::internal::{report, run_build, write_file};
+use crate::{bake, flat, run, scene};
+use dimetric_bake::internal::{report, write_file};
 use dimetric_bake::{BakedMap, Build, Options, bake_map};
 use std::path::Path;
 
@@ -30,7 +30,7 @@ fn a_build_writes_each_name_and_watches_every_file() {
         )
         .map(path("h.csv"))
         .sheet(gfx.join("shadow.toml"));
-    let lines = run_build(&build, &path("out"));
+    let lines = run(&build, &path("out")).instructions();
     assert_eq!(
         names(&path("out")),
         ["h.dmap", "shadow.dsheet", "yard-white.dmap", "yard.dmap"]
@@ -60,7 +60,7 @@ fn a_build_reports_every_fault_and_keeps_what_was_there() {
         .map(path("a.toml"))
         .map(path("a.csv"))
         .sheet(path("none.png"));
-    let lines = run_build(&build, &path("out"));
+    let lines = run(&build, &path("out")).instructions();
     for message in [
         "a.toml:1:1: unknown key `stepp`",
         "did you mean",

@@ -41,7 +41,7 @@ fn errors_name_the_file_the_byte_and_the_cause() {
         (Vec::new(), "byte 0: not a map".into()),
         (
             changed(4, false),
-            "byte 4: the map has format version 193".into(),
+            "byte 4: the map has format version 194".into(),
         ),
         (sound[..1001].into(), "byte 1001: the map ends".into()),
         (
@@ -65,7 +65,7 @@ fn errors_name_the_file_the_byte_and_the_cause() {
 
 /// Overwrites a few words: in the header, in the tables, in the views' headers or anywhere.
 fn damage(words: &mut [u32], random: &mut Rng) {
-    let views = words.len() - 4 * size_of::<ViewHeader>() / 4;
+    let views = words.len() - 16 * size_of::<ViewHeader>() / 4;
     let areas = [
         4..size_of::<Header>() / 4,
         4..600,
@@ -121,7 +121,7 @@ fn exercise(map: Map<'_>, random: &mut Rng) -> usize {
 
 #[test]
 fn random_damage_never_panics() {
-    let baked = bake(&scene(YARD), 0);
+    let baked = bake(&scene(YARD), 4);
     let (mut random, mut opened) = (Rng::with_seed(7), 0);
     for round in 0..1500 {
         let mut words: Vec<u32> = bytemuck::cast_slice(baked.bytes()).to_vec();

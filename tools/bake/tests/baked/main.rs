@@ -1,10 +1,12 @@
 //! Maps and sheets baked from files, and read back through the engine.
 
 mod build;
+mod cartridge;
 mod damage;
 mod frozen;
 mod heights;
 mod obstacles;
+mod packed;
 mod palette;
 mod relief;
 mod sheets;
@@ -13,9 +15,10 @@ mod turn;
 mod views;
 
 use dimetric_bake::internal::scene::Scene;
-use dimetric_bake::internal::{bake_scene, import};
-use dimetric_bake::{BakedMap, Options};
+use dimetric_bake::internal::{Outcome, bake_scene, import, run_build};
+use dimetric_bake::{BakedMap, Build, Options, TurnQuality};
 use image::RgbaImage;
+use std::path::Path;
 
 /// Something of everything: cliffs, a gap, water, a ramp, a bridge, a fence and two switches.
 const YARD: &str = include_str!("yard.toml");
@@ -36,6 +39,20 @@ fn scene(toml: &str) -> Scene {
 
 fn bake(scene: &Scene, turn_steps: u8) -> BakedMap {
     bake_scene(scene, &Options::default().turn_steps(turn_steps)).unwrap()
+}
+
+fn bake_at(scene: &Scene, turn_steps: u8, quality: TurnQuality) -> BakedMap {
+    let options = Options::default().turn_steps(turn_steps);
+    bake_scene(scene, &options.turn_quality(quality)).unwrap()
+}
+
+fn bake_exact(scene: &Scene, turn_steps: u8) -> BakedMap {
+    bake_at(scene, turn_steps, TurnQuality::Exact)
+}
+
+/// Runs a build into `out`, with its cache beside that.
+fn run(build: &Build, out: &Path) -> Outcome {
+    run_build(build, out, &out.with_file_name("cache"), &|_, _| {})
 }
 
 /// A square `[grid]` one step high.

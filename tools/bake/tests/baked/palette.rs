@@ -1,6 +1,6 @@
 //! Art that fits the palette, and art that does not.
 
-use crate::{bake, flat, scene_with};
+use crate::{bake, bake_exact, flat, scene_with};
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::BakedMap;
 use dimetric_bake::internal::preview::dock_picture;
@@ -92,7 +92,7 @@ fn a_two_colour_floor_has_no_backdrop_pixel_inside_it() {
         })
     };
     let toml = flat(8) + "material = 'check'\n[materials.check]\ntop = 'a.png'\nborder = false";
-    let baked = bake(
+    let baked = bake_exact(
         &scene_with(&toml, Some(&RgbaImage::from_fn(16, 16, check))),
         16,
     );

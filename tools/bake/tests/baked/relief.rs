@@ -1,6 +1,6 @@
 //! Scenery so uneven that its patterns of height outgrow a 16-bit index.
 
-use crate::bake;
+use crate::bake_exact;
 use dimetric::map::format::ViewHeader;
 use dimetric_bake::Options;
 use dimetric_bake::internal::bake_scene;
@@ -33,7 +33,7 @@ fn rubble(side: usize) -> Scene {
 #[test]
 fn views_that_fill_one_pool_go_on_in_another() {
     let scene = rubble(18);
-    let (baked, renderer) = (bake(&scene, 16), Renderer::new(&scene));
+    let (baked, renderer) = (bake_exact(&scene, 16), Renderer::new(&scene));
     let map = baked.map();
     let headers: &[ViewHeader] = map.header().views.get(baked.bytes()).unwrap();
     assert_ne!(headers[0].patterns.offset, headers[63].patterns.offset);

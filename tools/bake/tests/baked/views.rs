@@ -1,7 +1,7 @@
 //! What the blob shows is what the renderer drew.
 
-use crate::{YARD, bake, flat, scene};
-use dimetric::map::format::{LiveTile, TileRow, ViewHeader};
+use crate::{YARD, bake, bake_exact, flat, scene};
+use dimetric::map::format::{LiveTile, ViewHeader};
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::internal::preview::dock_picture;
 use dimetric_bake::internal::render::{Renderer, Style};
@@ -17,7 +17,7 @@ fn every_pixel_has_the_rendered_colour_and_height_in_every_state_and_phase() {
     let scene = scene(YARD);
     let renderer = Renderer::new(&scene);
     for steps in [1, 4] {
-        let baked = bake(&scene, steps as u8);
+        let baked = bake_exact(&scene, steps as u8);
         let map = baked.map();
         let palette: &[u16] = map.header().palette.get(baked.bytes()).unwrap();
         let phases = map.header().phases;
@@ -78,21 +78,15 @@ fn the_same_scene_gives_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
-fn docks_alone_are_deduplicated_and_a_turn_has_plain_rows() {
-    let scene = scene(&(flat(12) + "material = '#808080'"));
+fn repeated_tiles_cost_little_and_a_dock_is_the_same_whatever_the_turn() {
+    let scene = scene(&(flat(24) + "material = '#808080'"));
     let (docks, turn) = (bake(&scene, 0), bake(&scene, 4));
-    for view in headers(&docks) {
-        assert!(view.tile_indices.count > 10 * view.tiles.count);
-    }
-    for view in headers(&turn) {
-        let rows: &[TileRow] = view.tile_rows.get(turn.bytes()).unwrap();
-        let end = rows.iter().fold(0, |start, row| {
-            assert_eq!(row.start, start);
-            start + u32::from(row.count)
-        });
-        assert_eq!((view.tile_indices.count, view.tiles.count), (0, end));
-        assert_eq!(view.patterns.offset, headers(&turn)[0].patterns.offset);
-    }
+    // Four docks of at least four tiles to a cell.
+    assert!(
+        report(&docks).parts[0].1 < 2 * 4 * 4 * 24 * 24,
+        "{}",
+        report(&docks)
+    );
     assert!(dock_picture(&docks, Dock::new(1)) == dock_picture(&turn, Dock::new(1)));
 }
 

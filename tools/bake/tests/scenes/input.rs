@@ -126,7 +126,7 @@ fn grids_tags_markers_and_regions_reach_the_scene() {
         "#,
     );
     assert_eq!(scene.tags, ["trap", "slippery"]);
-    assert_eq!((scene.turn_steps, scene.rom_budget), (Some(6), Some(2048)));
+    assert_eq!((scene.turn.steps, scene.rom_budget), (Some(6), Some(2048)));
     let cells = scene.grid.cells();
     assert!(cells.iter().map(|it| it.tags).eq([1, 0, 3, 0, 2, 0]));
     assert!(

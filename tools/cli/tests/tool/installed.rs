@@ -95,7 +95,11 @@ fn starts_a_game(desk: &Desk) {
         "debug_assert!(self.apples.len() < 99, \"too many apples\"); self.stage.tick();",
     );
     let has_assertion = |image: &[u8]| image.windows(15).any(|text| text == b"too many apples");
-    build(linted(in_game("build --debug")), 0);
+    let messages = build(linted(in_game("build --debug")), 0);
+    assert_mentions(
+        &messages,
+        &["Baking maps/yard.toml", "map yard", "sheet kid"],
+    );
     assert!(has_assertion(&desk.read("g/target/roms/g.gba")));
     play(desk.read("g/target/roms/g.gba"));
 
@@ -104,6 +108,12 @@ fn starts_a_game(desk: &Desk) {
     let first = desk.read("g/target/roms/g.gba");
     assert!(!has_assertion(&first));
     play(first.clone());
+
+    // A sprite's edit bakes no map.
+    edit("g/gfx/shadow.toml", "anchor", "# Edited.\nanchor");
+    let table = build(in_game("check"), 0);
+    assert_mentions(&table, &["map yard", "of a cartridge of 32 MB", "g takes"]);
+    assert!(!table.contains("Baking"), "{table}");
 
     let mut test = Command::new("cargo");
     // With these settings, the baker that was just compiled serves again.

@@ -5,12 +5,40 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::{Desk, HEIGHTS, assert_mentions};
+use crate::{Desk, HEIGHTS, assert_mentions, exits_with};
 
 #[test]
 fn check_reports_each_budget() {
     let report = Desk::new().succeeds("check heights.csv");
     assert_mentions(&report, &["6×4 cells", "ROM", "VRAM", "\nRAM", "palette"]);
+}
+
+#[test]
+fn check_takes_a_folder_of_maps() {
+    let desk = Desk::new();
+    desk.write("hut.csv", "1");
+    let mut check = desk.command("check . --cartridge-mb 1");
+    let table = exits_with(0, check.env("XDG_CACHE_HOME", desk.path(".cache")));
+    assert_mentions(
+        &table,
+        &[
+            "map heights",
+            "map hut",
+            "12 steps, normal",
+            "cartridge of 1 MB",
+        ],
+    );
+}
+
+#[test]
+fn flags_choose_the_turn() {
+    let desk = Desk::new();
+    let report = desk.succeeds("check heights.csv --turn-steps 5 --turn-quality Fine");
+    assert_mentions(&report, &["5 steps a quarter at fine quality"]);
+    assert_mentions(
+        &desk.succeeds("check heights.csv --only-dock 1"),
+        &["only dock 1"],
+    );
 }
 
 #[test]
@@ -120,6 +148,13 @@ fn mistaken_commands_are_refused() {
         ("preview heights.csv -o a.gif --dock 1", "every dock"),
         ("bake heights.csv -o ./heights.csv", "not be overwritten"),
         ("bake heights.csv -o heights.csv/a.dmap", "cannot write"),
+        (
+            "preview heights.csv -o a.png --only-dock 1 --dock 2",
+            "only dock 1",
+        ),
+        ("check heights.csv --cartridge-mb 8", "for a folder of maps"),
+        ("check . --turn-steps 4", "for a single map"),
+        ("check", "dimetric new"),
         ("build", "dimetric new"),
         ("new heights.csv", "already exists"),
         ("new .", "not an empty folder"),

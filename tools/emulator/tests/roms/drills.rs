@@ -85,6 +85,43 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
 }
 
 #[test]
+fn every_stored_version_looks_the_same_on_the_console_and_the_host() {
+    for stored in dmap::STORED {
+        let (_, stats) = compare(
+            &Course::new(Script::Swarm, &[stored.to_vec(), project_sheet("kid")]),
+            40,
+        );
+        assert!(stats.iter().map(|stats| stats.recut).sum::<u16>() > 40);
+    }
+}
+
+#[test]
+fn a_turn_of_each_quality_looks_the_same_and_drops_no_frame() {
+    let maps = ["coarse", "normal", "fine", "exact"].map(|quality| {
+        // Two bytes have no room for the heights of a map with a tall tower.
+        let tower = if quality == "normal" { 1 } else { 50 };
+        let height = |x, y| {
+            if (x, y) == (4, 4) {
+                tower
+            } else {
+                1 + (x * 7 + y * y) % 4
+            }
+        };
+        let hills = grid(12, |x, y| height(x, y).to_string());
+        scene(
+            &format!("turn_steps = 6\nturn_quality = '{quality}'\n{hills}"),
+            1,
+        )
+    });
+    let course = Course::new(
+        Script::Visit,
+        &[&maps[..], &[project_sheet("kid")]].concat(),
+    );
+    let (gba, _) = compare(&course, 4 * drill::VISIT_FRAMES);
+    assert_eq!(gba.frames_since(gba.frames_run() - 96).never_idle(), 0);
+}
+
+#[test]
 fn agb_never_hands_out_the_screenblock_that_holds_map_tiles() {
     let mut gba = Course::new(Script::Greedy, &[rough_map(9, 0)]).console();
     gba.allow_errors();
@@ -135,14 +172,12 @@ fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
 fn a_damaged_map_is_never_read_out_of_bounds() {
     let kid = project_sheet("kid");
     let (mut random, mut played, mut cuts) = (fastrand::Rng::with_seed(2), 0, 0);
-    for round in 0..120 {
+    let parts = |which| (0..dmap::part_count(which) as u8).map(move |part| (which, part));
+    let parts = [0, 1, 2, 3].into_iter().flat_map(parts);
+    for ((which, part), kind) in parts.flat_map(|part| [0, 1, 2].map(|kind| (part, kind))) {
         // Every word of one part has the same bits flipped. Indices lie in the upper ones.
-        let flips = [0xFFFF_0000, random.u32(..), 1 << random.u8(..32)][usize::from(round % 3)];
-        let input = [
-            [random.u8(..2), round / 3, 0, 0, 3].as_slice(),
-            &flips.to_le_bytes(),
-        ]
-        .concat();
+        let flips = [0xFFFF_0000, random.u32(..), 1 << random.u8(..32)][kind];
+        let input = [[which, part, 0, 0, 3].as_slice(), &flips.to_le_bytes()].concat();
         let words = dmap::damaged(&input);
         let opens = |map: Map| map.terrain().is_ok_and(|source| source.validate().is_ok());
         if Map::from_bytes(bytemuck::cast_slice(&words)).is_ok_and(opens) {
@@ -154,5 +189,5 @@ fn a_damaged_map_is_never_read_out_of_bounds() {
             played += 1;
         }
     }
-    assert!(played > 50 && cuts > 2000, "{played} maps, {cuts} cuts");
+    assert!(played > 150 && cuts > 6000, "{played} maps, {cuts} cuts");
 }

@@ -168,7 +168,8 @@ fn a_walk_in_every_dock_of_every_map_equals_the_host_and_drops_no_frame() {
                 "{walk}"
             );
 
-            let (start, mut angles) = (pair.gba.frames_run(), Vec::new());
+            let start = pair.gba.frames_run();
+            let mut angles = vec![pair.tour.stage.view().0.projection()];
             for frame in 0..24 {
                 pair.hold(if frame == 0 { Keys::R } else { Keys::LEFT }, 1);
                 angles.push(pair.tour.stage.view().0.projection());

@@ -15,14 +15,14 @@ pub(crate) const FEWEST_STEPS: u8 = 4;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum TurnQuality {
-    /// Blockier. The turn takes about three quarters of its usual ROM.
+    /// Blockier. The turn takes about four fifths of its usual ROM.
     Coarse,
     /// Small details blur, which is hard to see while the map turns.
     #[default]
     Normal,
-    /// Close to exact, for about two and a half times the ROM.
+    /// Close to exact, for a little over twice the ROM.
     Fine,
-    /// Every pixel and every cut is exact, for about ten times the ROM.
+    /// Every pixel and every cut is exact, for about thirteen times the ROM.
     Exact,
 }
 
@@ -124,7 +124,7 @@ impl Turn {
         let tiles = tiles * self.views_between();
         let (blocks, own, shapes) = match self.quality {
             TurnQuality::Coarse => ((tiles / 32).min(TileSet::SHORT_BLOCKS), 0.2, 256..=256),
-            TurnQuality::Normal => ((tiles / 16).min(TileSet::SHORT_BLOCKS), 0.49, 256..=1024),
+            TurnQuality::Normal => ((tiles / 16).min(TileSet::SHORT_BLOCKS), 0.51, 256..=1024),
             TurnQuality::Fine => ((tiles / 6).min(TileSet::MAX_WORDS / 4), 0.9, 512..=1024),
             TurnQuality::Exact => return None,
         };

@@ -4,7 +4,7 @@
 use super::capture::Capture;
 use super::codebook::Codebook;
 use super::envelope::Envelopes;
-use super::exposure::{Exposure, Weights};
+use super::exposure::{Exposure, Weights, importance};
 use super::palette::Palette;
 use super::relief::{Heights, Shape};
 use super::tile_set::Entry;
@@ -103,12 +103,20 @@ impl Packer {
         own: f64,
     ) -> PackedView {
         let tiles = Vec::from_iter(view.tiles.iter().map(|tile| palette.apply(tile)));
-        let mut entries = self.codebook.pack(&tiles, own);
-        let packed = |place| match weighed(&view, exposure, place) {
+        let packed = |weighed: Option<(Heights, Weights)>| match weighed {
             Some((heights, weights)) => self.envelopes.pack(&heights, &weights),
             None => self.envelopes.live(),
         };
-        let mut heights = Vec::from_iter(view.tile_shapes().map(packed));
+        let (mut heights, importance): (Vec<_>, Vec<_>) = (view.tile_shapes())
+            .map(|place| weighed(&view, exposure, place))
+            .map(|it| {
+                (
+                    packed(it),
+                    it.map_or(1, |(_, weights)| importance(&weights)),
+                )
+            })
+            .unzip();
+        let mut entries = self.codebook.pack(&tiles, &importance, own);
 
         let mut variants = Vec::new();
         for (corner, looks) in view.looks() {
@@ -121,9 +129,10 @@ impl Packer {
                 }
                 None => tiles.into_iter().map(Look::Exact).collect(),
             };
-            let reliefs = looks
-                .iter()
-                .map(|it| self.envelopes.relief(packed((corner, it.1))));
+            let reliefs = looks.iter().map(|it| {
+                self.envelopes
+                    .relief(packed(weighed(&view, exposure, (corner, it.1))))
+            });
             variants.extend(stored.into_iter().zip(reliefs));
         }
         heights.resize(entries.len(), 0);

@@ -206,14 +206,18 @@ impl Codebook {
     }
 
     /// Packs a view's tiles. The share `own` of them that gain most by it get quads of their own,
-    /// and so do any more that the sky shows in.
-    pub fn pack(&self, tiles: &[Tile], own: f64) -> Vec<Entry> {
+    /// and so do any more that the sky shows in. A gain counts for as much as its tile's `importance`.
+    pub fn pack(&self, tiles: &[Tile], importance: &[u32], own: f64) -> Vec<Entry> {
         let mut known = HashMap::new();
         let tiles: &[Pixels] = bytemuck::cast_slice(tiles);
         let choices = tiles
             .iter()
             .map(|tile| *known.entry(tile).or_insert_with(|| self.choice(tile)));
-        let choices = Vec::from_iter(choices);
+        let weigh = |(choice, &importance): (Choice, &u32)| Choice {
+            gain: choice.gain.saturating_mul(importance),
+            ..choice
+        };
+        let choices = Vec::from_iter(choices.zip(importance).map(weigh));
         let mut gains = Vec::from_iter(choices.iter().map(|choice| choice.gain));
         gains.sort_unstable_by(|a, b| b.cmp(a));
         let least = gains.get((tiles.len() as f64 * own) as usize);

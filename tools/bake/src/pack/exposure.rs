@@ -16,6 +16,11 @@ const WALKER_WEIGHT: i16 = 6;
 /// For each pixel of a tile, row by row, what an error there counts for.
 pub(super) type Weights = [i16; 64];
 
+/// How much a tile's looks matter, from 3 to 9. The camera and the eye stay where the walkers are.
+pub(super) fn importance(weights: &Weights) -> u32 {
+    3 + weights.iter().sum::<i16>() as u32 / 128
+}
+
 /// The height in the middle of each cell's ground and deck, if they can be walked on.
 pub(super) struct Exposure {
     floors: Vec<[Option<f32>; 2]>,

@@ -1,9 +1,9 @@
 //! Makes the pictures in `docs/images` that show the engine at work.
 
 use dimetric::host::Renderer;
-use dimetric::space::{Cell, Dock, ViewPos};
+use dimetric::space::{Cell, Dock, Turn, ViewPos};
 use dimetric::{Reserve, terrain::Level};
-use dimetric_bake::Options;
+use dimetric_bake::{Options, TurnQuality};
 use dimetric_emulator::{Gba, HEIGHT, Keys, Screen, WIDTH};
 use dimetric_toolchain::Checkout;
 use std::path::Path;
@@ -12,6 +12,7 @@ fn main() -> anyhow::Result<()> {
     let folder = Checkout::root().join("docs/images");
     turn(&folder);
     town(&folder);
+    packed(&folder)?;
     cut(&folder)
 }
 
@@ -35,6 +36,30 @@ fn town(folder: &Path) {
     gba.tap(Keys::A);
     gba.run(400);
     gba.screen().save_png(folder.join("town.png"));
+}
+
+/// One angle of the schoolyard: exact on the left, and as it is by default on the right.
+fn packed(folder: &Path) -> anyhow::Result<()> {
+    let draw = |quality| -> anyhow::Result<Vec<u16>> {
+        let source = Checkout::root().join("maps/schoolyard.toml");
+        let map = dimetric_bake::bake_map(source, &Options::default().turn_quality(quality))?;
+        let mut stage = dimetric::stage!(&map.leak(), sprites: 1)?;
+        stage.look_at(Cell::new(6, 4).centre(30));
+        stage.snap_camera();
+        stage.turn(Turn::Right);
+        (0..7).for_each(|_| stage.tick());
+        Ok(Box::new(Renderer::new(Reserve::NONE)?)
+            .draw(&mut stage)
+            .to_vec())
+    };
+    let halves = [draw(TurnQuality::Exact)?, draw(TurnQuality::Normal)?];
+    let pixel = |n: usize| match (n / WIDTH, n % WIDTH) {
+        (_, column) if column == WIDTH / 2 => 0x7FFF,
+        (row, column) => halves[column * 2 / WIDTH][row * WIDTH + WIDTH / 4 + column % (WIDTH / 2)],
+    };
+    Screen::from_pixels(&Vec::from_iter((0..WIDTH * HEIGHT).map(pixel)))
+        .save_png(folder.join("packed.png"));
+    Ok(())
 }
 
 /// Three panels: a walker behind a wall, the relief there, and the pixels that the cut removes.

@@ -34,7 +34,7 @@ fn main() -> Result<()> {
         .chain(["kid.dsheet".into()]);
     let blobs = files.map(|file| fs::read(folder.join("out").join(file)));
     let blobs = blobs.collect::<Result<Vec<_>, _>>()?;
-    // The first bytes hold the map's name.
+    // The first halves would differ by their names alone.
     let different: HashSet<_> = blobs.iter().map(|blob| &blob[blob.len() / 2..]).collect();
     ensure!(different.len() == blobs.len(), "some maps are alike");
     let bytes = KIT_OFFSET + blobs.iter().map(Vec::len).sum::<usize>();
@@ -53,8 +53,11 @@ fn write_sources(folder: &Path) -> Result<Vec<String>> {
             folder.join("maps/textures").join(texture.file_name()),
         )?;
     }
-    for file in ["kid.toml", "kid.png"] {
-        fs::copy(Checkout::root().join("gfx").join(file), folder.join(file))?;
+    for file in dimetric_bake::bake_sheet(Checkout::root().join("gfx/kid.toml"))?.inputs() {
+        fs::copy(
+            file,
+            folder.join(file.file_name().context("a file has a name")?),
+        )?;
     }
     let town = fs::read_to_string(Checkout::root().join("maps/town.toml"))?;
     let library = &town[town.find("[[props.").context("the town has no props")?..];

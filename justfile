@@ -12,12 +12,11 @@ play rom=showcase:
     @cargo gba play "$1"
 
 # Check everything: format, clippy, host tests, ROM tests and cycle counts
-test: _format _locks
+test: _format _locks _library
     @# Compiling keeps only one core busy at times, and so do the longest tests.
-    @scripts/together _library _maps
     @scripts/together _build-console _build-host
     @DIMETRIC_ROMS_ARE_BUILT=1 scripts/together _test-most _test-installed _test-mashing bench
-    cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-bake
+    cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-files --package dimetric-bake
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
 roms *names:
@@ -26,6 +25,10 @@ roms *names:
 # Print cycle counts beside plain agb's; `--record` writes them to docs/performance.md
 bench *args: _library
     @just _tool bench "$@"
+
+# Check the public API against the release's; `--record` makes today's the release's
+api *args:
+    @just _tool api "$@"
 
 # Bake a cartridge of 60 maps, and visit each in mGBA; it takes about five minutes
 whole-game: _library
@@ -63,20 +66,20 @@ fuzz target seconds="60":
 # Format all code
 fmt:
     cargo fmt --all
-    cargo fmt --all --manifest-path roms/Cargo.toml
+    cargo fmt --all --manifest-path tools/console/Cargo.toml
 
 _library:
     @scripts/install-mgba library
 
 _format:
     cargo fmt --all --check
-    cargo fmt --all --check --manifest-path roms/Cargo.toml
-    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/src/*.rs
+    cargo fmt --all --check --manifest-path tools/console/Cargo.toml
+    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/*/*.rs
 
 # Before any build, which would quietly bring a stale lock file up to date.
 _locks:
     cargo update --workspace --locked --quiet
-    cargo update --workspace --locked --quiet --manifest-path roms/Cargo.toml
+    cargo update --workspace --locked --quiet --manifest-path tools/console/Cargo.toml
 
 _lint-host:
     cargo clippy --workspace --all-targets --features dimetric-fuzz/entry --locked -- -D warnings
@@ -86,9 +89,6 @@ _lint-console:
     cargo gba clippy --workspace --features viewer/appended --locked -- -D warnings
     @# `cargo clippy` passes over the engine, which is not in the ROMs' workspace.
     RUSTC_WRAPPER=clippy-driver cargo gba rustc --package dimetric --locked -- -D warnings
-
-_maps:
-    cargo gba maps
 
 _build-console: && _lint-console
     cargo gba roms --checks
@@ -102,7 +102,7 @@ _test-most:
 _test-installed:
     cargo test --workspace --locked --test tool installed::
 
-_test-mashing:
+_test-mashing: && api
     cargo test --workspace --locked --test roms mashing::
 
 # With the whole workspace selected, features are as in the tests, and nothing is compiled twice.

@@ -6,12 +6,14 @@
 //!
 //! [`terrain`], [`motion`], [`path`] and [`tactics`] also work without a stage.
 //!
-//! What these pages show keeps working in later versions. Items marked `#[doc(hidden)]` serve the
+//! What these pages show keeps working in later versions. The hidden module `internal` serves the
 //! macros, the baker and the tests, and may change.
 #![no_std]
 // Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
 #![cfg_attr(gba, feature(optimize_attribute))]
 
+#[cfg(heap)]
+extern crate alloc;
 #[cfg(all(gba, clippy))]
 extern crate self as dimetric;
 #[cfg(test)]
@@ -20,6 +22,7 @@ extern crate std;
 #[macro_use]
 mod kernel;
 
+mod assets;
 pub mod boxes;
 mod error;
 mod frame;
@@ -28,37 +31,28 @@ pub mod gba;
 mod highlight;
 #[cfg(not(gba))]
 pub mod host;
+#[doc(hidden)]
+pub mod internal;
 pub mod map;
 pub mod motion;
-#[doc(hidden)]
-pub mod occlusion;
+mod occlusion;
 mod order;
 pub mod path;
-#[doc(hidden)]
-pub mod sheet;
+mod sheet;
 pub mod space;
+mod sprites;
 mod stage;
 pub mod tactics;
 pub mod terrain;
 
 pub use error::{Error, Name};
-pub use frame::{Importance, Reserve, Stats};
+pub use frame::{Reserve, Stats};
 pub use highlight::Highlight;
 pub use map::Map;
 pub use order::Bucket;
 pub use sheet::Sheet;
-pub use stage::{Actor, ActorId, Event, Layer, Pick, Push, Stage};
-
-/// What the macros expand to.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::highlight::{Entry, Highlights};
-    pub use crate::stage::{BoxMemory, FastMemory, SlowMemory};
-    #[cfg(gba)]
-    pub use static_cell::ConstStaticCell;
-}
-
-/// Gives included bytes the alignment that maps and sheets need.
-#[doc(hidden)]
-#[repr(C, align(4))]
-pub struct Aligned<T: ?Sized>(pub T);
+pub use sprites::Importance;
+pub use stage::{
+    Actor, ActorId, BoxMemory, Event, FastMemory, HighlightMemory, Layer, Pick, Push, SlowMemory,
+    Stage,
+};

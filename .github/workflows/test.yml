@@ -20,5 +20,5 @@ jobs:
             ~/.cache/dimetric
             ~/.cargo/registry
             target
-          key: ${{ runner.os }}-${{ hashFiles('run', 'Cargo.toml', 'Cargo.lock', 'roms/Cargo.lock') }}
+          key: ${{ runner.os }}-${{ hashFiles('run', 'Cargo.toml', 'Cargo.lock', 'tools/console/Cargo.lock') }}
       - run: ./run test

@@ -17,7 +17,7 @@ impl Sorter {
         self.work.broken = 0;
     }
 
-    hot! {
+    hot!(
         /// Finds the edges of the dirty boxes again. Their own rows are empty already.
         pub(super) fn relink(&mut self) {
             let (mut word, used) = (0, self.used);
@@ -57,7 +57,7 @@ impl Sorter {
             }
             self.work.compared = compared;
         }
-    }
+    );
 
     #[inline(always)]
     fn compare(&mut self, first: usize, second: usize) {
@@ -79,7 +79,7 @@ impl Sorter {
         self.items[front & SLOT].covers.insert(back);
     }
 
-    hot! {
+    hot!(
         /// Depth first, without recursion: a box is placed once all that it covers have been.
         pub(super) fn walk(&mut self) {
             let [a, b, c, d] = self.live.0;
@@ -125,7 +125,7 @@ impl Sorter {
             }
             self.sorted = placed;
         }
-    }
+    );
 
     /// The path has come back to `start`. Takes out the cycle's weakest edge, and returns the
     /// depth at which the path now ends.

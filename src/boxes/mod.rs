@@ -27,17 +27,14 @@ mod set;
 
 pub use geometry::Bounds;
 pub(crate) use geometry::Hexagon;
-pub(crate) use set::Set;
+pub use set::CAPACITY;
+pub(crate) use set::{SLOT, Set};
 
 use crate::Error;
 use crate::space::{Dock, Projection};
 use geometry::{Extent, mirrors};
 use quadtree::Quadtree;
 
-/// The boxes that a sorter holds: as many as the console has sprites.
-pub const CAPACITY: usize = 128;
-/// Keeps an index within [`CAPACITY`], so that hot code needs no bounds check.
-pub(crate) const SLOT: usize = CAPACITY - 1;
 /// The [`Item::key`] of a true box.
 const NO_KEY: i32 = i32::MIN;
 

@@ -132,10 +132,13 @@ impl Quadtree {
         })
     }
 
-    hot! {
+    hot!(
         /// Finds the boxes that overlap `target`, and returns how many.
         pub fn find(&mut self, target: &Hexagon) -> usize {
-            let from = [target.low[0] as i32 - self.reach[0], target.low[1] as i32 - self.reach[1]];
+            let from = [
+                target.low[0] as i32 - self.reach[0],
+                target.low[1] as i32 - self.reach[1],
+            ];
             let (mut number, mut waiting, mut count) = (0, 0, 0);
             loop {
                 let node = &self.nodes[number & SLOT];
@@ -176,7 +179,7 @@ impl Quadtree {
                 }
             }
         }
-    }
+    );
 
     #[inline(always)]
     fn node(&self, number: u8) -> &Node {

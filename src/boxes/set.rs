@@ -1,5 +1,11 @@
 //! A set of boxes, a bit each.
 
+/// The boxes that a sorter holds: as many as the console has sprites.
+pub const CAPACITY: usize = 128;
+
+/// Keeps an index within [`CAPACITY`], so that hot code needs no bounds check.
+pub(crate) const SLOT: usize = CAPACITY - 1;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Set(pub [u32; 4]);
 

@@ -10,33 +10,11 @@
 //!
 //! As a comparison this would not be transitive, so it is a separate pass over the sorted keys.
 
-use super::sprite::{Sprite, flag};
 use crate::map::View;
 use crate::order::DEPTH_SHIFT;
 use crate::space::round;
-
-/// Bounds on the sprites of a stage, which rule out most pairs unseen.
-#[derive(Clone, Copy)]
-pub(crate) struct Extremes {
-    /// No sprite has been wider.
-    pub width: u8,
-    /// No walker has kept less far from walls.
-    pub radius: u8,
-}
-
-impl Extremes {
-    /// Two feet with a wall between them are this much further apart across the screen than in
-    /// `x + y`, less a pixel of rounding for each.
-    fn clearance(self) -> i32 {
-        4 * i32::from(self.radius) - 2
-    }
-
-    /// Whether any two pictures can overlap across a wall and be misordered.
-    #[inline]
-    pub fn need_arbitration(self) -> bool {
-        i32::from(self.width) > self.clearance()
-    }
-}
+use crate::sprites::Extremes;
+use crate::sprites::sprite::{Sprite, flag};
 
 /// Reorders `keys`, the sorted sprites in sight, and returns how many it moved.
 #[inline(never)]
@@ -50,7 +28,7 @@ pub(crate) fn arbitrate(
     for index in 1..keys.len() {
         let key = keys[index];
         let behind = &sprites[key as u8 as usize];
-        if behind.flags & (flag::MASKED | flag::LYING | flag::ABSENT) != flag::MASKED {
+        if behind.flags() & (flag::MASKED | flag::LYING | flag::ABSENT) != flag::MASKED {
             continue;
         }
         let deeper_than = |other: u32| (key >> DEPTH_SHIFT) as i32 - (other >> DEPTH_SHIFT) as i32;
@@ -86,7 +64,7 @@ fn separated(behind: &Sprite, front: &Sprite, view: &View) -> bool {
     let [width, height] = behind.size;
     let head = round(behind.position.z) + height as i32;
     // A box is not where its foot is, and its own sorter has ordered it.
-    (behind.flags | front.flags) & flag::BOX == 0
+    (behind.flags() | front.flags()) & flag::BOX == 0
         && behind.card([0, 0, width - 1, height - 1]).mask_between(
             view,
             behind.foot(),

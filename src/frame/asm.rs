@@ -1,12 +1,45 @@
 //! The console's `place` and `emit`, which call `sprites.s`.
 #![allow(unsafe_code, reason = "calls into assembly")]
 
-use super::objects::{Entries, Tally};
-use super::place::{Camera, Changed};
-use super::sprite::Sprite;
+use super::lists::{Camera, Changed};
+use super::lists::{Entries, Tally};
 use crate::space::ViewPos;
+use crate::sprites::sprite::{Sprite, flag};
+use core::mem::offset_of;
 
-core::arch::global_asm!(include_str!("sprites.s"), options(raw));
+/// A flag as it stands in the word that starts with a sprite's number.
+const fn in_word(flag: u8) -> usize {
+    (flag as usize) << (8 * (Sprite::FLAGS_OFFSET - offset_of!(Sprite, number)))
+}
+
+assembly!(
+    "sprites.s",
+    DIMETRIC_STALE = in_word(flag::STALE),
+    DIMETRIC_MASKED = in_word(flag::MASKED),
+    DIMETRIC_INVISIBLE = in_word(flag::INVISIBLE),
+    DIMETRIC_ABSENT = in_word(flag::ABSENT),
+    DIMETRIC_CUT = in_word(flag::CUT),
+    SPRITE_SIZE = offset_of!(Sprite, size),
+    SPRITE_NUMBER = offset_of!(Sprite, number),
+    SPRITE_PLACED = offset_of!(Sprite, placed),
+    PLACE_PROJECTION = offset_of!(PlaceJob, projection),
+    PLACE_CHANGED = offset_of!(PlaceJob, changed),
+    CHANGED_NUMBERS = offset_of!(Changed, numbers),
+);
+
+// What the routines load from the start of a struct with one instruction, or take from a word.
+const _: () = {
+    assert!(
+        words_at!(Sprite: position.x, position.y, position.z, size, number, placed, shape, tiles)
+            == 0
+    );
+    assert!(offset_of!(Sprite, corner_y) == 14 && offset_of!(Sprite, corner_x) == 15);
+    assert!(offset_of!(Sprite, first_depth) == 18 && size_of::<Sprite>() == 32);
+    assert!(words_at!(PlaceJob: sprites, keys, count, projection) == 0);
+    assert!(offset_of!(PlaceJob, corner) == 20 && offset_of!(PlaceJob, top) == 28);
+    assert!(words_at!(EmitJob: sprites, first_key, keys_end, entries, camera, bands) == 0);
+    assert!(words_at!(Tally: count, heights, bands) == 0 && offset_of!(Changed, count) == 0);
+};
 
 #[repr(C)]
 struct PlaceJob<'a> {

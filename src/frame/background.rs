@@ -6,7 +6,7 @@
 
 use crate::kernel::{max, min};
 use crate::map::format::LiveTile;
-use crate::map::{Band, Scenery, TileWriter, VideoTiles, View};
+use crate::map::{Band, MapState, TileWriter, VideoTiles, View};
 use crate::space::ViewPos;
 use core::ops::Range;
 
@@ -50,7 +50,7 @@ impl Layout {
 pub(crate) struct Background {
     /// The view's number, unless the ring holds nothing of use.
     view: Option<u8>,
-    scenery: Scenery,
+    state: MapState,
     camera: ViewPos,
     /// Nothing has changed since the last frame, and there is no plan.
     up_to_date: bool,
@@ -75,7 +75,7 @@ impl Background {
     pub const fn new() -> Self {
         Self {
             view: None,
-            scenery: Scenery::FIRST,
+            state: MapState::FIRST,
             camera: ViewPos::new(0, 0),
             up_to_date: false,
             kept_rows: 0..0,
@@ -95,10 +95,10 @@ impl Background {
     }
 
     /// Works out what the ring lacks for a camera. [`Self::write`] must follow.
-    pub fn plan(&mut self, view_number: u8, view: &View, scenery: &Scenery, camera: ViewPos) {
+    pub fn plan(&mut self, view_number: u8, view: &View, state: &MapState, camera: ViewPos) {
         if self.view == Some(view_number)
             && camera == self.camera
-            && scenery.differences(&self.scenery) == 0
+            && state.differences(&self.state) == 0
         {
             self.up_to_date = true;
             return;
@@ -114,7 +114,7 @@ impl Background {
             } else {
                 COLUMNS - across..COLUMNS
             };
-            self.switched = scenery.differences(&self.scenery);
+            self.switched = state.differences(&self.state);
             let row = self.first_slot_row + down;
             self.first_slot_row = if row < 0 {
                 row + ROWS
@@ -132,7 +132,7 @@ impl Background {
                 self.switched,
             ) = (window, 0, 0..0, 0);
         }
-        (self.view, self.scenery, self.window) = (Some(view_number), *scenery, window);
+        (self.view, self.state, self.window) = (Some(view_number), *state, window);
         self.scroll = [
             (x - self.base[0] * 8) as u16 & 0xFF,
             (y - self.base[1] * 8) as u16 & 0xFF,
@@ -164,7 +164,7 @@ impl Background {
         // A packed view's grid holds only a likeness of a live tile's first variant.
         let unsettled = match view.is_packed() {
             true => u32::MAX,
-            false => self.scenery.differences(&Scenery::FIRST),
+            false => self.state.differences(&MapState::FIRST),
         };
         let has_live = unsettled | self.switched != 0 && !view.live_tiles.is_empty();
         let mut live = LiveTiles {
@@ -273,7 +273,7 @@ impl LiveTiles {
                 ring.switched
             };
             if live.depends & wanted != 0
-                && let Some(variant) = view.variant(self.next, &ring.scenery)
+                && let Some(variant) = view.variant(self.next, &ring.state)
             {
                 writer.write_tile(variant.tile, first_slot, column - ring.base[0]);
                 self.written += 1;

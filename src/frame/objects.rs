@@ -1,26 +1,13 @@
 //! The last pass: OAM entries, nearest first, within the hardware's limits.
 //!
 //! When there are too many sprites, or too many on a scanline, the least important go first:
-//! shadows, then each [`Importance`](super::Importance) in turn, and within one the furthest.
+//! shadows, then each [`Importance`](crate::Importance) in turn, and within one the furthest.
 //! For a scanline, only sprites that cross an overloaded one go.
 
-use super::sprite::{RANKS, Sprite, flag};
-use super::{Limits, Stats};
+use super::budget::{Limits, Stats};
+use super::lists::{Entries, Tally};
 use crate::space::{SCREEN_HEIGHT, ViewPos};
-
-/// The entries of OAM: attributes 0 and 1, then attribute 2 and room for an affine parameter.
-pub(crate) type Entries = [[u32; 2]; 128];
-
-/// What a pass over the sprites found, for a quick look at the limits.
-#[repr(C)]
-pub(crate) struct Tally {
-    /// The entries written.
-    pub count: usize,
-    /// The bits of all their heights.
-    pub heights: u32,
-    /// The width of the sprites whose top row is in each 8 lines, wrapping at 256 like OAM.
-    pub bands: [u32; 32],
-}
+use crate::sprites::sprite::{RANKS, Sprite, flag};
 
 #[cfg(gba)]
 use super::asm::emit;
@@ -37,7 +24,7 @@ fn emit(
     tally: &mut Tally,
 ) {
     let nearest_first = keys.iter().rev().map(|&key| &sprites[key as u8 as usize]);
-    for sprite in nearest_first.filter(|sprite| sprite.flags & flag::ABSENT == 0) {
+    for sprite in nearest_first.filter(|sprite| sprite.flags() & flag::ABSENT == 0) {
         let at = sprite.top_left();
         let (x, y) = (
             (at.x - camera.x) as u32 & 0x1FF,
@@ -60,7 +47,7 @@ impl Tally {
         }
     }
 
-    hot! {
+    hot!(
         /// No scanline needs more cycles than this.
         fn line_bound(&self) -> u32 {
             // A line is crossed by sprites that start in its own band and the `reach` before it.
@@ -82,7 +69,7 @@ impl Tally {
             }
             most
         }
-    }
+    );
 }
 
 /// Fills `entries` from `keys`, the sorted sprites in sight, and returns how many it used.
@@ -111,16 +98,11 @@ pub(crate) fn fit(
     tally.count
 }
 
-/// A shed sprite is not in OAM, so its tiles may be given away.
-fn leave_out(sprite: &mut Sprite) {
-    sprite.flags = sprite.flags & !flag::CUT | flag::ABSENT | flag::STALE;
-}
-
 #[inline(never)]
 fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
     let present = keys
         .iter()
-        .filter(|&&key| sprites[key as u8 as usize].flags & flag::ABSENT == 0);
+        .filter(|&&key| sprites[key as u8 as usize].flags() & flag::ABSENT == 0);
     let (excess, mut shed) = (present.count().saturating_sub(room) as u16, 0);
     for rank in 0..RANKS {
         for &key in keys {
@@ -128,8 +110,8 @@ fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
                 return shed;
             }
             let sprite = &mut sprites[key as u8 as usize];
-            if sprite.rank == rank && sprite.flags & flag::ABSENT == 0 {
-                leave_out(sprite);
+            if sprite.rank == rank && sprite.flags() & flag::ABSENT == 0 {
+                sprite.shed();
                 shed += 1;
             }
         }
@@ -147,13 +129,13 @@ fn lines_of(sprite: &Sprite, camera_y: i32) -> core::ops::Range<usize> {
     max(top, 0) as usize..min(top + sprite.size[1] as i32, SCREEN_HEIGHT) as usize
 }
 
-hot! {
+hot!(
     /// Fills `loads`, which starts at zero, and returns the greatest.
     fn measure_lines(sprites: &[Sprite], keys: &[u32], camera_y: i32, loads: &mut Loads) -> i32 {
         let mut index = 0;
         while index < keys.len() {
             let sprite = &sprites[keys[index] as u8 as usize];
-            if sprite.flags & flag::ABSENT == 0 {
+            if sprite.flags() & flag::ABSENT == 0 {
                 let lines = lines_of(sprite, camera_y);
                 loads[lines.start] += sprite.size[0] as i16;
                 loads[lines.end] -= sprite.size[0] as i16;
@@ -169,7 +151,7 @@ hot! {
         }
         most
     }
-}
+);
 
 #[inline(never)]
 fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budget: i32) -> u16 {
@@ -192,7 +174,7 @@ fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budge
                 return shed;
             }
             let sprite = &mut sprites[key as u8 as usize];
-            if sprite.rank != rank || sprite.flags & flag::ABSENT != 0 {
+            if sprite.rank != rank || sprite.flags() & flag::ABSENT != 0 {
                 continue;
             }
             let lines = lines_of(sprite, camera_y);
@@ -202,7 +184,7 @@ fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budge
                 crossed
                     .iter_mut()
                     .for_each(|load| *load -= i16::from(sprite.size[0]));
-                leave_out(sprite);
+                sprite.shed();
                 shed += 1;
             }
         }

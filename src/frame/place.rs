@@ -1,42 +1,11 @@
 //! The first pass of a frame: project, cull, key and sort, and note who needs new tiles.
 
-use crate::map::View;
-use crate::space::{Projection, ViewPos};
-
-/// The numbers of the sprites in sight that have changed since the last frame.
-#[repr(C)]
-pub(crate) struct Changed {
-    pub count: usize,
-    pub numbers: [u8; 256],
-}
-
-impl Changed {
-    #[inline(always)]
-    pub fn push(&mut self, number: u8) {
-        self.numbers[self.count & 255] = number;
-        self.count += 1;
-    }
-}
-
-/// What placing a sprite depends on.
-#[derive(Clone, Copy)]
-pub(crate) struct Camera {
-    pub projection: Projection,
-    /// The view pixel at the screen's top-left corner.
-    pub corner: ViewPos,
-    /// No scenery is higher, so a foot at this height or above is never hidden.
-    pub top: i32,
-}
-
-impl Camera {
-    pub fn new(view: &View, corner: ViewPos) -> Self {
-        Self {
-            projection: view.projection,
-            corner,
-            top: view.top,
-        }
-    }
-}
+#[cfg(not(gba))]
+use {
+    super::lists::{Camera, Changed},
+    crate::map::View,
+    crate::space::ViewPos,
+};
 
 #[cfg(gba)]
 pub(crate) use super::asm::place;
@@ -49,14 +18,14 @@ pub(crate) use super::asm::place;
 /// This is the readable twin of the console's `sprites.s`.
 #[cfg(not(gba))]
 pub(crate) fn place(
-    sprites: &mut [super::sprite::Sprite],
+    sprites: &mut [crate::sprites::sprite::Sprite],
     keys: &mut [u32],
     camera: &Camera,
     changed: &mut Changed,
 ) {
-    use super::sprite::flag;
     use crate::order::{self, HEIGHT_BITS};
     use crate::space::{SCREEN_HEIGHT, SCREEN_WIDTH, round};
+    use crate::sprites::sprite::flag;
 
     changed.count = 0;
     for index in 0..keys.len() {
@@ -70,7 +39,7 @@ pub(crate) fn place(
         let [width, height] = sprite.size.map(i32::from);
         let in_sight = (1 - width..SCREEN_WIDTH).contains(&(x - camera.corner.x))
             && (1 - height..SCREEN_HEIGHT).contains(&(y - camera.corner.y))
-            && sprite.flags & flag::INVISIBLE == 0;
+            && sprite.flags() & flag::INVISIBLE == 0;
         let mut key = u32::from(sprite.number);
         if in_sight {
             let depth =
@@ -84,14 +53,30 @@ pub(crate) fn place(
             let moved = core::mem::replace(&mut sprite.placed, placed) != placed
                 || (key ^ old_key) & HEIGHT_BITS != 0;
             let exposed = (((key & HEIGHT_BITS) >> 8) as i32) < camera.top
-                || sprite.flags & flag::MASKED != 0;
-            if sprite.flags & flag::STALE != 0 || moved && exposed {
+                || sprite.flags() & flag::MASKED != 0;
+            if sprite.flags() & flag::STALE != 0 || moved && exposed {
                 changed.push(sprite.number);
             }
         } else {
-            // Its tiles will be given to others.
-            sprite.flags = sprite.flags & !flag::CUT | flag::STALE;
+            sprite.cull();
         }
         order::insert(keys, index, key);
     }
+}
+
+/// Places a sprite in slot 0 as a frame would, with the camera on it.
+#[cfg(not(gba))]
+pub(crate) fn place_one(sprite: &mut crate::sprites::sprite::Sprite, view: &View) {
+    let foot = view.projection.project(sprite.position);
+    let camera = Camera::new(view, ViewPos::new(foot.x - 120, foot.y - 80));
+    let mut changed = Changed {
+        count: 0,
+        numbers: [0; 256],
+    };
+    place(
+        core::slice::from_mut(sprite),
+        &mut [0],
+        &camera,
+        &mut changed,
+    );
 }

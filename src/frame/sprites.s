@@ -1,15 +1,7 @@
 @ The two passes that touch every sprite in every frame, in ARM code in IWRAM.
-@ place.rs and objects.rs have the readable twins, and sprite.rs the layout:
-@
-@    0 x    4 y    8 z    12 width, height, corner y, corner x    16 number, flags, first depth
-@   20 placed    24 attributes 0 and 1    28 attribute 2, rank
+@ place.rs and objects.rs have the readable twins, and asm.rs the layouts.
 
     .syntax unified
-    .equ DIMETRIC_STALE, 0x100
-    .equ DIMETRIC_MASKED, 0x200
-    .equ DIMETRIC_INVISIBLE, 0x400
-    .equ DIMETRIC_ABSENT, 0x800
-    .equ DIMETRIC_CUT, 0x2000
 
     .section .iwram.dimetric.place, "ax", %progbits
     .arm
@@ -19,6 +11,7 @@
 
 @ r0: sprites; r1: the next key; r2: the greatest key so far; r4: the sprite;
 @ r10, r11: the camera; r12: the rotation to use; lr: (the view's top - 1) << 16, plus keys left.
+@ A sprite is loaded into r5-r9: x, y, z, its size and corner, and its number, flags and depth.
 @ The stack has the first key's address and the job.
 dimetric_place:
     push    {r0, r4-r11, lr}
@@ -44,8 +37,8 @@ dimetric_place:
 .Lbetween:
     push    {r7-r10}
     ldr     r3, [sp, #20]
-    ldr     r7, [r3, #12]
-    ldr     r8, [r3, #16]
+    ldr     r7, [r3, #PLACE_PROJECTION]
+    ldr     r8, [r3, #(PLACE_PROJECTION + 4)]
     smull   r9, r10, r5, r8
     smlal   r9, r10, r6, r7
     mov     r3, r9, lsr #14
@@ -101,7 +94,7 @@ dimetric_place:
     tst     r9, #(DIMETRIC_STALE | DIMETRIC_MASKED | DIMETRIC_INVISIBLE)
     bne     .Llow
 .Lplaced:
-    str     r5, [r4, #20]
+    str     r5, [r4, #SPRITE_PLACED]
 .Linsert:
     cmp     r3, r2
     blo     .Lshift
@@ -146,28 +139,28 @@ dimetric_place:
     eor     r6, r6, r3
     mov     r6, r6, lsl #14
     movs    r6, r6, lsr #22
-    ldreq   r6, [r4, #20]
+    ldreq   r6, [r4, #SPRITE_PLACED]
     cmpeq   r6, r5
     beq     .Linsert
 .Lchanged:
     ldr     r6, [sp, #4]
-    ldr     r6, [r6, #32]
+    ldr     r6, [r6, #PLACE_CHANGED]
     ldr     r7, [r6]
     add     r7, r7, #1
-    str     r7, [r6], #3
+    str     r7, [r6], #(CHANGED_NUMBERS - 1)
     strb    r9, [r6, r7]
     b       .Lplaced
 
 @ Its corner is off screen, or its foot is beyond the heights that a key holds.
 .Lunusual:
-    ldrb    r8, [r4, #12]
+    ldrb    r8, [r4, #SPRITE_SIZE]
     sub     r8, r8, #1
     sub     r5, r5, r10
     cmn     r5, r8
     rsbsge  r8, r5, #239
     add     r5, r5, r10
     blt     .Lculled
-    ldrb    r8, [r4, #13]
+    ldrb    r8, [r4, #(SPRITE_SIZE + 1)]
     sub     r8, r8, #1
     sub     r6, r6, r11
     cmn     r6, r8
@@ -184,7 +177,7 @@ dimetric_place:
 .Lculled:
     orr     r9, r9, #DIMETRIC_STALE
     bic     r9, r9, #DIMETRIC_CUT
-    str     r9, [r4, #16]
+    str     r9, [r4, #SPRITE_NUMBER]
     and     r3, r9, #0xFF
     b       .Linsert
     .size dimetric_place, . - dimetric_place
@@ -197,10 +190,11 @@ dimetric_place:
 
 @ r0: sprites, from their size; r1: the first key; r2: past the next key; r3: the next entry;
 @ r4: the camera; r5: the tally's bands; r11: the bits of all sizes; r12: the position's bits.
+@ A sprite is loaded into r6-r10: its size, its flags, its place, and its attributes.
 dimetric_emit:
     push    {r4-r11, lr}
     ldmia   r0, {r0-r5}
-    add     r0, r0, #12
+    add     r0, r0, #SPRITE_SIZE
     mov     r11, #0
     ldr     r12, =0x01FF00FF
 .Lsprite:

@@ -3,8 +3,8 @@
 //! Nothing is ever freed. Now and then the pool is rebuilt from the tiles that OAM shows, so it
 //! cannot leak, and a block on screen is never written before vblank.
 
-use super::sprite::tiles_of_entry;
 use crate::kernel::part_mut;
+use crate::sprites::sprite::tiles_of_entry;
 use core::ops::Range;
 
 /// One bit for each 4bpp tile of sprite memory.
@@ -43,7 +43,7 @@ impl TileSet {
         }
     }
 
-    hot! {
+    hot!(
         /// Adds the tiles of OAM entries, and returns how many were new.
         pub fn add_shown(&mut self, entries: &[[u32; 2]]) -> u32 {
             let (mut index, mut added) = (0, 0);
@@ -55,7 +55,7 @@ impl TileSet {
             }
             added
         }
-    }
+    );
 
     /// The first tile of an aligned block that is not in the set. Small blocks come from the
     /// bottom and large ones from the top, so that small ones do not break up the room for large.
@@ -142,7 +142,7 @@ impl SharedPictures {
         self.entries[pair] = (sheet.as_ptr() as usize + offset as usize, tile);
     }
 
-    hot! {
+    hot!(
         /// Forgets the pictures whose tiles are not in `kept`.
         pub fn retain(&mut self, kept: &TileSet) {
             let mut index = 0;
@@ -154,7 +154,7 @@ impl SharedPictures {
                 index += 1;
             }
         }
-    }
+    );
 }
 
 /// Words in the buffer of [`LateUploads`]: 36 sprites of 16×32.

@@ -2,12 +2,20 @@
 //! the canvas is made a row of tiles at a time. A cell waits in the list of the next row that it
 //! touches.
 
+use super::canvas::{BLANK_ROW, COLUMNS, Canvas, ROWS};
+use super::mark::Mark;
 use super::paint::Face;
 use super::tiles::{Tile, Tiles};
-use super::{BLANK_ROW, COLUMNS, Canvas, Entry, Highlights, Mark, ROWS};
 use crate::kernel::{clear_words, copy_words};
-use crate::map::Shot;
+use crate::map::ShownMap;
 use crate::terrain::{Level, Terrain};
+
+/// A highlighted spot, and room for the builder's notes on one.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub(super) mark: Mark,
+    pub(super) placed: Placed,
+}
 
 /// The cycles after which no further step is begun in a frame.
 const BUDGET: u32 = 26_000;
@@ -90,6 +98,13 @@ impl Builder {
         self.step != Step::Idle
     }
 
+    /// Begins a build of `count` marks on a canvas whose top-left is the view's tile `origin`.
+    pub fn start(&mut self, canvas: &mut Canvas, count: usize, origin: [i32; 2]) {
+        (canvas.origin, canvas.clipped, canvas.dropped) = (origin, false, 0);
+        (canvas.rows.start, canvas.rows.end) = (ROWS, 0);
+        (self.step, self.count) = (Step::Start, count);
+    }
+
     pub fn stop(&mut self) {
         self.step = Step::Idle;
     }
@@ -115,7 +130,7 @@ impl Builder {
         index: usize,
         entries: &mut [Entry],
         canvas: &mut Canvas,
-        shot: &Shot,
+        shown: &ShownMap,
         terrain: &Terrain<'_>,
     ) {
         let placed = &mut entries[index].placed;
@@ -124,7 +139,7 @@ impl Builder {
             .floor(cell.x.into(), cell.y.into(), level == Level::Deck)
             .filter(|floor| floor.level == level);
         let Some(face) = floor
-            .and_then(|floor| Face::new(cell, &floor, shot.view.projection, placed.mark.colour))
+            .and_then(|floor| Face::new(cell, &floor, shown.view.projection, placed.mark.colour))
         else {
             return;
         };
@@ -145,7 +160,7 @@ impl Builder {
     }
 
     /// Paints the next cell of the row into the strip. Returns the cost, or `None` if none is left.
-    fn paint(&mut self, entries: &mut [Entry], canvas: &Canvas, shot: &Shot) -> Option<u32> {
+    fn paint(&mut self, entries: &mut [Entry], canvas: &Canvas, shown: &ShownMap) -> Option<u32> {
         let index = usize::from(self.heads[self.row]);
         let placed = &entries.get(index)?.placed;
         self.heads[self.row] = placed.next;
@@ -160,8 +175,8 @@ impl Builder {
             cost::PAINT
                 + placed.face.paint(
                     canvas.origin[1] + self.row as i32,
-                    &shot.view,
-                    &shot.scenery,
+                    &shown.view,
+                    &shown.state,
                     tiles,
                 ),
         )
@@ -196,28 +211,18 @@ impl Builder {
     }
 }
 
-/// Begins a build on a canvas whose top-left is the view's tile `origin`.
-pub(super) fn start(highlights: &mut Highlights, origin: [i32; 2]) {
-    let canvas = &mut highlights.canvases[highlights.front ^ 1];
-    (canvas.origin, canvas.clipped, canvas.dropped) = (origin, false, 0);
-    (canvas.rows.start, canvas.rows.end) = (ROWS, 0);
-    (highlights.builder.step, highlights.builder.count) = (Step::Start, highlights.count);
-}
+/// The type of [`advance`].
+pub(super) type Advance =
+    fn(&mut Builder, &mut Canvas, &mut [Entry], &ShownMap, &Terrain<'static>) -> bool;
 
 /// Does a frame's share of the build. Returns whether it is complete.
 pub(super) fn advance(
-    highlights: &mut Highlights,
-    shot: &Shot,
+    builder: &mut Builder,
+    canvas: &mut Canvas,
+    entries: &mut [Entry],
+    shown: &ShownMap,
     terrain: &Terrain<'static>,
 ) -> bool {
-    let Highlights {
-        builder,
-        canvases,
-        front,
-        entries,
-        ..
-    } = highlights;
-    let canvas = &mut canvases[*front ^ 1];
     let mut spent = 0;
     while spent < BUDGET {
         let cost;
@@ -240,11 +245,11 @@ pub(super) fn advance(
             }
             Step::Place(0) => (cost::NEXT_ROW, builder.begin_row(canvas.rows.start, canvas)),
             Step::Place(left) => {
-                builder.place(left - 1, entries, canvas, shot, terrain);
+                builder.place(left - 1, entries, canvas, shown, terrain);
                 (cost::PLACE, Step::Place(left - 1))
             }
             Step::Paint => builder
-                .paint(entries, canvas, shot)
+                .paint(entries, canvas, shown)
                 .map_or((0, Step::Store), |cost| (cost, Step::Paint)),
             Step::Store if builder.first < builder.end => (builder.store(canvas), Step::Store),
             Step::Store => (cost::NEXT_ROW, builder.begin_row(builder.row + 1, canvas)),

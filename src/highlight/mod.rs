@@ -9,92 +9,29 @@
 //! There are two canvases, so the old highlights stay on screen until the new ones are whole.
 
 mod build;
+mod canvas;
+mod mark;
 mod paint;
 mod tiles;
 
 use crate::Error;
 use crate::kernel::copy_words;
-use crate::map::Shot;
+use crate::map::ShownMap;
+use crate::space::ViewPos;
 use crate::tactics::Spot;
 use crate::terrain::Terrain;
+pub use build::Entry;
 use build::{Builder, Placed};
-use core::ops::Range;
-
-/// The first of the layer's four screenblocks: the one after the map's.
-pub(crate) const SCREENBLOCK: usize = 17;
-/// The character block that the layer's tile numbers count from.
-pub(crate) const CHARACTER_BLOCK: usize = 2;
-/// The rows of the tile map that the screen can touch. Tiles start where they end.
-const MAP_ROWS: usize = 21;
-/// The number of the layer's first tile, which is blank.
-const FIRST_TILE: usize = (SCREENBLOCK - 8 * CHARACTER_BLOCK) * 64 + 2 * MAP_ROWS;
-const TILES: usize = 4 * 64 - 2 * MAP_ROWS;
-/// The canvas, in tiles: twice the screen each way, and more.
-const COLUMNS: usize = 64;
-const ROWS: usize = 48;
-static BLANK_ROW: [u32; COLUMNS / 2] = [FIRST_TILE as u32 * 0x1_0001; _];
-
-/// One of the four colours of highlight. They can be
-/// [changed](crate::Stage::set_highlight_colours).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "colours")]
-#[non_exhaustive]
-pub enum Highlight {
-    Blue,
-    Red,
-    Green,
-    Yellow,
-}
-
-/// The rim and the fill of each [`Highlight`], in RGB555.
-pub(crate) const COLOURS: [u16; 8] = {
-    const fn rgb(red: u16, green: u16, blue: u16) -> u16 {
-        red | green << 5 | blue << 10
-    }
-    [
-        rgb(4, 11, 27),
-        rgb(13, 21, 31),
-        rgb(25, 5, 6),
-        rgb(31, 16, 15),
-        rgb(3, 17, 8),
-        rgb(15, 27, 15),
-        rgb(26, 15, 1),
-        rgb(31, 27, 9),
-    ]
-};
-
-/// A highlighted spot, and room for the builder's notes on one.
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub struct Entry {
-    mark: Mark,
-    placed: Placed,
-}
-
-#[derive(Clone, Copy)]
-struct Mark {
-    spot: Spot,
-    colour: Highlight,
-}
-
-/// The tile numbers of a part of a view, two in a word.
-struct Canvas {
-    /// The view's tile at its top-left. The column is even.
-    origin: [i32; 2],
-    /// The rows that have been written; the others are blank.
-    rows: Range<usize>,
-    /// Some highlight lies outside it.
-    clipped: bool,
-    /// Tiles that there was no room for.
-    dropped: u16,
-    entries: [[u32; COLUMNS / 2]; ROWS],
-}
+use canvas::{BLANK_ROW, COLUMNS, Canvas, MAP_ROWS, ROWS};
+pub(crate) use canvas::{CHARACTER_BLOCK, SCREENBLOCK};
+pub(crate) use mark::COLOURS;
+pub use mark::Highlight;
+use mark::Mark;
 
 /// A stage's highlights: 23 KB, and 30 bytes a cell.
-#[doc(hidden)]
 pub struct Highlights<Entries: ?Sized = [Entry]> {
     /// Called through a pointer, so that a game without highlights links none of it.
-    advance: fn(&mut Highlights, &Shot, &Terrain<'static>) -> bool,
+    advance: build::Advance,
     builder: Builder,
     canvases: [Canvas; 2],
     /// The canvas that is not being built on.
@@ -212,17 +149,18 @@ impl Highlights {
     #[inline(never)]
     pub(crate) fn compose(
         &mut self,
-        shot: &Shot,
+        shown: &ShownMap,
+        camera: ViewPos,
         terrain: &Terrain<'static>,
         busy_vblank: bool,
     ) -> u16 {
-        let [a, b] = shot.view.projection.coefficients();
+        let [a, b] = shown.view.projection.coefficients();
         if self.count == 0 || a.abs() != b.abs() {
             self.forget();
             self.changed = self.count != 0;
             return 0;
         }
-        let corner = [shot.corner.x >> 3 & !1, shot.corner.y >> 3];
+        let corner = [camera.x >> 3 & !1, camera.y >> 3];
         let centred = [
             corner[0] - (COLUMNS as i32 - 32) / 2,
             corner[1] - (ROWS - MAP_ROWS) as i32 / 2,
@@ -238,9 +176,14 @@ impl Highlights {
             self.changed || front.clipped && strayed
         } {
             (self.changed, self.restarted) = (false, busy);
-            build::start(self, centred);
+            self.builder
+                .start(&mut self.canvases[self.front ^ 1], self.count, centred);
         }
-        if self.builder.is_busy() && (self.advance)(self, shot, terrain) && !busy_vblank {
+        let back = &mut self.canvases[self.front ^ 1];
+        if self.builder.is_busy()
+            && (self.advance)(&mut self.builder, back, &mut self.entries, shown, terrain)
+            && !busy_vblank
+        {
             self.builder.stop();
             self.front ^= 1;
             (self.showing, self.must_write_tiles, self.window) = (true, true, None);
@@ -251,7 +194,7 @@ impl Highlights {
         let front = &self.canvases[self.front];
         let window = Some([corner[0] - front.origin[0], corner[1] - front.origin[1]]);
         self.must_write_map = core::mem::replace(&mut self.window, window) != window;
-        self.scroll = [shot.corner.x as u16 & 15, shot.corner.y as u16 & 7];
+        self.scroll = [camera.x as u16 & 15, camera.y as u16 & 7];
         front.dropped
     }
 

@@ -10,11 +10,11 @@
 //!
 //! A pixel is hidden where the relief is a pixel or more above the face.
 
-use super::Highlight;
+use super::mark::Highlight;
 use super::tiles::Tile;
 use crate::kernel::{max, min};
 use crate::map::format::{Pattern, Relief};
-use crate::map::{Scenery, View};
+use crate::map::{MapState, View};
 use crate::space::{Cell, Projection};
 use crate::terrain::Floor;
 
@@ -117,7 +117,7 @@ impl Face {
     }
 
     /// Adds its visible pixels in one row of the view's tiles, and returns the cost.
-    pub fn paint(&self, row: i32, view: &View, scenery: &Scenery, tiles: &mut [Tile; 4]) -> u32 {
+    pub fn paint(&self, row: i32, view: &View, state: &MapState, tiles: &mut [Tile; 4]) -> u32 {
         let (left, y) = (
             self.first_column() - (view.origin.x >> 3),
             row - (view.origin.y >> 3),
@@ -136,7 +136,7 @@ impl Face {
         }
         let mut spent = 0;
         for (column, tile) in (0..).zip(tiles) {
-            let relief = view.relief_at(left + column, y, scenery);
+            let relief = view.relief_at(left + column, y, state);
             spent += cost::ANY_TILE
                 + match relief.code() {
                     Relief::TALL => {
@@ -187,10 +187,16 @@ impl Face {
         *row = *row & !(drawn * 15) | (pixels + drawn * 2 * colour);
     }
 
-    hot! {
+    hot!(
         /// Paints a level face, eight pixels at a time, on four tiles whose first row is `top`
         /// pixels below its farthest corner. It gives up at a tall or a switched tile.
-        fn paint_level(&self, top: i32, reliefs: &[Relief; 4], patterns: &[Pattern], tiles: &mut [Tile; 4]) -> Option<u32> {
+        fn paint_level(
+            &self,
+            top: i32,
+            reliefs: &[Relief; 4],
+            patterns: &[Pattern],
+            tiles: &mut [Tile; 4],
+        ) -> Option<u32> {
             const BYTES: u32 = 0x0101_0101;
             let (colour, mut spent, mut column) = (self.colour as u32, 0, 0);
             while column < 4 {
@@ -214,7 +220,10 @@ impl Face {
                 while row < end {
                     let (mut pixels, y) = (shape[(top + row) as usize & 15], row as usize & 7);
                     if let Some(heights) = heights {
-                        let (even, odd) = (heights[2 * y].wrapping_add(carry), heights[2 * y + 1].wrapping_add(carry));
+                        let (even, odd) = (
+                            heights[2 * y].wrapping_add(carry),
+                            heights[2 * y + 1].wrapping_add(carry),
+                        );
                         pixels &= !(((even >> 7 & BYTES) | (odd >> 3 & BYTES << 4)) * 15);
                         spent += cost::COMPARED_ROW;
                     }
@@ -224,11 +233,18 @@ impl Face {
             }
             Some(spent)
         }
-    }
+    );
 
-    hot! {
+    hot!(
         /// Paints any face on its tile `column`, pixel by pixel. `heights` count from `base`.
-        fn paint_any(&self, column: i32, top: i32, base: i32, heights: &Pattern, tile: &mut Tile) -> u32 {
+        fn paint_any(
+            &self,
+            column: i32,
+            top: i32,
+            base: i32,
+            heights: &Pattern,
+            tile: &mut Tile,
+        ) -> u32 {
             let (right, left) = (self.rises[0] as i32, self.rises[1] as i32);
             let (side, across) = (32 * (16 - right - left), 16 * column - 31);
             let (step_u, step_v) = (2 * (8 - left), -2 * (8 - right));
@@ -257,7 +273,7 @@ impl Face {
             }
             spent
         }
-    }
+    );
 }
 
 /// Whether any of eight pixels, from `first` by `step`, can be between 0 and `side`.

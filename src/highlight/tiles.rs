@@ -1,6 +1,6 @@
 //! The layer's tiles. Each is kept once, and serves for its mirror images too.
 
-use super::{FIRST_TILE, TILES};
+use super::canvas::{FIRST_TILE, TILES};
 use crate::kernel::clear_words;
 use crate::map::format::PALETTE_LEN;
 
@@ -48,10 +48,13 @@ impl Tiles {
         &self.tiles[..self.count]
     }
 
-    hot! {
+    hot!(
         /// Gives the tile map's entry for `source`, and blanks it.
         pub fn take(&mut self, source: &mut Tile) -> u32 {
-            let rows = [source[0], source[1], source[2], source[3], source[4], source[5], source[6], source[7]];
+            let rows = [
+                source[0], source[1], source[2], source[3], source[4], source[5], source[6],
+                source[7],
+            ];
             let any = rows[0] | rows[1] | rows[2] | rows[3] | rows[4] | rows[5] | rows[6] | rows[7];
             if any == 0 {
                 return Self::BLANK;
@@ -59,9 +62,15 @@ impl Tiles {
             (source[0], source[1], source[2], source[3]) = (0, 0, 0, 0);
             (source[4], source[5], source[6], source[7]) = (0, 0, 0, 0);
             // The sign of the tile in each of its four flips.
-            let (top, bottom) = (sign(rows[0], rows[1], rows[2], rows[3]), sign(rows[7], rows[6], rows[5], rows[4]));
+            let (top, bottom) = (
+                sign(rows[0], rows[1], rows[2], rows[3]),
+                sign(rows[7], rows[6], rows[5], rows[4]),
+            );
             let signs = [top, mirrored(top), bottom, mirrored(bottom)];
-            let hash = signs[0].wrapping_add(signs[1]).wrapping_add(signs[2]).wrapping_add(signs[3]);
+            let hash = signs[0]
+                .wrapping_add(signs[1])
+                .wrapping_add(signs[2])
+                .wrapping_add(signs[3]);
             let hash = (hash ^ hash >> 15).wrapping_mul(0x9E37_79B9) >> 24;
             let (slot, shift) = (hash as usize / 4, hash % 4 * 8);
             let first = (self.heads[slot] >> shift) as u8;
@@ -76,7 +85,13 @@ impl Tiles {
                     let (upended, mut row) = ((flips >> 1) * 7, 0);
                     while row < 8 {
                         let wanted = rows[(row ^ upended) & 7];
-                        if self.tiles[number][row] != if flips & 1 == 0 { wanted } else { mirrored(wanted) } {
+                        if self.tiles[number][row]
+                            != if flips & 1 == 0 {
+                                wanted
+                            } else {
+                                mirrored(wanted)
+                            }
+                        {
                             break;
                         }
                         row += 1;
@@ -97,7 +112,7 @@ impl Tiles {
             self.heads[slot] ^= (first as u32 ^ number as u32) << shift;
             BANK | (FIRST_TILE + number) as u32
         }
-    }
+    );
 }
 
 /// A row of pixels from right to left.

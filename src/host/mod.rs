@@ -3,10 +3,10 @@
 //! It takes the same frame data as the console, into its own copy of video memory, and then
 //! reads that memory as the console's video hardware would.
 
-use crate::frame::sprite::{FLIP, size_of_entry};
 use crate::frame::{Display, Limits};
 use crate::highlight;
 use crate::space::{SCREEN_HEIGHT, SCREEN_WIDTH};
+use crate::sprites::sprite::{FLIP, size_of_entry};
 use crate::{Error, Reserve, Stage};
 
 const WIDTH: usize = SCREEN_WIDTH as usize;

@@ -1,10 +1,12 @@
 //! What hot code is made with: its placement, and helpers that ARM code can inline.
 
 mod copy;
+mod held;
 #[cfg(gba)]
 mod overlay;
 
 pub(crate) use copy::{clear_words, copy_words};
+pub(crate) use held::Held;
 #[cfg(gba)]
 pub(crate) use overlay::Overlay;
 
@@ -13,6 +15,8 @@ pub(crate) use overlay::Overlay;
 /// ARM code cannot inline a Thumb function, and calling one in ROM costs more than IWRAM saves.
 /// So inside, use plain loops and `#[inline(always)]` helpers, and don't divide. Each function
 /// has a section of its own, so that a game pays only for those that it calls.
+///
+/// Call it with round brackets, inside which rustfmt formats the function.
 macro_rules! hot {
     ($(#[$meta:meta])* $vis:vis fn $name:ident $($rest:tt)*) => {
         $(#[$meta])*
@@ -20,6 +24,34 @@ macro_rules! hot {
         #[cfg_attr(gba, unsafe(link_section = concat!(".iwram.dimetric.", module_path!(), ".", stringify!($name))))]
         $vis fn $name $($rest)*
     };
+}
+
+/// Includes a file of assembly, after defining each named constant as a symbol that it can use.
+#[cfg(gba)]
+macro_rules! assembly {
+    ($file:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        core::arch::global_asm!(
+            "",
+            $(concat!(".set ", stringify!($name), ", {", stringify!($name), "}"),)*
+            $($name = const $value,)*
+        );
+        core::arch::global_asm!(include_str!($file), options(raw));
+    };
+}
+
+/// The offset of a field, if each of those named with it starts the next word. Assembly loads such
+/// fields with one instruction, so this fails to compile if one of them moves.
+#[cfg(gba)]
+macro_rules! words_at {
+    ($type:ty: $($($field:ident).+),+) => {{
+        let offsets = [$(core::mem::offset_of!($type, $($field).+)),+];
+        let mut word = 0;
+        while word < offsets.len() {
+            assert!(offsets[word] == offsets[0] + 4 * word, "the assembly expects another layout");
+            word += 1;
+        }
+        offsets[0]
+    }};
 }
 
 /// `slice.get(index)` for hot code, where the library's would be a call into ROM.

@@ -1,82 +1,32 @@
 //! Baked maps, read in place.
 
-#[doc(hidden)]
-pub mod format;
+mod error;
+pub(crate) mod format;
 #[cfg(gba)]
 pub(crate) mod grid;
 mod heights;
-mod mask;
+pub(crate) mod mask;
 mod packing;
 mod places;
-mod scenery;
-mod shot;
+mod shown;
+pub(crate) mod state;
 mod tiles;
-mod view;
+pub(crate) mod view;
 
-#[doc(hidden)]
-pub use mask::DiamondSide;
+pub use error::MapError;
+pub(crate) use mask::DiamondSide;
 pub use places::{Marker, Properties, Region, Value};
-#[doc(hidden)]
-pub use scenery::Scenery;
-pub(crate) use shot::Shot;
+pub(crate) use shown::ShownMap;
+pub(crate) use state::MapState;
 pub(crate) use tiles::{Band, TileWriter, VideoTiles};
-#[doc(hidden)]
-pub use view::View;
+pub(crate) use view::View;
 
+use crate::Error;
 use crate::space::Dock;
 use crate::terrain::TerrainSource;
-use crate::{Aligned, Error};
 use bytemuck::Pod;
 use format::{Header, MAX_SWITCHES, Packing, Place, Span, Switch, ViewHeader};
 use view::Shared;
-
-/// Why a blob is not a map that this engine can open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MapError {
-    /// It does not start on a multiple of 4 bytes.
-    Misaligned,
-    /// It does not start with `DMAP`.
-    NotAMap,
-    /// It has a format version that this engine does not know.
-    Version(u32),
-    /// It is cut short.
-    Truncated {
-        /// The bytes that there should be.
-        expected: usize,
-        /// The bytes that there are.
-        found: usize,
-    },
-    /// Something in it is impossible.
-    Damaged {
-        /// The part that is wrong.
-        part: &'static str,
-        /// Where that part, or the field that points to it, starts.
-        offset: usize,
-    },
-}
-
-impl core::fmt::Display for MapError {
-    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        match self {
-            Self::Misaligned => write!(f, "the map is not aligned to 4 bytes"),
-            Self::NotAMap => write!(f, "not a map: it does not start with DMAP"),
-            Self::Version(found) => {
-                write!(
-                    f,
-                    "the map has format version {found}; this engine reads versions 1 to {}",
-                    format::VERSION
-                )
-            }
-            Self::Truncated { expected, found } => {
-                write!(f, "the map ends at byte {found} of {expected}")
-            }
-            Self::Damaged { part, offset } => write!(f, "damaged {part} at byte {offset}"),
-        }
-    }
-}
-
-impl core::error::Error for MapError {}
 
 /// A baked map: pictures, heights, markers and regions. It is only a reference to the bytes.
 ///
@@ -94,30 +44,21 @@ impl core::error::Error for MapError {}
 /// ```
 #[derive(Clone, Copy)]
 pub struct Map<'a> {
-    blob: &'a [u8],
+    pub(crate) blob: &'a [u8],
 }
 
 /// A map that `build.rs` baked, by its name: `static YARD: Map = include_map!("yard");`
 #[macro_export]
 macro_rules! include_map {
     ($name:literal) => {{
-        static BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*include_bytes!(concat!(
-            env!("OUT_DIR"),
-            "/",
-            $name,
-            ".dmap"
-        )));
-        $crate::Map::included(BYTES)
+        static BYTES: &$crate::internal::Aligned<[u8]> = &$crate::internal::Aligned(
+            *include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".dmap")),
+        );
+        $crate::internal::included_map(&BYTES.0)
     }};
 }
 
 impl<'a> Map<'a> {
-    /// For [`include_map!`]. A stage checks the map when it opens it.
-    #[doc(hidden)]
-    pub const fn included(blob: &'a Aligned<[u8]>) -> Self {
-        Self { blob: &blob.0 }
-    }
-
     /// Opens the map at the start of `bytes`, which must be aligned to 4. More may follow it.
     ///
     /// This checks the map's structure, not each pixel. Damage that gets past it can spoil the
@@ -207,8 +148,7 @@ impl<'a> Map<'a> {
     }
 
     /// View `index` of the `4 × turn_steps`.
-    #[doc(hidden)]
-    pub fn view(&self, index: usize) -> Option<View<'a>> {
+    pub(crate) fn view(&self, index: usize) -> Option<View<'a>> {
         let shared = self.packing().and_then(|it| Shared::open(it, self.blob));
         View::open(
             self.array::<ViewHeader>(self.header().views).get(index)?,
@@ -218,8 +158,7 @@ impl<'a> Map<'a> {
     }
 
     /// Every switch in its first state.
-    #[doc(hidden)]
-    pub fn scenery(&self) -> Scenery {
+    pub(crate) fn first_state(&self) -> MapState {
         let mut counts = [1; MAX_SWITCHES + 1];
         for (count, switch) in counts
             .iter_mut()
@@ -228,12 +167,11 @@ impl<'a> Map<'a> {
             *count = switch.states.count as u8;
         }
         counts[MAX_SWITCHES] = self.header().phases;
-        Scenery::new(counts)
+        MapState::new(counts)
     }
 
     /// The header; all zeros if there is none.
-    #[doc(hidden)]
-    pub fn header(&self) -> &'a Header {
+    pub(crate) fn header(&self) -> &'a Header {
         static EMPTY: Header = bytemuck::zeroed();
         self.array(Span {
             offset: 0,
@@ -244,8 +182,7 @@ impl<'a> Map<'a> {
     }
 
     /// The rest of the header; version 1 has none.
-    #[doc(hidden)]
-    pub fn packing(&self) -> Option<&'a Packing> {
+    pub(crate) fn packing(&self) -> Option<&'a Packing> {
         let span = Span {
             offset: size_of::<Header>() as u32,
             count: (self.header().version > 1).into(),

@@ -6,7 +6,7 @@ use super::format::{
 #[cfg(gba)]
 use super::grid::{Grid, PackedGrid};
 use super::heights::PackedRelief;
-use super::scenery::Scenery;
+use super::state::MapState;
 use super::tiles::Picture;
 use crate::space::{Projection, ViewPos};
 
@@ -129,11 +129,11 @@ impl<'a> View<'a> {
     }
 
     /// The palette index of a pixel; 0 where there is no scenery.
-    pub fn colour_at(&self, pixel: ViewPos, scenery: &Scenery) -> u8 {
+    pub fn colour_at(&self, pixel: ViewPos, state: &MapState) -> u8 {
         let look_up = || {
             let (x, y) = self.within(pixel)?;
             let number = match self.live_tile_at(x as i32 / 8, y as i32 / 8) {
-                Some(live) => self.variant(live, scenery)?.tile,
+                Some(live) => self.variant(live, state)?.tile,
                 None => {
                     let row = self.tile_rows.get(y / 8)?;
                     let along = (x as u32 / 8)
@@ -149,10 +149,10 @@ impl<'a> View<'a> {
 
     /// The height of the surface seen at a pixel; 0 where there is none. In a packed view it may
     /// be too high, but never too low.
-    pub fn height_at(&self, pixel: ViewPos, scenery: &Scenery) -> i32 {
+    pub fn height_at(&self, pixel: ViewPos, state: &MapState) -> i32 {
         let look_up = || {
             let (x, y) = self.within(pixel)?;
-            let relief = self.relief_at(x as i32 / 8, y as i32 / 8, scenery);
+            let relief = self.relief_at(x as i32 / 8, y as i32 / 8, state);
             self.height_in(relief, x % 8, y % 8)
         };
         look_up().unwrap_or(0)
@@ -166,7 +166,7 @@ impl<'a> View<'a> {
 
     /// The heights of a tile of the grid as the switches stand; all 0 outside it.
     #[inline(always)]
-    pub(crate) fn relief_at(&self, column: i32, row: i32, scenery: &Scenery) -> Relief {
+    pub(crate) fn relief_at(&self, column: i32, row: i32, state: &MapState) -> Relief {
         let stored = match (&self.packed, at!(self.tile_rows, row as usize)) {
             (Some(packed), Some(stretch)) => packed.tile(stretch, column - stretch.first as i32),
             (None, Some(_)) if (column as u32) < self.columns as u32 => {
@@ -175,7 +175,7 @@ impl<'a> View<'a> {
             _ => Relief(0),
         };
         if stored.code() == Relief::LIVE {
-            self.live_relief(stored, column, row, scenery)
+            self.live_relief(stored, column, row, state)
         } else {
             stored
         }
@@ -183,13 +183,13 @@ impl<'a> View<'a> {
 
     #[cold]
     #[inline(never)]
-    fn live_relief(&self, stored: Relief, column: i32, row: i32, scenery: &Scenery) -> Relief {
+    fn live_relief(&self, stored: Relief, column: i32, row: i32, state: &MapState) -> Relief {
         // Two bytes have no room for the live tile's number.
         let live = match self.packed {
             Some(_) => self.live_tile_at(column, row),
             None => Some(stored.index()),
         };
-        let variant = live.and_then(|live| self.variant(live, scenery));
+        let variant = live.and_then(|live| self.variant(live, state));
         variant.map_or(Relief(0), |variant| variant.relief)
     }
 
@@ -227,10 +227,10 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn variant(&self, live_tile: usize, scenery: &Scenery) -> Option<&'a Variant> {
+    pub(crate) fn variant(&self, live_tile: usize, state: &MapState) -> Option<&'a Variant> {
         let live = self.live_tiles.get(live_tile)?;
         self.variants
-            .get((live.first as usize).wrapping_add(scenery.variant(live.depends)))
+            .get((live.first as usize).wrapping_add(state.variant(live.depends)))
     }
 
     pub(crate) fn height_in(&self, relief: Relief, x: usize, y: usize) -> Option<i32> {

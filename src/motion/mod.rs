@@ -16,6 +16,9 @@ mod vertical;
 use crate::space::Fx;
 use crate::terrain::{Floor, Level, Side, bits, limit};
 
+/// The key of a cell 32,768 cells from any map.
+const NOT_RESTING: u32 = 0x8000_8000;
+
 /// The largest radius that is honoured.
 const MAX_RADIUS: u8 = 24;
 
@@ -226,7 +229,7 @@ impl Body {
     /// A body that finds its floor on the first tick: it falls to it, or is lifted onto it.
     pub const fn new(walker: Walker) -> Self {
         Self {
-            resting_in: vertical::NOT_RESTING,
+            resting_in: NOT_RESTING,
             z: 0,
             floor: 0,
             platform: i32::MIN,
@@ -277,7 +280,7 @@ impl Body {
         };
         if platform != self.platform {
             self.platform = platform;
-            self.resting_in = vertical::NOT_RESTING;
+            self.resting_in = NOT_RESTING;
             if matches!(self.stance, Stance::Standing) {
                 self.stance = Stance::Perched;
             }

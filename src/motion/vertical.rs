@@ -2,7 +2,7 @@
 //!
 //! Heights and distances here are the bits of an [`Fx`], except in a [`Floor`].
 
-use super::{Body, Edge, Stance};
+use super::{Body, Edge, NOT_RESTING, Stance};
 use crate::space::{Fx, WorldPos};
 use crate::terrain::{CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, bits, limit, offset};
 
@@ -13,8 +13,6 @@ const TERMINAL_SPEED: i32 = 8 << 8;
 const EASE: i32 = 384;
 /// Heights are kept within this, so that no sum overflows.
 const FAR: i32 = 1 << 28;
-/// The key of a cell 32,768 cells from any map.
-pub(super) const NOT_RESTING: u32 = 0x8000_8000;
 
 #[inline(always)]
 pub(super) const fn cell_key(pos: &WorldPos) -> u32 {
@@ -32,8 +30,7 @@ impl Body {
 
     /// Whether [`Self::tick`] has nothing to do.
     #[inline(always)]
-    #[doc(hidden)]
-    pub const fn is_resting(&self, pos: &WorldPos) -> bool {
+    pub(crate) const fn is_resting(&self, pos: &WorldPos) -> bool {
         cell_key(pos) == self.resting_in && pos.z.to_bits() == self.z
     }
 

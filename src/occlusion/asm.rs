@@ -1,27 +1,54 @@
 //! The routines of `masks.s`, `cut.s` and `packed.s`.
 #![expect(unsafe_code, reason = "calls into assembly")]
 
-use super::cut::Columns;
-use super::{Card, MaskPlace};
+use super::card::Card;
+use super::records::{Columns, MaskPlace, STENCIL_ROWS};
 use crate::map::View;
-use crate::map::format::{Packing, Relief};
+use crate::map::format::{Mask, Packing, Relief};
 use crate::map::grid::Grid;
 use crate::space::ViewPos;
 use core::mem::offset_of;
 
-core::arch::global_asm!(include_str!("cut.s"), include_str!("masks.s"), options(raw));
-core::arch::global_asm!(
-    include_str!("packed.s"),
-    PATTERNS = const offset_of!(Grid, patterns),
-    PATTERN_COUNT = const offset_of!(Grid, pattern_count),
-    ROWS = const offset_of!(Grid, packed.rows),
-    NUMBERS = const offset_of!(Grid, packed.numbers),
-    COMMON = const offset_of!(Grid, packed.common),
-    STARTS = const offset_of!(Grid, packed.starts),
-    SHAPE_BITS = const offset_of!(Grid, packed.shape_bits),
-    COMMON_HEIGHTS = const Packing::COMMON_HEIGHTS,
-    LIVE = const Relief::LIVE,
+assembly!(
+    "cut.s",
+    STENCIL_COLUMN = size_of::<[u32; STENCIL_ROWS]>(),
+    TRACE_MOST_CODE = Relief::MAX_RANGE / 2,
 );
+assembly!(
+    "masks.s",
+    CARD_BOTTOM = offset_of!(Card, bottom),
+    GRID_ORIGIN_Y = offset_of!(Grid, origin) + 4,
+    GRID_COLUMNS = offset_of!(Grid, size),
+    GRID_TILE_ROWS = offset_of!(Grid, size) + 4,
+    GRID_BUCKETS = offset_of!(Grid, buckets),
+    GRID_MASKS = offset_of!(Grid, masks),
+    GRID_MASK_COUNT = offset_of!(Grid, mask_count),
+    MASK_BYTES = size_of::<Mask>(),
+    MASK_FRONT = offset_of!(Mask, front),
+    MASK_SIDES = offset_of!(Mask, sides),
+);
+assembly!(
+    "packed.s",
+    GRID_PATTERNS = offset_of!(Grid, patterns),
+    GRID_PATTERN_COUNT = offset_of!(Grid, pattern_count),
+    GRID_ROWS = words_at!(Grid: packed.rows, packed.row_count, packed.numbers, packed.number_count),
+    GRID_NUMBERS = offset_of!(Grid, packed.numbers),
+    GRID_COMMON = offset_of!(Grid, packed.common),
+    GRID_STARTS = words_at!(Grid: packed.starts, packed.rare, packed.rare_count, packed.shapes,
+        packed.shape_count),
+    GRID_SHAPE_BITS = offset_of!(Grid, packed.shape_bits),
+    GRID_COMMON_HEIGHTS = Packing::COMMON_HEIGHTS,
+    GRID_LIVE = Relief::LIVE,
+);
+
+// What the routines load from the start of a struct with one instruction, or reach by a shift.
+const _: () = {
+    assert!(words_at!(Card: left, top, right, bottom, depth, floor) == 0);
+    assert!(offset_of!(Grid, origin) == 0 && offset_of!(Grid, size) == 8);
+    assert!(words_at!(Grid: relief, patterns, pattern_count) == 16);
+    assert!(words_at!(MaskPlace: index, corner) == 0);
+    assert!(size_of::<Mask>() == 16 && offset_of!(Mask, area) == 0 && STENCIL_ROWS == 72);
+};
 
 unsafe extern "C" {
     /// `shape` is the touched rows << 12 | tiles across << 8 | the stencil's shift in bits.

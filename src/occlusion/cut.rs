@@ -4,16 +4,11 @@
 use super::Card;
 #[cfg(gba)]
 use super::asm::{self, dimetric_apply};
+use super::records::Columns;
 use crate::kernel::max;
 use crate::map::View;
 use crate::map::format::{Pattern, Relief};
 use crate::space::ViewPos;
-
-/// Rows in a column of the stencil: a 64 px picture straddles nine tiles.
-pub(crate) const STENCIL_ROWS: usize = 72;
-
-/// A word for each row of each column of tiles, with all four bits set for a hidden pixel.
-pub(crate) type Columns = [[u32; STENCIL_ROWS]; 9];
 
 /// What a trace found.
 #[derive(Clone, Copy)]

@@ -29,9 +29,12 @@
 @ It works along each row of tiles. In the loop:
 @ r0: relief; r1: stencil; r2: the end of the row's relief; r3: the threshold in the row's last
 @ line; r4-r7: zero; r10: the threshold in its first; r11: the row's bit; lr: the result.
-@ The stack has the lines to the card's last half tile, the floor, the bytes of relief in the card's row and from there to
-@ the next, the card's height in the row, the patterns and their number.
 @ Bits 0 and 1 of the result are set while this row's upper and lower half hide something.
+@
+@ The stack has seven words:
+@    0 the lines from this row to the card's last half tile     4 the floor
+@    8 the bytes of relief under the card in a row             12 the bytes from there to the next
+@   16 the card's height in this row's first line              20 the patterns   24 their number
 dimetric_trace:
     push    {r4-r11, lr}
     ldmia   r0, {r4-r9}                 @ left, top, right, bottom, depth, floor
@@ -100,7 +103,7 @@ dimetric_trace:
 .Ltile:
     ldr     r8, [r0], #4
     and     r9, r8, #0xFC00
-    cmp     r9, #(60 << 10)
+    cmp     r9, #(TRACE_MOST_CODE << 10)
     bhi     .Lgive_up
     sub     r9, r3, r9, lsr #9
     mov     r8, r8, ror #10
@@ -109,7 +112,7 @@ dimetric_trace:
     orr     lr, lr, #4
     stmia   r1!, {r4-r7}
     stmia   r1, {r4-r7}
-    add     r1, r1, #(72 * 4 - 16)
+    add     r1, r1, #(STENCIL_COLUMN - 16)
     cmp     r0, r2
     bne     .Ltile
 .Lrow_done:
@@ -162,7 +165,7 @@ dimetric_trace:
     orrs    r2, r2, r4
     orrseq  r6, r6, r10
     orrne   lr, lr, #1
-    ldr     r2, [sp, #20]
+    ldr     r2, [sp, #20]               @ the stack's first word, under the five just pushed
     cmp     r2, #0
     beq     .Lmixed_done                @ the card ends in the upper half
     ldmia   r0, {r2-r7, r10, r11}
@@ -176,7 +179,7 @@ dimetric_trace:
     orrne   lr, lr, #2
 .Lmixed_done:
     pop     {r0, r2, r3, r10, r11}
-    add     r1, r1, #(72 * 4 - 16)
+    add     r1, r1, #(STENCIL_COLUMN - 16)
     cmp     r0, r2
     bne     .Lzero
     b       .Lrow_done
@@ -190,7 +193,7 @@ dimetric_trace:
     stmia   r1!, {r4-r7}
 .Lmarked:
     orr     lr, lr, #3
-    add     r1, r1, #(72 * 4 - 32)
+    add     r1, r1, #(STENCIL_COLUMN - 32)
     cmp     r0, r2
     bne     .Lzero
     b       .Lrow_done
@@ -224,7 +227,7 @@ dimetric_trace:
 @ Four rows: r4-r7 take the pixels, r8-r11 each of the two stencil columns in turn.
 .macro dimetric_half_tile
     ldmia   r0!, {r4-r7}
-    add     r8, r2, #(72 * 4)
+    add     r8, r2, #STENCIL_COLUMN
     ldmia   r8, {r8-r11}
     bic     r4, r4, r8, lsl r12
     bic     r5, r5, r9, lsl r12
@@ -259,7 +262,7 @@ dimetric_apply:
     dimetric_half_tile
 .Llower:
     dimetric_half_tile
-    add     r2, r2, #(72 * 4 - 32)
+    add     r2, r2, #(STENCIL_COLUMN - 32)
     subs    r3, r3, #0x1000000
     bpl     .Lacross
     and     r4, r3, #0xF00

@@ -1,25 +1,10 @@
 //! Stage 1: the masks that a sprite's body overlaps, found through the view's grid.
 
 use super::Card;
+use super::records::MaskPlace;
 use crate::kernel::{max, min};
 use crate::map::format::Mask;
 use crate::map::{DiamondSide, View};
-
-/// One of a view's masks, and the corner of its square of the grid.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct MaskPlace {
-    index: u32,
-    /// x above y.
-    corner: i32,
-}
-
-impl MaskPlace {
-    pub const NONE: Self = Self {
-        index: u32::MAX,
-        corner: 0,
-    };
-}
 
 impl Card {
     /// Whether any mask may hide a pixel. It never misses one that does.

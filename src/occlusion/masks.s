@@ -5,7 +5,7 @@
 @ r3: the square's x; r4-r7: the card's left, top, right and bottom within the square;
 @ r8: the card's height in the square's first row; r9: its depth; r10: the next mask;
 @ r11: the height that a mask must pass; r12: the square's corner, and bit 0 for the first try;
-@ lr: the end of the masks.
+@ lr: the end of the masks. The stack has the first three arguments.
 
     .syntax unified
     .section .iwram.dimetric.find_mask, "ax", %progbits
@@ -15,8 +15,8 @@
     .type dimetric_find_mask, %function
 dimetric_find_mask:
     push    {r0-r2, r4-r11, lr}
-    ldr     r10, [r1, #32]
-    ldr     lr, [r1, #36]
+    ldr     r10, [r1, #GRID_MASKS]
+    ldr     lr, [r1, #GRID_MASK_COUNT]
     cmp     r3, #0
     ldmiane r2, {r3, r12}
     cmpne   lr, r3
@@ -30,7 +30,7 @@ dimetric_find_mask:
     ldmia   sp, {r0, r1}
     ldmia   r1, {r2, r3}
     ldr     r4, [r0]
-    ldr     r7, [r0, #12]
+    ldr     r7, [r0, #CARD_BOTTOM]
     sub     r4, r4, r2
     sub     r7, r7, r3
     bic     r4, r4, #31
@@ -62,13 +62,13 @@ dimetric_find_mask:
     tst     r12, #1
     bne     .Lmask
     ldr     r1, [sp, #4]
-    ldr     r0, [r1, #4]
+    ldr     r0, [r1, #GRID_ORIGIN_Y]
     sub     r2, r2, r0
-    ldr     r0, [r1, #12]
+    ldr     r0, [r1, #GRID_TILE_ROWS]
     cmp     r0, r2, lsr #3
     ldrhi   r0, [r1]
     subhi   r10, r3, r0
-    ldrhi   r0, [r1, #8]
+    ldrhi   r0, [r1, #GRID_COLUMNS]
     cmphi   r0, r10, lsr #3
     bls     .Lsquare_done
     add     r0, r0, #3
@@ -76,19 +76,19 @@ dimetric_find_mask:
     mov     r2, r2, lsr #5
     mul     r2, r0, r2
     add     r2, r2, r10, lsr #5
-    ldr     r0, [r1, #28]
+    ldr     r0, [r1, #GRID_BUCKETS]
     ldr     r0, [r0, r2, lsl #2]
     mov     r2, r0, lsl #22
     cmp     r11, r2, lsr #22
     bge     .Lsquare_done
-    ldr     r10, [r1, #32]
+    ldr     r10, [r1, #GRID_MASKS]
     mov     r0, r0, lsr #10
     add     r10, r10, r0, lsl #4
 
 .Lmask:
     cmp     r10, lr
     bhs     .Lsquare_done
-    ldr     r0, [r10], #16
+    ldr     r0, [r10], #MASK_BYTES
     mov     r1, r0, lsl #22
     cmp     r11, r1, lsr #22
     bge     .Lsquare_done
@@ -129,7 +129,7 @@ dimetric_find_mask:
     add     r2, r2, r1, lsr #22
     cmp     r2, r8
     ble     .Lmissed
-    ldr     r2, [r10, #-12]
+    ldr     r2, [r10, #(MASK_FRONT - MASK_BYTES)]
     rsbs    r1, r9, r2, asr #16         @ how much nearer the front vertex is
     bmi     .Lmissed
     mov     r2, r2, lsl #16
@@ -137,13 +137,13 @@ dimetric_find_mask:
     cmp     r2, r4
     bge     .Lnot_left
     sub     r2, r4, r2
-    ldrh    r3, [r10, #-6]
+    ldrh    r3, [r10, #(MASK_SIDES + 2 - MASK_BYTES)]
     b       .Lside
 .Lnot_left:
     mvn     r3, r6
     adds    r2, r2, r3
     ble     .Lfound
-    ldrh    r3, [r10, #-8]
+    ldrh    r3, [r10, #(MASK_SIDES - MASK_BYTES)]
 .Lside:                                 @ r2: how far along the side; r3: its run and rise
     push    {r0}
     and     r0, r3, #0xFF
@@ -156,7 +156,7 @@ dimetric_find_mask:
     blt     .Lmissed
 .Lfound:
     ldmib   sp, {r1, r2}
-    ldr     r0, [r1, #32]
+    ldr     r0, [r1, #GRID_MASKS]
     sub     r10, r10, r0
     mov     r10, r10, lsr #4
     sub     r10, r10, #1

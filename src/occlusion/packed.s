@@ -17,9 +17,9 @@
 
 @ The arguments and the result are dimetric_trace's.
 dimetric_trace_packed:
-    push    {{r0, r2-r11, lr}}
+    push    {r0, r2-r11, lr}
     sub     sp, sp, #DIMETRIC_FRAME
-    ldmia   r0, {{r4-r9}}                 @ left, top, right, bottom, depth, floor
+    ldmia   r0, {r4-r9}                 @ left, top, right, bottom, depth, floor
     mov     lr, r9
     bic     r2, r4, #7
     bic     r3, r5, #7
@@ -33,27 +33,27 @@ dimetric_trace_packed:
     add     r7, r0, r7, lsr #3
     add     r0, sp, #DIMETRIC_PATCH
     mov     r9, r0
-    ldmia   r1, {{r4, r5}}                @ the view's origin
-    ldr     r10, [r1, #{PATTERNS}]
-    ldr     r11, [r1, #{PATTERN_COUNT}]
-    stmia   sp, {{r2, r3, r6, r7, r9-r11, lr}}
+    ldmia   r1, {r4, r5}                @ the view's origin
+    ldr     r10, [r1, #GRID_PATTERNS]
+    ldr     r11, [r1, #GRID_PATTERN_COUNT]
+    stmia   sp, {r2, r3, r6, r7, r9-r11, lr}
     sub     r4, r2, r4
     sub     r5, r3, r5
     mov     r4, r4, asr #3
     mov     r5, r5, asr #3
     sub     r8, r8, r3
     sub     r8, r8, #8
-    ldr     r12, [r1, #{COMMON}]
+    ldr     r12, [r1, #GRID_COMMON]
 
 @ r0: the next tile of the patch; r4, r5: the view's column and row at the start of this row;
 @ r7: the rows left, and bit 31 once a tile may hide something; r8: the card's height in this
 @ row's last line; r12: the common heights.
 .Lpacked_row:
-    add     r2, r1, #{ROWS}
-    ldmia   r2, {{r2, r3, r10, r11}}      @ the rows and their number, the bytes and their number
+    add     r2, r1, #GRID_ROWS
+    ldmia   r2, {r2, r3, r10, r11}      @ the rows and their number, the bytes and their number
     cmp     r5, r3
     addlo   r2, r2, r5, lsl #3
-    ldmialo r2, {{r2, r9}}                @ first column and length; first tile, which is in set 0
+    ldmialo r2, {r2, r9}                @ first column and length; first tile, which is in set 0
     movhs   r2, #0
     mov     r3, r2, lsr #16
     sub     r2, r2, r3, lsl #16
@@ -73,7 +73,7 @@ dimetric_trace_packed:
     cmp     r2, r3
     ldrblo  r11, [r10, r2]
     movhs   r11, #0
-    cmp     r11, #{COMMON_HEIGHTS}
+    cmp     r11, #GRID_COMMON_HEIGHTS
     bhs     .Lpacked_rare
     ldr     r11, [r12, r11, lsl #2]
 .Lpacked_store:
@@ -95,44 +95,44 @@ dimetric_trace_packed:
 
     mov     r1, sp
     add     r0, sp, #DIMETRIC_FRAME
-    ldmia   r0, {{r0, r2, r3}}
+    ldmia   r0, {r0, r2, r3}
     cmp     r7, #0
     moveq   r0, #4                      @ nothing is hidden
     blne    dimetric_trace
 .Lpacked_leave:
     add     sp, sp, #(DIMETRIC_FRAME + 12)
-    pop     {{r4-r11, lr}}
+    pop     {r4-r11, lr}
     bx      lr
 
 @ r11: the tile's byte. It comes back as its relief, or gives up at a live tile or at damage.
 .Lpacked_rare:
-    ldr     r9, [r1, #{NUMBERS}]
+    ldr     r9, [r1, #GRID_NUMBERS]
     sub     r9, r10, r9
     add     r9, r9, r2
     mov     r9, r9, lsr #5
-    sub     r11, r11, #{COMMON_HEIGHTS}
-    push    {{r2-r5}}
-    add     r2, r1, #{STARTS}
-    ldmia   r2!, {{r3-r5}}                @ the starts, the rare heights and their number
+    sub     r11, r11, #GRID_COMMON_HEIGHTS
+    push    {r2-r5}
+    add     r2, r1, #GRID_STARTS
+    ldmia   r2!, {r3-r5}                @ the starts, the rare heights and their number
     ldr     r9, [r3, r9, lsl #2]
     add     r9, r9, r11
     cmp     r9, r5
     bhs     .Lpacked_rare_read
-    ldr     r5, [r1, #{SHAPE_BITS}]
+    ldr     r5, [r1, #GRID_SHAPE_BITS]
     cmp     r5, #16
     ldreq   r9, [r4, r9, lsl #2]
     addne   r9, r4, r9, lsl #1
     ldrhne  r9, [r9]
-    ldmia   r2, {{r3, r4}}                @ the shapes and their number
+    ldmia   r2, {r3, r4}                @ the shapes and their number
     mov     r11, r9, lsr r5
     sub     r9, r9, r11, lsl r5
     cmp     r9, r4
     ldrlo   r9, [r3, r9, lsl #2]
 .Lpacked_rare_read:                     @ the carry is set if it could not be
-    pop     {{r2-r5}}
+    pop     {r2-r5}
     add     r11, r11, r9
     and     r9, r9, #0xFC00
-    cmplo   r9, #({LIVE} << 10)
+    cmplo   r9, #(GRID_LIVE << 10)
     blo     .Lpacked_store
 .Lpacked_give_up:
     mvn     r0, #0

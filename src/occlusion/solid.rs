@@ -10,7 +10,7 @@
 use super::{Card, Coverage, Stencil};
 use crate::kernel::{max, min};
 use crate::map::format::{Pattern, Relief};
-use crate::map::{Scenery, View};
+use crate::map::{MapState, View};
 use crate::space::ViewPos;
 
 /// A box as placed in a view.
@@ -59,7 +59,7 @@ impl Stencil {
     pub(crate) fn trace_solid(
         &mut self,
         view: &View,
-        scenery: &Scenery,
+        state: &MapState,
         solid: &Solid,
         corner: ViewPos,
     ) -> Coverage {
@@ -72,7 +72,7 @@ impl Stencil {
         ];
         let mut strip = Strip {
             view,
-            scenery,
+            state,
             front: [0; 8],
             floor: card.floor,
             top: solid.top,
@@ -106,7 +106,7 @@ impl Stencil {
 /// The work on one column of tiles.
 struct Strip<'a> {
     view: &'a View<'a>,
-    scenery: &'a Scenery,
+    state: &'a MapState,
     /// The box's depth in each of its columns.
     front: [i32; 8],
     floor: i32,
@@ -118,7 +118,7 @@ struct Strip<'a> {
 }
 
 impl Strip<'_> {
-    hot! {
+    hot!(
         /// Fills `tiles` downward from view row `y`.
         fn trace(&mut self, tile_x: i32, mut y: i32, tiles: &mut [[u32; 8]]) {
             // Towards the corner between the faces it only comes nearer.
@@ -126,13 +126,17 @@ impl Strip<'_> {
             let (view, mut index) = (self.view, 0);
             let column = tile_x - (view.origin.x >> 3);
             while index < tiles.len() {
-                let relief = view.relief_at(column, (y - view.origin.y) >> 3, self.scenery);
+                let relief = view.relief_at(column, (y - view.origin.y) >> 3, self.state);
                 let (words, range) = (&mut tiles[index], relief.code() as i32 * 2);
                 let plain = range <= Relief::MAX_RANGE as i32;
                 if plain && relief.base() + range <= self.threshold(furthest - y - 7) {
                     (*words, self.all) = ([0; 8], 0);
                 } else {
-                    match if range == 0 { Some(&FLAT) } else { at!(view.patterns, relief.index()) } {
+                    match if range == 0 {
+                        Some(&FLAT)
+                    } else {
+                        at!(view.patterns, relief.index())
+                    } {
                         Some(pattern) if plain => self.plain_tile(pattern, relief.base(), y, words),
                         _ => self.tall_tile(relief, y, words),
                     }
@@ -141,7 +145,7 @@ impl Strip<'_> {
                 index += 1;
             }
         }
-    }
+    );
 
     /// The greatest height that hides nothing, where the front faces' planes are at this one.
     #[inline(always)]
@@ -149,7 +153,7 @@ impl Strip<'_> {
         max(self.floor, min(self.top, on_front))
     }
 
-    hot! {
+    hot!(
         fn plain_tile(&mut self, pattern: &Pattern, base: i32, top: i32, words: &mut [u32; 8]) {
             let (floor, lid, mut y) = (self.floor - base, self.top - base, 0);
             while y < self.eight {
@@ -170,7 +174,7 @@ impl Strip<'_> {
                 y += 1;
             }
         }
-    }
+    );
 
     #[inline(never)]
     fn tall_tile(&mut self, relief: Relief, top: i32, words: &mut [u32; 8]) {

@@ -1,9 +1,10 @@
 //! Stage 2: the pixels that the relief hides, and their removal from a picture.
 
 use super::Card;
-use super::cut::{self, Columns, STENCIL_ROWS, Traced};
+use super::cut::{self, Traced};
+use super::records::{Columns, STENCIL_ROWS};
 use crate::map::format::Relief;
-use crate::map::{Scenery, View};
+use crate::map::{MapState, View};
 use crate::space::ViewPos;
 
 /// How much of a card scenery covers.
@@ -47,14 +48,14 @@ impl Stencil {
     pub fn trace(
         &mut self,
         view: &View,
-        scenery: &Scenery,
+        state: &MapState,
         card: &Card,
         corner: ViewPos,
     ) -> Coverage {
         self.offset = [corner.x as u32 & 7, corner.y as u32 & 7];
         let traced = match cut::trace(view, card, corner, &mut self.columns) {
             Some(traced) => traced,
-            None => trace_any(view, scenery, card, corner, &mut self.columns),
+            None => trace_any(view, state, card, corner, &mut self.columns),
         };
         self.rows = traced.rows;
         if traced.rows == 0 {
@@ -99,7 +100,7 @@ impl Stencil {
 #[inline(never)]
 fn trace_any(
     view: &View,
-    scenery: &Scenery,
+    state: &MapState,
     card: &Card,
     corner: ViewPos,
     columns: &mut Columns,
@@ -114,7 +115,7 @@ fn trace_any(
     for tile_x in card.left >> 3..=card.right >> 3 {
         for tile_y in card.top >> 3..=card.bottom >> 3 {
             let (x, y) = (tile_x - (view.origin.x >> 3), tile_y - (view.origin.y >> 3));
-            let relief = view.relief_at(x, y, scenery);
+            let relief = view.relief_at(x, y, state);
             let first_row = (tile_y - first_tile[1]) as usize;
             let column = columns.get_mut((tile_x - first_tile[0]) as usize);
             let Some(words) =

@@ -12,14 +12,14 @@
 //! a node is a corner of sub-cells, and a path runs down the middle of a one-cell bridge.
 
 mod area;
-#[cfg(gba)]
-mod asm;
+mod cost;
 mod follower;
 mod route;
 mod survey;
 mod trace;
 mod window;
 
+use cost::{Budget, MAX_COST, WINDOW_CELLS, cycles};
 pub use follower::{Follower, Progress};
 pub use route::Route;
 
@@ -33,33 +33,8 @@ use survey::Survey;
 use trace::Trace;
 use window::{Stop, Window};
 
-/// Cells along each side of the window that a search covers.
-const WINDOW_CELLS: i32 = 32;
-/// The cost of a step to the next sub-cell along x or y.
-const STRAIGHT_COST: u16 = 2;
-/// The cost of a diagonal step.
-const DIAGONAL_COST: u16 = 3;
-/// The greatest cost that a search can count to.
-const MAX_COST: u16 = 4094;
 /// The least budget that [`PathFinder::resume`] keeps to, in cycles. A smaller one counts as this.
 pub const MIN_BUDGET: u32 = 24_000;
-
-/// Upper bounds on the cycles that each piece of work takes on the console.
-mod cycles {
-    pub const CALL: i32 = 1500;
-    pub const SURVEY: i32 = 8500;
-    pub const MEND_ROW: i32 = 300;
-    pub const MEND_CELL: i32 = 2600;
-    pub const WRITE_TILE: i32 = 6500;
-    pub const MARK_DECKS: i32 = 9000;
-    pub const EXPAND: i32 = 800;
-    /// For each node taken from the queue, and for each put in.
-    pub const NODE: i32 = 176;
-    pub const OFFER: i32 = 44;
-    pub const RECOVER_ROW: i32 = 4000;
-    pub const TRACE_TRY: i32 = 160;
-    pub const STRAIGHTEN: i32 = 12_000;
-}
 
 /// Why there is no path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,16 +89,6 @@ enum Phase {
     Straighten,
     Done,
     Failed(PathError),
-}
-
-/// The cycles left for one call.
-struct Budget(i32);
-
-impl Budget {
-    #[inline(always)]
-    fn spend(&mut self, cycles: i32) -> Option<()> {
-        (self.0 >= cycles).then(|| self.0 -= cycles)
-    }
 }
 
 /// The memory for one search at a time. It is about 20 KB, so keep it in a `static`.

@@ -1,9 +1,9 @@
 //! Reads a route out of the window, from the goal back down the distances.
 
 use super::area::{Place, Traveller};
+use super::cost::{Budget, DIAGONAL_COST, STRAIGHT_COST, cycles};
 use super::route::{MAX_RUNS, Route, Run};
 use super::window::{EAST, NORTH, PLANE, SIDE, SOUTH, WEST, Window};
-use super::{Budget, DIAGONAL_COST, STRAIGHT_COST, cycles};
 use crate::space::Facing;
 use crate::terrain::{SUB_CELL_SHIFT, Terrain};
 
@@ -36,7 +36,7 @@ impl Trace {
         trace
     }
 
-    hot! {
+    hot!(
         /// Goes on until it is at the start, and returns true, or until the budget runs out.
         pub fn run(&mut self, window: &Window, budget: &mut Budget) -> bool {
             let mut distance = window.get(self.node) >> 4;
@@ -74,7 +74,7 @@ impl Trace {
             }
             true
         }
-    }
+    );
 
     #[inline(always)]
     fn store_run(&mut self) {

@@ -1,10 +1,9 @@
 //! Baked sprite sheets: pictures, animations, events and palettes.
 
-#[doc(hidden)]
-pub mod format;
+pub(crate) mod format;
 
+use crate::Error;
 use crate::map::format::Span;
-use crate::{Aligned, Error};
 use bytemuck::Pod;
 use format::{Animation, Header, Palette, Step};
 
@@ -26,26 +25,16 @@ pub struct Sheet<'a> {
 #[macro_export]
 macro_rules! include_sheet {
     ($name:literal) => {{
-        static BYTES: &$crate::Aligned<[u8]> = &$crate::Aligned(*include_bytes!(concat!(
-            env!("OUT_DIR"),
-            "/",
-            $name,
-            ".dsheet"
-        )));
-        $crate::Sheet::included(BYTES)
+        static BYTES: &$crate::internal::Aligned<[u8]> = &$crate::internal::Aligned(
+            *include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".dsheet")),
+        );
+        $crate::internal::included_sheet(&BYTES.0)
     }};
 }
 
 impl<'a> Sheet<'a> {
-    /// For [`include_sheet!`].
-    #[doc(hidden)]
-    pub const fn included(blob: &'a Aligned<[u8]>) -> Self {
-        Self { blob: &blob.0 }
-    }
-
     /// Opens a sheet that the same version of the baker made. `bytes` must be aligned to 4.
-    #[doc(hidden)]
-    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
+    pub(crate) fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> {
         let sheet = Self { blob: bytes };
         sheet.open()?;
         if sheet.is_sound() {

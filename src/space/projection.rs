@@ -33,8 +33,7 @@ impl Projection {
     /// The camera `step` steps round from dock 0, with `per_quarter` steps between docks.
     ///
     /// It takes a sine and a cosine, so call it during set-up, not in every frame.
-    #[doc(hidden)]
-    pub fn at_step(step: u32, per_quarter: u32) -> Self {
+    pub(crate) fn at_step(step: u32, per_quarter: u32) -> Self {
         use micromath::F32;
         let per_quarter = per_quarter.max(1);
         let part = step % per_quarter;
@@ -60,8 +59,7 @@ impl Projection {
     }
 
     /// `a` and `b` of the formulas above, with 14 bits of fraction.
-    #[doc(hidden)]
-    pub const fn coefficients(self) -> [i32; 2] {
+    pub(crate) const fn coefficients(self) -> [i32; 2] {
         [self.a, self.b]
     }
 

@@ -1,39 +1,17 @@
-//! Actors: spawning them, and changing how they look.
+//! The handle through which a game changes one actor.
 
-use super::animation::{Mode, Playing, Role};
-use super::attachment::Link;
-use super::movement::Motion;
-use super::{ActorId, Stage};
-use crate::frame::Importance;
-use crate::frame::sprite::{Look, Sprite, flag};
+use super::actors::{ActorId, Actors, Command, Layer, Mode};
+use super::solids::Solids;
+use crate::motion::Walker;
 use crate::order::Bucket;
+use crate::path::{Follower, Route};
 use crate::sheet::format::Palette;
-use crate::space::{Facing, WorldPos};
+use crate::space::{Facing, Fx, WorldPos, WorldVec};
+use crate::sprites::Importance;
+use crate::terrain::Terrain;
 use crate::{Error, Sheet};
 
-/// What a stage keeps of an actor, beside its sprite.
-pub(super) struct ActorState {
-    pub playing: Playing,
-    pub facing: Facing,
-    /// The animation that suits how it is moving.
-    pub gait: Role,
-    pub bucket: Bucket,
-    pub link: Link,
-    pub motion: Motion,
-}
-
-impl ActorState {
-    pub const EMPTY: Self = Self {
-        playing: Playing::EMPTY,
-        facing: Facing::South,
-        gait: Role::Idle,
-        bucket: Bucket::Standing,
-        link: Link::None,
-        motion: Motion::STILL,
-    };
-}
-
-/// An actor on a stage, borrowed by [`Stage::actor`].
+/// An actor on a stage, borrowed by [`Stage::actor`](crate::Stage::actor).
 ///
 /// ```no_run
 /// # use dimetric::{Error, Sheet, Stage, space::{Facing, WorldPos}};
@@ -43,192 +21,46 @@ impl ActorState {
 /// # Ok(()) }
 /// ```
 pub struct Actor<'a> {
-    pub(super) stage: &'a mut Stage,
+    pub(super) actors: &'a mut Actors,
+    pub(super) solids: &'a mut Solids,
+    pub(super) terrain: &'a Terrain<'static>,
     pub(super) number: usize,
-}
-
-impl Stage {
-    /// Adds an actor, standing and facing south, in its sheet's `idle` or first animation.
-    ///
-    /// It stays exactly where it is put, even in the air, until it is told to move.
-    pub fn spawn(
-        &mut self,
-        sheet: &Sheet<'static>,
-        position: impl Into<WorldPos>,
-    ) -> Result<ActorId, Error> {
-        self.spawn_at(sheet, position.into())
-    }
-
-    pub(super) fn spawn_at(
-        &mut self,
-        sheet: &Sheet<'static>,
-        position: WorldPos,
-    ) -> Result<ActorId, Error> {
-        let (header, words, palette) = sheet.open()?;
-        // Take the slot that has been used least, so that generations wrap as late as they can.
-        let free = self
-            .generations
-            .iter()
-            .enumerate()
-            .filter(|(_, generation)| *generation & 1 == 0);
-        let least_used = free.min_by_key(|(_, generation)| **generation);
-        let (number, _) = least_used.ok_or(Error::Full {
-            what: "sprites",
-            capacity: self.actors.len(),
-        })?;
-        self.generations[number] = self.generations[number].wrapping_add(1);
-        self.actors[number] = ActorState {
-            playing: Playing {
-                header,
-                ..Playing::EMPTY
-            },
-            ..ActorState::EMPTY
-        };
-        let radius = self.actors[number].motion.radius();
-        self.frame.looks[number] = Look {
-            sheet: words,
-            palette,
-            radius,
-            ..Look::EMPTY
-        };
-        self.frame.sprites[number] = Sprite {
-            position,
-            rank: Importance::Normal as u8,
-            ..Sprite::EMPTY
-        };
-        self.frame.add(number as u8);
-        self.live.insert(number as u8);
-        self.put_in_bucket(number, Bucket::Standing);
-        self.start_animation(
-            number,
-            self.actors[number].playing.role(Role::Idle).unwrap_or(0),
-        );
-        Ok(self.id_of(number))
-    }
-
-    /// Removes an actor, with its shadow and whatever is attached. It is no error if it is gone.
-    pub fn despawn(&mut self, actor: ActorId) {
-        if let Some(number) = self.number_of(actor) {
-            self.remove(number as u8);
-        }
-    }
-
-    /// Removes every actor.
-    pub fn despawn_all(&mut self) {
-        let live = self.live;
-        live.for_each(|number| {
-            // An attached sprite may have gone with its owner.
-            if self.live.contains(number) {
-                self.remove(number);
-            }
-        });
-    }
-
-    pub(super) fn remove(&mut self, number: u8) {
-        self.for_each_attached(number, Self::remove);
-        self.call_boxes(super::boxes::Call::Forget(number));
-        let slot = usize::from(number);
-        self.generations[slot] = self.generations[slot].wrapping_add(1);
-        self.actors[slot].playing.still = true;
-        self.actors[slot].motion = Motion::STILL;
-        self.frame.remove(number);
-        for set in [
-            &mut self.live,
-            &mut self.moving,
-            &mut self.attached,
-            &mut self.boxes,
-        ] {
-            set.remove(number);
-        }
-    }
-
-    /// Borrows an actor, to change it or ask about it.
-    #[inline(always)]
-    pub fn actor(&mut self, actor: ActorId) -> Result<Actor<'_>, Error> {
-        match self.number_of(actor) {
-            Some(number) => Ok(Actor {
-                stage: self,
-                number,
-            }),
-            None => Err(Error::NoSuchActor),
-        }
-    }
-
-    /// Where an actor's foot is, or `None` if it has been despawned.
-    #[inline(always)]
-    pub fn position(&self, actor: ActorId) -> Option<WorldPos> {
-        Some(self.frame.sprites[self.number_of(actor)?].position)
-    }
-
-    #[inline(always)]
-    pub(super) fn number_of(&self, actor: ActorId) -> Option<usize> {
-        let number = actor.number();
-        if number < self.generations.len() && self.generations[number] == actor.generation() {
-            Some(number)
-        } else {
-            None
-        }
-    }
-
-    pub(super) fn id_of(&self, number: usize) -> ActorId {
-        ActorId::new(number, self.generations[number])
-    }
-
-    /// Whatever is attached goes along, to stay next to its owner in the order.
-    pub(super) fn put_in_bucket(&mut self, number: usize, bucket: Bucket) {
-        self.actors[number].bucket = bucket;
-        self.frame.sprites[number].set_bucket(
-            bucket,
-            number as u8,
-            self.actors[number].link.nudge(),
-        );
-        self.for_each_attached(number as u8, |stage, other| {
-            if let Link::Attached(..) = stage.actors[usize::from(other)].link {
-                stage.put_in_bucket(other.into(), bucket);
-            }
-        });
-    }
 }
 
 impl Actor<'_> {
     /// Its id.
     pub fn id(&self) -> ActorId {
-        self.stage.id_of(self.number)
+        self.actors.id_of(self.number)
     }
 
     /// Starts an animation. When one that does not loop ends, [`Event::Finished`] is raised, and
     /// the actor goes back to `idle` and `walk` if its sheet has them.
     ///
-    /// [`Event::Finished`]: super::Event::Finished
+    /// [`Event::Finished`]: crate::Event::Finished
     pub fn play(&mut self, animation: &str) -> Result<&mut Self, Error> {
         let found = self
-            .sheet()
+            .actors
+            .sheet(self.number)
             .find_animation(animation)
             .ok_or_else(|| Error::not_found("animation", animation))?;
-        self.set_mode(Mode::Chosen);
-        self.stage.start_animation(self.number, found);
+        self.actors.set_mode(self.number, Mode::Chosen);
+        self.actors.start_animation(self.number, found);
         Ok(self)
     }
 
     /// Leaves the animation to the engine again: `idle`, `walk` or `jump`, as the actor moves.
     /// This also brings a corpse back to its feet.
     pub fn play_automatically(&mut self) -> &mut Self {
-        self.set_mode(Mode::Automatic);
-        self.stage.play_automatically(self.number);
+        self.actors.set_mode(self.number, Mode::Automatic);
+        self.actors.play_automatically(self.number);
         self
-    }
-
-    fn set_mode(&mut self, mode: Mode) {
-        if core::mem::replace(&mut self.stage.actors[self.number].playing.mode, mode) == Mode::Dead
-        {
-            self.stage.put_in_bucket(self.number, Bucket::Standing);
-        }
     }
 
     /// The name of the animation that is playing.
     pub fn animation(&self) -> &'static str {
-        let playing = &self.stage.actors[self.number].playing;
-        self.sheet()
+        let playing = &self.actors.states[self.number].playing;
+        self.actors
+            .sheet(self.number)
             .animations()
             .nth(playing.animation.into())
             .unwrap_or("")
@@ -237,11 +69,11 @@ impl Actor<'_> {
     /// Stops, plays `fall` among the living, and only then lies as `down` among the corpses.
     pub fn die(&mut self) -> &mut Self {
         if !matches!(
-            self.stage.actors[self.number].playing.mode,
+            self.actors.states[self.number].playing.mode,
             Mode::Dying | Mode::Dead
         ) {
             self.stop();
-            self.stage.start_dying(self.number);
+            self.actors.start_dying(self.number);
         }
         self
     }
@@ -249,93 +81,214 @@ impl Actor<'_> {
     /// Becomes a corpse at once, without falling.
     pub fn lie_down(&mut self) -> &mut Self {
         self.stop();
-        self.stage.lie_down(self.number);
+        self.actors.lie_down(self.number);
         self
     }
 
     /// The direction that it faces in the world.
     pub fn facing(&self) -> Facing {
-        self.stage.actors[self.number].facing
+        self.actors.states[self.number].facing
     }
 
     /// Turns it. Walking does this too.
     pub fn set_facing(&mut self, facing: Facing) -> &mut Self {
-        self.stage.face(self.number, facing);
+        self.actors.face(self.number, facing);
         self
     }
 
     /// Changes to another of its sheet's palettes.
     pub fn set_palette(&mut self, palette: &str) -> Result<&mut Self, Error> {
-        let sheet = self.sheet();
+        let sheet = self.actors.sheet(self.number);
         let mut palettes = sheet.list::<Palette>(|header| header.palettes).iter();
         let found = palettes.find(|found| found.name.get(sheet.blob) == Some(palette.as_bytes()));
-        self.stage.frame.looks[self.number].palette = &found
-            .ok_or_else(|| Error::not_found("palette", palette))?
-            .colours;
-        self.sprite().flags |= flag::STALE;
+        let found = found.ok_or_else(|| Error::not_found("palette", palette))?;
+        self.actors.sprites.set_palette(self.number, &found.colours);
         Ok(self)
     }
 
     /// Its drawing layer.
     pub fn bucket(&self) -> Bucket {
-        self.stage.actors[self.number].bucket
+        self.actors.states[self.number].bucket
     }
 
     /// Moves it to another drawing layer.
     pub fn set_bucket(&mut self, bucket: Bucket) -> &mut Self {
-        self.stage.put_in_bucket(self.number, bucket);
+        self.actors.put_in_bucket(self.number, bucket);
         self
     }
 
     /// Says how soon it is shed when the hardware cannot show everything.
     pub fn set_importance(&mut self, importance: Importance) -> &mut Self {
-        self.sprite().rank = importance as u8;
+        self.actors.sprites[self.number].rank = importance as u8;
         self
     }
 
     /// Shows or hides it, with its shadow and whatever is attached.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
-        self.stage.actors[self.number].link.set_shown(visible);
-        self.sprite().set_flag(flag::INVISIBLE, !visible);
+        self.actors.states[self.number].link.set_shown(visible);
+        self.actors.sprites.set_visible(self.number, visible);
         self
     }
 
     /// Whether the parts that scenery hides show as a silhouette, in its palette's lightest colour.
     pub fn set_silhouette(&mut self, silhouette: bool) -> &mut Self {
-        let look = &mut self.stage.frame.looks[self.number];
+        let appearance = self.actors.sprites.appearance(self.number);
         let light = |index: &u8| {
             [(0, 3), (5, 6), (10, 1)]
-                .map(|(at, weight)| (look.palette[usize::from(*index)] >> at & 31) * weight)
+                .map(|(at, weight)| (appearance.palette[usize::from(*index)] >> at & 31) * weight)
                 .iter()
                 .sum::<u16>()
         };
-        look.silhouette = (1..16)
+        let entry = (1..16)
             .max_by_key(light)
             .filter(|_| silhouette)
             .unwrap_or(0);
-        self.sprite().flags |= flag::STALE;
+        self.actors.sprites.set_silhouette(self.number, entry);
         self
     }
 
     /// Turns the silhouette on, in the colour of its present palette that is nearest to this RGB555.
     pub fn set_silhouette_colour(&mut self, colour: u16) -> &mut Self {
-        let look = &mut self.stage.frame.looks[self.number];
+        let appearance = self.actors.sprites.appearance(self.number);
         let distance = |index: &u8| {
-            let found = look.palette[usize::from(*index)];
+            let found = appearance.palette[usize::from(*index)];
             let apart = |at: u16| (found >> at & 31).abs_diff(colour >> at & 31);
             apart(0) + apart(5) + apart(10)
         };
-        look.silhouette = (1..16).min_by_key(distance).unwrap_or(0);
-        self.sprite().flags |= flag::STALE;
+        let entry = (1..16).min_by_key(distance).unwrap_or(0);
+        self.actors.sprites.set_silhouette(self.number, entry);
         self
     }
 
+    /// Where its foot is.
     #[inline(always)]
-    pub(super) fn sprite(&mut self) -> &mut Sprite {
-        &mut self.stage.frame.sprites[self.number]
+    pub fn position(&self) -> WorldPos {
+        self.actors.sprites[self.number].position
     }
 
-    fn sheet(&self) -> Sheet<'static> {
-        Sheet::from_words(self.stage.frame.looks[self.number].sheet)
+    /// Puts it anywhere, with no collision or gravity, and ends any walk or fall.
+    #[inline(always)]
+    pub fn set_position(&mut self, position: WorldPos) -> &mut Self {
+        self.actors.sprites[self.number].position = position;
+        if self.actors.moving.contains(self.number as u8) {
+            self.actors.halt(self.number);
+        }
+        self
+    }
+
+    /// Walks for the next tick as the D-pad would have it: `x` is rightward on screen and `y`
+    /// downward, in any dock. Only their signs matter, and zeros do nothing.
+    pub fn steer(&mut self, x: i32, y: i32) -> &mut Self {
+        match Facing::on_screen(x, y, self.actors.dock()) {
+            Some(facing) => {
+                self.walk(facing.vector(self.actors.states[self.number].motion.speed()))
+            }
+            None => self,
+        }
+    }
+
+    /// Walks this far along the ground in the next tick, sliding along what is in the way.
+    /// It gives up any route.
+    pub fn walk(&mut self, by: WorldVec) -> &mut Self {
+        if let Some(motion) = self.actors.set_moving(self.number) {
+            motion.set_command(Command::Step([by.x, by.y]));
+        }
+        self
+    }
+
+    /// Walks a route that starts where it stands, then raises [`Event::Arrived`](crate::Event::Arrived). It raises
+    /// [`Event::Stopped`](crate::Event::Stopped) instead if the way closes, or at the end of a partial route.
+    pub fn follow(&mut self, route: Route) -> &mut Self {
+        if let Some(motion) = self.actors.set_moving(self.number) {
+            motion.set_command(Command::Route(Follower::new(route, motion.speed())));
+        }
+        self
+    }
+
+    /// Jumps high enough to reach a ledge `height` pixels up, unless it is in the air already.
+    pub fn jump(&mut self, height: u8) -> &mut Self {
+        if let Some(motion) = self.actors.set_moving(self.number) {
+            motion.body.jump(height);
+        }
+        self
+    }
+
+    /// Lets gravity take it down to the floor.
+    pub fn let_fall(&mut self) -> &mut Self {
+        self.actors.set_moving(self.number);
+        self
+    }
+
+    /// Gives up its route. If it is in the air, it still lands.
+    pub fn stop(&mut self) -> &mut Self {
+        self.actors.states[self.number]
+            .motion
+            .set_command(Command::None);
+        self
+    }
+
+    /// Whether it is walking, on a route or in the air.
+    pub fn is_moving(&self) -> bool {
+        self.actors.moving.contains(self.number as u8)
+    }
+
+    /// Whether it is jumping or falling.
+    pub fn is_airborne(&self) -> bool {
+        self.actors.is_airborne(self.number as u8)
+    }
+
+    /// Sets how fast it is steered and follows routes, in world units a tick; at first ¾.
+    pub fn set_speed(&mut self, speed: Fx) -> &mut Self {
+        self.actors.states[self.number].motion.set_speed(speed);
+        self
+    }
+
+    /// Where it can go.
+    pub fn walker(&self) -> Walker {
+        self.actors.states[self.number].motion.body.walker()
+    }
+
+    /// Changes its radius, climb and drop.
+    pub fn set_walker(&mut self, walker: Walker) -> &mut Self {
+        self.actors.set_walker(self.number, walker);
+        self
+    }
+
+    /// Gives it a shadow on the floor below, or takes that away. A corpse casts none.
+    pub fn set_shadow(&mut self, sheet: Option<&Sheet<'static>>) -> Result<&mut Self, Error> {
+        self.actors.check_owner(self.number)?;
+        if let Some(sheet) = sheet {
+            sheet.open()?;
+        }
+        if let Some(old) = self.actors.shadow_of(self.number) {
+            self.solids.remove(self.actors, self.terrain, old);
+        }
+        if let Some(sheet) = sheet {
+            self.actors.add_shadow(self.number, sheet, self.terrain)?;
+        }
+        Ok(self)
+    }
+
+    /// Spawns an actor that shares this one's place and facing, drawn `offset` pixels right and
+    /// down from it. It is sorted next to this one, cut like it, and despawned with it.
+    pub fn attach(
+        &mut self,
+        sheet: &Sheet<'static>,
+        offset: [i8; 2],
+        layer: Layer,
+    ) -> Result<ActorId, Error> {
+        if offset.iter().any(|pixels| pixels.unsigned_abs() > 63) {
+            return Err(Error::Invalid(
+                "an attached sprite is at most 63 px from its owner",
+            ));
+        }
+        self.actors.check_owner(self.number)?;
+        self.actors.attach(self.number, sheet, offset, layer)
+    }
+
+    /// The box that it has walked or fallen onto, and rides with.
+    pub fn standing_on(&self) -> Option<ActorId> {
+        let under = self.solids.support_of(self.actors, self.number)?;
+        Some(self.actors.id_of(under))
     }
 }

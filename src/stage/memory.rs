@@ -1,30 +1,31 @@
 //! Where a stage keeps its tables, sized at compile time and off the stack.
 
-use super::actor::ActorState;
-use super::events::Events;
-use crate::frame::sprite::{Look, Sprite};
-use crate::frame::{ColdTables, HotTables};
+use super::actors::{ActorState, Actors, Events};
+use crate::frame::{ColdTables, Compositor, HotTables};
+use crate::highlight::{Entry, Highlights};
+use crate::kernel::Held;
+use crate::sprites::SpriteTable;
+use crate::sprites::sprite::{Appearance, Sprite};
+#[cfg(heap)]
+use alloc::boxed::Box;
 
-/// The tables that every frame reads: 1.5 KB, and 39 bytes a sprite. They belong in IWRAM.
-#[doc(hidden)]
-pub struct FastMemory<const SPRITES: usize, const DUE_WORDS: usize> {
-    pub(super) sprites: [Sprite; SPRITES],
-    pub(super) keys: [u32; SPRITES],
-    pub(super) generations: [u16; SPRITES],
-    pub(super) due: [u32; DUE_WORDS],
-    pub(super) tables: HotTables,
+/// A slot is a byte.
+const MAX_SPRITES: usize = 256;
+
+/// The tables that every frame reads, for up to 256 `SPRITES`: 1.8 KB, and 38 bytes a sprite.
+/// On the console they belong in IWRAM. See [`Stage::new`](crate::Stage::new).
+pub struct FastMemory<const SPRITES: usize> {
+    sprites: [Sprite; SPRITES],
+    keys: [u32; SPRITES],
+    generations: [u16; SPRITES],
+    due: [u32; MAX_SPRITES / 4],
+    tables: HotTables,
 }
 
-impl<const SPRITES: usize, const DUE_WORDS: usize> FastMemory<SPRITES, DUE_WORDS> {
-    #[expect(
-        clippy::new_without_default,
-        reason = "only the macro makes one, in a constant"
-    )]
+impl<const SPRITES: usize> FastMemory<SPRITES> {
+    /// Empty tables.
     pub const fn new() -> Self {
-        const {
-            assert!(SPRITES <= 256, "a stage holds at most 256 sprites");
-            assert!(DUE_WORDS == SPRITES.div_ceil(4));
-        }
+        const { assert!(SPRITES <= MAX_SPRITES, "a stage holds at most 256 sprites") };
         Self {
             sprites: [Sprite::EMPTY; _],
             keys: [0; _],
@@ -35,25 +36,30 @@ impl<const SPRITES: usize, const DUE_WORDS: usize> FastMemory<SPRITES, DUE_WORDS
     }
 }
 
-/// Everything else.
-#[doc(hidden)]
+impl<const SPRITES: usize> Default for FastMemory<SPRITES> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The rest of a stage's tables. `TERRAIN_WORDS` is what [`Terrain::words`] gives for the largest map
+/// that it must hold. See [`Stage::new`](crate::Stage::new).
+///
+/// [`Terrain::words`]: crate::terrain::Terrain::words
 pub struct SlowMemory<const SPRITES: usize, const TERRAIN_WORDS: usize> {
-    pub(super) actors: [ActorState; SPRITES],
-    pub(super) looks: [Look; SPRITES],
-    pub(super) terrain: [u32; TERRAIN_WORDS],
-    pub(super) tables: ColdTables,
-    pub(super) events: Events,
+    actors: [ActorState; SPRITES],
+    appearances: [Appearance; SPRITES],
+    terrain: [u32; TERRAIN_WORDS],
+    tables: ColdTables,
+    events: Events,
 }
 
 impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRAIN_WORDS> {
-    #[expect(
-        clippy::new_without_default,
-        reason = "only the macro makes one, in a constant"
-    )]
+    /// Empty tables.
     pub const fn new() -> Self {
         Self {
             actors: [const { ActorState::EMPTY }; _],
-            looks: [Look::EMPTY; _],
+            appearances: [Appearance::EMPTY; _],
             terrain: [0; _],
             tables: ColdTables::new(),
             events: Events::new(),
@@ -61,64 +67,83 @@ impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRA
     }
 }
 
-/// Makes a [`Stage`](crate::Stage) on a map, as `Result<Stage, Error>`.
-///
-/// - `sprites` is its capacity, at most 256. Each actor, shadow and attached sprite takes one.
-/// - `cells` is the size of the largest map that it must hold; by default `(128, 128)`, for 32 KB.
-/// - `highlights`, after those, is room for that many [highlighted](crate::Stage::highlight) cells,
-///   at most 255. It takes 23 KB and 30 bytes a cell; without it there is no room, and no cost.
-///
-/// On the console the memory is static, with the hot part in IWRAM, so each use of the macro
-/// gives one stage, once: keep it, and [`change_map`](crate::Stage::change_map). On the host the
-/// memory is leaked.
-///
-/// ```no_run
-/// # fn main() -> Result<(), dimetric::Error> {
-/// # let map = dimetric::Map::from_bytes(&[])?;
-/// let stage = dimetric::stage!(&map, sprites: 32, cells: (20, 20))?;
-/// # Ok(()) }
-/// ```
-#[macro_export]
-macro_rules! stage {
-    ($map:expr, sprites: $sprites:expr $(,)?) => {
-        $crate::stage!($map, sprites: $sprites, cells: (128, 128))
-    };
-    ($map:expr, sprites: $sprites:expr, $(cells: $cells:expr,)? highlights: $highlights:expr $(,)?) => {{
-        type Highlights = $crate::internal::Highlights<[$crate::internal::Entry; $highlights]>;
-        let stage = $crate::stage!($map, sprites: $sprites, $(cells: $cells)?);
-        stage.map(|stage| stage.with_highlights($crate::memory_once!(DIMETRIC_HIGHLIGHTS: Highlights)))
-    }};
-    ($map:expr, sprites: $sprites:expr, cells: $cells:expr $(,)?) => {{
-        type Fast = $crate::internal::FastMemory<{ $sprites }, { usize::div_ceil($sprites, 4) }>;
-        type Slow = $crate::internal::SlowMemory<{ $sprites }, { $crate::terrain::Terrain::words($cells.0, $cells.1) }>;
-        let fast = $crate::memory_once!(#[unsafe(link_section = ".iwram.dimetric.stage")] DIMETRIC_FAST_MEMORY: Fast);
-        let slow = $crate::memory_once!(DIMETRIC_SLOW_MEMORY: Slow);
-        $crate::Stage::in_memory($map, fast.zip(slow))
-    }};
+impl<const SPRITES: usize, const TERRAIN_WORDS: usize> Default
+    for SlowMemory<SPRITES, TERRAIN_WORDS>
+{
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
-/// `Option<&'static mut T>` from `T::new()`: a static on the console, which is given only once.
-#[cfg(gba)]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! memory_once {
-    ($(#[$place:meta])? $name:ident: $memory:ty) => {{
-        use $crate::internal::ConstStaticCell;
-        $(#[$place])?
-        static $name: ConstStaticCell<$memory> = ConstStaticCell::new(<$memory>::new());
-        $name.try_take()
-    }};
+/// Room for up to 255 highlighted `CELLS`: 23 KB, and 30 bytes a cell.
+/// See [`Stage::enable_highlights`](crate::Stage::enable_highlights).
+pub struct HighlightMemory<const CELLS: usize>(pub(super) Highlights<[Entry; CELLS]>);
+
+impl<const CELLS: usize> HighlightMemory<CELLS> {
+    /// With no cell highlighted.
+    pub const fn new() -> Self {
+        Self(Highlights::new())
+    }
 }
 
-#[cfg(not(gba))]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! memory_once {
-    ($(#[$place:meta])? $name:ident: $memory:ty) => {{
-        // The caller may be a `no_std` crate of game rules.
-        extern crate std as host;
-        Some(host::boxed::Box::leak(host::boxed::Box::new(
-            <$memory>::new(),
-        )))
-    }};
+impl<const CELLS: usize> Default for HighlightMemory<CELLS> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The parts of a stage that live in its memory, and the buffer for its terrain.
+pub(super) type Parts = (Actors, Compositor, Held<'static, [u16]>);
+
+#[inline(always)]
+pub(super) fn borrowed<const SPRITES: usize, const TERRAIN_WORDS: usize>(
+    fast: &'static mut FastMemory<SPRITES>,
+    slow: &'static mut SlowMemory<SPRITES, TERRAIN_WORDS>,
+) -> Parts {
+    use Held::Borrowed;
+    let sprites = SpriteTable::new(
+        Borrowed(&mut fast.sprites),
+        Borrowed(&mut slow.appearances),
+        Borrowed(&mut fast.keys),
+    );
+    let actors = Actors::new(
+        sprites,
+        Borrowed(&mut slow.actors),
+        Borrowed(&mut fast.generations),
+        Borrowed(&mut fast.due[..SPRITES.div_ceil(4)]),
+        Borrowed(&mut slow.events),
+    );
+    let compositor = Compositor::new(Borrowed(&mut fast.tables), Borrowed(&mut slow.tables));
+    (
+        actors,
+        compositor,
+        Borrowed(bytemuck::cast_slice_mut(&mut slow.terrain)),
+    )
+}
+
+#[cfg(heap)]
+pub(super) fn on_heap<const SPRITES: usize, const TERRAIN_WORDS: usize>() -> Parts {
+    use Held::Owned;
+    let (fast, slow) = (
+        FastMemory::<SPRITES>::new(),
+        SlowMemory::<SPRITES, 0>::new(),
+    );
+    let sprites = SpriteTable::new(
+        Owned(Box::new(fast.sprites)),
+        Owned(Box::new(slow.appearances)),
+        Owned(Box::new(fast.keys)),
+    );
+    let actors = Actors::new(
+        sprites,
+        Owned(Box::new(slow.actors)),
+        Owned(Box::new(fast.generations)),
+        Owned(fast.due[..SPRITES.div_ceil(4)].into()),
+        Owned(Box::new(slow.events)),
+    );
+    let compositor = Compositor::new(Owned(Box::new(fast.tables)), Owned(Box::new(slow.tables)));
+    (
+        actors,
+        compositor,
+        Owned(alloc::vec![0; 2 * TERRAIN_WORDS].into()),
+    )
 }

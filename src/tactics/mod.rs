@@ -86,8 +86,7 @@ impl<'a> Obstacles<'a> {
     }
 
     /// Obstacles laid out as in a map.
-    #[doc(hidden)]
-    pub const fn from_parts(boxes: &'a [Obstacle], starts: &'a [u32]) -> Self {
+    pub(crate) const fn from_parts(boxes: &'a [Obstacle], starts: &'a [u32]) -> Self {
         Self {
             boxes,
             starts,

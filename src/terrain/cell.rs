@@ -104,8 +104,7 @@ pub struct Surface {
 
 impl Surface {
     /// An open, level surface at height `z`.
-    #[doc(hidden)]
-    pub const fn flat(z: i32) -> Self {
+    pub(crate) const fn flat(z: i32) -> Self {
         Self {
             z,
             ramp: None,
@@ -152,8 +151,7 @@ impl CellInfo {
     ///
     /// Heights must be within [`MAX_Z`] and [`MAX_RISE`]. Of the ground's fences only the east
     /// and south ones are kept: the others belong to the neighbours.
-    #[doc(hidden)]
-    pub fn pack(&self, step_height: u8) -> ([u8; 2], Option<CellDetail>) {
+    pub(crate) fn pack(&self, step_height: u8) -> ([u8; 2], Option<CellDetail>) {
         let flag = |set: bool, bit: u32| if set { bit } else { 0 };
         let step = i32::from(step_height.max(1));
         let mut detail = CellDetail {

@@ -202,8 +202,7 @@ impl Terrain<'_> {
     ///
     /// That is the foot's own height, or the highest walkable surface within `radius` of it
     /// along both axes. A surface more than a step above the foot is a ledge, and does not count.
-    #[doc(hidden)]
-    pub fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
+    pub(crate) fn z_occ(&self, pos: WorldPos, radius: u8) -> i32 {
         self.z_occ_remembering(&pos, radius, &mut { LevelSpot::NONE })
     }
 
@@ -225,8 +224,14 @@ impl Terrain<'_> {
         }
     }
 
-    hot! {
-        fn highest_near(&self, pos: &WorldPos, reach: i32, here: LevelSpot, spot: &mut LevelSpot) -> i32 {
+    hot!(
+        fn highest_near(
+            &self,
+            pos: &WorldPos,
+            reach: i32,
+            here: LevelSpot,
+            spot: &mut LevelSpot,
+        ) -> i32 {
             let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
             let left = max(x.wrapping_sub(reach) >> CELL_SHIFT, 0);
             let right = min(x.wrapping_add(reach - 1) >> CELL_SHIFT, self.width - 1);
@@ -237,7 +242,7 @@ impl Terrain<'_> {
             while row <= bottom {
                 let mut column = left;
                 while column <= right {
-                    let Some(&raw) = at!(self.buffer, (row * self.width + column) as usize) else {
+                    let Some(&raw) = at!(*self.buffer, (row * self.width + column) as usize) else {
                         break;
                     };
                     if raw as u32 & bits::DETAIL != 0 {
@@ -256,7 +261,7 @@ impl Terrain<'_> {
             }
             highest
         }
-    }
+    );
 
     #[inline(never)]
     fn z_occ_with_details(&self, pos: WorldPos, reach: i32) -> i32 {

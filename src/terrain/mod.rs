@@ -10,28 +10,25 @@
 
 #[cfg(gba)]
 mod bios;
-mod cell;
+pub(crate) mod cell;
 mod error;
 mod floor;
-#[doc(hidden)]
-pub mod lz77;
-#[doc(hidden)]
-pub mod records;
+pub(crate) mod lz77;
+pub(crate) mod records;
 
+pub(crate) use cell::CellDetail;
 pub(crate) use cell::bits;
-#[doc(hidden)]
-pub use cell::{CellDetail, MAX_RISE, MAX_Z};
 pub use cell::{CellInfo, Deck, Level, Ramp, Side, Surface};
 pub use error::TerrainError;
 pub(crate) use floor::{CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset};
 
+use crate::kernel::Held;
 use crate::space::{Cell, SubCell};
 use lz77::Window;
 use records::{Body, Container};
 
 /// The most cells along a map's side.
-#[doc(hidden)]
-pub const MAX_SIDE: u16 = 128;
+pub(crate) const MAX_SIDE: u16 = 128;
 
 /// Bytes beyond the grid for the records' first header and end mark, while they are expanded.
 const SLACK: usize = 16;
@@ -40,27 +37,21 @@ const SLACK: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub struct TerrainSource<'a> {
     /// Cells along x.
-    #[doc(hidden)]
-    pub width: u16,
+    pub(crate) width: u16,
     /// Cells along y.
-    #[doc(hidden)]
-    pub height: u16,
+    pub(crate) height: u16,
     /// Pixels in one unit of `h`.
-    #[doc(hidden)]
-    pub step_height: u8,
+    pub(crate) step_height: u8,
     /// The `(h, p)` pairs, as packed records in an LZ77 container. Best aligned to 4 bytes: the
     /// BIOS can unpack it only then.
-    #[doc(hidden)]
-    pub heights: &'a [u8],
+    pub(crate) heights: &'a [u8],
     /// An entry for every cell, row by row, or none at all.
-    #[doc(hidden)]
-    pub details: &'a [CellDetail],
+    pub(crate) details: &'a [CellDetail],
 }
 
 impl<'a> TerrainSource<'a> {
     /// Finds any fault that [`Terrain::new`] would, other than a short buffer.
-    #[doc(hidden)]
-    pub fn validate(&self) -> Result<(), TerrainError> {
+    pub(crate) fn validate(&self) -> Result<(), TerrainError> {
         self.check(&mut [0; _])
     }
 
@@ -110,7 +101,7 @@ impl<'a> TerrainSource<'a> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Terrain<'a> {
-    pub(crate) buffer: &'a mut [u16],
+    pub(crate) buffer: Held<'a, [u16]>,
     pub(crate) details: &'a [CellDetail],
     pub(crate) width: i32,
     pub(crate) height: i32,
@@ -132,8 +123,15 @@ impl<'a> Terrain<'a> {
 
     /// Unpacks `source` into `buffer`, which may hold anything.
     pub fn new(source: TerrainSource<'a>, buffer: &'a mut [u32]) -> Result<Self, TerrainError> {
+        Self::in_memory(source, Held::Borrowed(bytemuck::cast_slice_mut(buffer)))
+    }
+
+    pub(crate) fn in_memory(
+        source: TerrainSource<'a>,
+        buffer: Held<'a, [u16]>,
+    ) -> Result<Self, TerrainError> {
         let mut terrain = Self {
-            buffer: bytemuck::cast_slice_mut(buffer),
+            buffer,
             details: &[],
             width: 0,
             height: 0,
@@ -176,7 +174,7 @@ impl<'a> Terrain<'a> {
         let (stream, base) = source.open()?;
         self.has_room(Self::words(source.width, source.height))?;
         let grid = source.cells() * 2;
-        let bytes: &mut [u8] = &mut bytemuck::cast_slice_mut(self.buffer)[..grid + SLACK];
+        let bytes: &mut [u8] = &mut bytemuck::cast_slice_mut(&mut self.buffer)[..grid + SLACK];
         stream.unpack(&mut bytes[base..])?;
         records::expand(bytes, base, grid)?;
         self.details = source.details;
@@ -215,7 +213,7 @@ impl<'a> Terrain<'a> {
     #[inline(always)]
     pub(crate) const fn raw(&self, x: i32, y: i32) -> u32 {
         match self.index(x, y) {
-            Some(index) => self.buffer[index] as u32,
+            Some(index) => self.buffer.as_ref()[index] as u32,
             None => 0,
         }
     }

@@ -1,7 +1,6 @@
 //! The box sorter alone, and boxes on a stage.
 
-#[path = "../support/mod.rs"]
-mod support;
+use dimetric_test_support as support;
 
 mod physics;
 mod picture;

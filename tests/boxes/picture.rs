@@ -4,6 +4,7 @@ use crate::rays::{Block, Camera, intersect};
 use crate::support::{map_from_toml, plain_sheet};
 use crate::{block, stage_on};
 use dimetric::host::Renderer;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Turn, WorldPos};
 use dimetric::{Layer, Push, Reserve, Stage};
 use fastrand::Rng;

@@ -3,6 +3,7 @@
 use crate::rays::{Block, Camera, intersect};
 use dimetric::Error;
 use dimetric::boxes::{Bounds, BoxId, CAPACITY, Sorter};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, WorldPos, WorldVec};
 use fastrand::Rng;
 use std::collections::BTreeSet;

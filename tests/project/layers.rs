@@ -35,7 +35,9 @@ fn each_module_uses_only_those_before_it() {
         let module = folder.file_name().into_string().unwrap();
         let place = layers.iter().position(|&layer| layer == module);
         let later = &layers[place.unwrap_or_else(|| panic!("the table lacks `{module}`")) + 1..];
-        for path in code(&folder.path()).split("crate::").skip(1) {
+        // A public macro's paths are those of the game that it expands in.
+        let code = code(&folder.path()).replace("$crate::", "");
+        for path in code.split("crate::").skip(1) {
             let names = match path.strip_prefix('{') {
                 Some(list) => list.split('}').next().unwrap().split(',').collect(),
                 None => vec![path],

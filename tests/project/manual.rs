@@ -6,7 +6,9 @@ use std::path::Path;
 
 #[test]
 fn the_readme_shows_hello_as_it_is() {
-    assert!(include_str!("../../README.md").contains(include_str!("../../roms/hello/src/main.rs")));
+    assert!(
+        include_str!("../../README.md").contains(include_str!("../../examples/hello/src/main.rs"))
+    );
 }
 
 #[test]
@@ -40,12 +42,7 @@ fn every_link_leads_somewhere_and_the_readme_lists_every_page() {
 #[test]
 fn every_test_that_the_manual_names_exists() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folders = [
-        "tests",
-        "tools/bake/tests",
-        "tools/cli/tests",
-        "tools/emulator/tests",
-    ];
+    let folders = ["tests", "tools/bake/tests", "tools/cli/tests", "tests/roms"];
     let tests = folders.map(|folder| code(&root.join(folder))).concat();
     let (_, table) = include_str!("../../docs/testing.md")
         .split_once("| scene | test |")

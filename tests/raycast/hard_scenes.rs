@@ -3,6 +3,7 @@
 use crate::rays::Rays;
 use crate::support::plain_sheet;
 use crate::trial::{Tally, World};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, WorldPos};
 use dimetric::terrain::Terrain;
 use dimetric::{Reserve, host::Renderer};

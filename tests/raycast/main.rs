@@ -1,7 +1,7 @@
 //! The whole path from a scene to a cut sprite, against rays cast at the scene's faces.
 
-#[path = "../support/mod.rs"]
-mod support;
+use dimetric::internal::prelude::*;
+use dimetric_test_support as support;
 
 mod hard_scenes;
 mod packed;
@@ -159,7 +159,9 @@ fn every_raised_pixel_has_a_mask_that_reaches_it() {
     for world in &*WORLDS {
         for (index, state) in world.views().zip([0, 1, 2].into_iter().cycle()) {
             let view = world.map.view(index).unwrap();
-            let scenery = (0..15).fold(world.map.scenery(), |all, switch| all.with(switch, state));
+            let scenery = (0..15).fold(world.map.first_state(), |all, switch| {
+                all.with(switch, state)
+            });
             let (origin, (width, height)) = (view.origin(), view.size());
             for n in 0..(width * height) as i32 {
                 let at = ViewPos::new(origin.x + n % width as i32, origin.y + n / width as i32);

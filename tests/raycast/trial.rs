@@ -2,8 +2,9 @@
 
 use crate::rays::Rays;
 use dimetric::Map;
-use dimetric::map::{Scenery, View};
-use dimetric::occlusion::{Card, Coverage, Stencil};
+use dimetric::internal::occlusion::{Coverage, Placement, Stencil, card_of};
+use dimetric::internal::prelude::*;
+use dimetric::internal::{MapState, View};
 use dimetric::space::{Fx, WorldPos};
 use dimetric_bake::internal::scene::{DVec2, DVec3, Floor, Scene};
 use dimetric_bake::internal::{bake_scene, import};
@@ -76,11 +77,11 @@ impl World {
     pub fn trial(&self, view: usize, states: &[u8]) -> Trial<'_> {
         let name = format!("{}, view {view}, switches {states:?}", self.map.name());
         let view = self.map.view(view).unwrap();
-        let set = |scenery: Scenery, (switch, &state)| scenery.with(switch, state);
+        let set = |scenery: MapState, (switch, &state)| scenery.with(switch, state);
         Trial {
             name,
             view,
-            scenery: states.iter().enumerate().fold(self.map.scenery(), set),
+            scenery: states.iter().enumerate().fold(self.map.first_state(), set),
             rays: Rays::new(&self.scene, view.projection().coefficients(), states),
             stencil: Stencil::new(),
         }
@@ -134,7 +135,7 @@ impl Tally {
 pub struct Trial<'a> {
     name: String,
     view: View<'static>,
-    scenery: Scenery,
+    scenery: MapState,
     pub rays: Rays<'a>,
     /// Used again and again, as the stage does.
     stencil: Stencil,
@@ -210,27 +211,18 @@ impl Trial<'_> {
             let (word, shift) = nibble(sprite, column, row);
             picture[word] |= (1 + (column + 4 * row) as u32 % 15) << shift;
         }
-        let card = |corner, size| {
-            Card::standing(
-                self.view.projection(),
-                sprite.position(),
-                corner,
-                size,
-                sprite.floor,
-            )
+        let placement = Placement {
+            foot: sprite.position(),
+            corner: sprite.corner.map(|pixels| pixels as i8),
+            size: sprite.size.map(|pixels| pixels as u8),
+            opaque: sprite.opaque.map(|pixels| pixels as u8),
+            lying: sprite.lying,
+            floor: sprite.floor,
         };
-        let whole = card(sprite.corner, sprite.size);
-        let body = card(
-            [sprite.corner[0] + left, sprite.corner[1] + top],
-            [right - left + 1, bottom - top + 1],
-        );
-        let body = if sprite.lying { body.lying() } else { body };
+        let (for_masks, body, corner) = card_of(&placement, &self.view);
 
         let mut cut = vec![0; picture.len()];
-        match self
-            .stencil
-            .trace(&self.view, &self.scenery, &body, whole.corner())
-        {
+        match self.stencil.trace(&self.view, &self.scenery, &body, corner) {
             Coverage::Clear => cut.copy_from_slice(&picture),
             Coverage::Partial => self
                 .stencil
@@ -241,7 +233,7 @@ impl Trial<'_> {
             let is_sound = |n: u32| [0, before >> (4 * n) & 15].contains(&(after >> (4 * n) & 15));
             assert!((0..8).all(is_sound), "the cut recoloured {sprite:?}");
         }
-        (body.mask_in_front(&self.view), cut)
+        (for_masks.mask_in_front(&self.view), cut)
     }
 }
 

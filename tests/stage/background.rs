@@ -2,7 +2,8 @@
 
 use super::{RED, Random, Set, count, field, grid, support};
 use dimetric::host::Pixels;
-use dimetric::map::Scenery;
+use dimetric::internal::MapState;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Turn, ViewPos, WorldPos};
 use dimetric::{Event, Map};
 
@@ -22,7 +23,7 @@ fn noise(side: usize, turn_steps: u8) -> Map<'static> {
     support::map_from_csv(&rows.join("\n"), turn_steps)
 }
 
-fn baked_picture(set: &Set, scenery: &Scenery) -> Vec<u16> {
+fn baked_picture(set: &Set, scenery: &MapState) -> Vec<u16> {
     let ((view, corner), map) = (set.stage.view(), set.stage.map());
     let [palette, sky] = [map.header().palette, map.header().sky]
         .map(|span| span.get::<u16>(map.as_bytes()).unwrap());
@@ -38,9 +39,9 @@ fn baked_picture(set: &Set, scenery: &Scenery) -> Vec<u16> {
         .collect()
 }
 
-fn scenery_after(map: &Map, ticks: usize) -> Scenery {
+fn scenery_after(map: &Map, ticks: usize) -> MapState {
     let header = map.header();
-    map.scenery().with(
+    map.first_state().with(
         15,
         (ticks / usize::from(header.phase_ticks) % usize::from(header.phases)) as u8,
     )

@@ -1,6 +1,7 @@
 //! Scenery hiding actors on a live stage. `tests/raycast` checks the cut itself, pixel by pixel.
 
 use super::{BLUE, RED, Random, Set, count, field, grid, support};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Facing, ScreenPos, ViewPos, WorldPos};
 use dimetric::{Bucket, Sheet};
 use support::plain_sheet;
@@ -163,7 +164,7 @@ fn the_screen_shows_the_relief_rule_for_every_size_flipped_or_not() {
                 );
                 let relief = view.height_at(
                     ViewPos::new(column + corner.x, row + corner.y),
-                    &map.scenery(),
+                    &map.first_state(),
                 );
                 let hidden = relief > z && (lying || relief > z + at.y - 1 - row);
                 if let (Some(colour), false, 0..240, 0..160) = (speckle(x, y), hidden, column, row)

@@ -1,7 +1,6 @@
 //! The stage, seen through the host renderer.
 
-#[path = "../support/mod.rs"]
-mod support;
+use dimetric_test_support as support;
 
 mod actors;
 mod background;

@@ -1,8 +1,8 @@
 //! Coordinates, picking and diamonds, with the cases that the usual formulas get wrong.
 
 use super::{Set, grid, support};
-use dimetric::map::DiamondSide;
-use dimetric::map::format::Mask;
+use dimetric::internal::DiamondSide;
+use dimetric::internal::format::Mask;
 use dimetric::space::{Cell, Dock, Facing, Fx, Projection, ScreenPos, ViewPos, WorldPos};
 
 fn cell_at(x: i32, y: i32) -> Cell {

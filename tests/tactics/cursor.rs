@@ -1,6 +1,7 @@
 //! The cell cursor.
 
 use crate::ground::Ground;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection};
 use dimetric::tactics::{Board, Cursor, Obstacles, Spot};
 use dimetric::terrain::{Deck, Surface};

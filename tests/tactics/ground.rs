@@ -1,5 +1,6 @@
 //! Terrains for tests, and the plain description that references read.
 
+use dimetric::internal::prelude::*;
 use dimetric::tactics::Spot;
 use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain};
 use dimetric_bake::internal::heights;

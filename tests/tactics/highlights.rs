@@ -3,6 +3,7 @@
 use crate::ground::{Dice, height};
 use crate::support::{map_from_csv, map_from_toml, plain_sheet};
 use dimetric::host::{Pixels, Renderer};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Turn, ViewPos, WorldPos, WorldVec};
 use dimetric::tactics::Spot;
 use dimetric::{Error, Highlight, Map, Reserve, Stage};
@@ -94,7 +95,7 @@ impl Rig {
     fn expected(&mut self) -> Pixels {
         let mut nearest = vec![f64::MIN; 240 * 160];
         let mut pixels = *self.bare.1.draw(&mut self.bare.0);
-        let ((view, corner), scenery) = (self.stage.view(), self.stage.map().scenery());
+        let ((view, corner), scenery) = (self.stage.view(), self.stage.map().first_state());
         for &(spot, colour) in &self.marks {
             let surface = self
                 .stage

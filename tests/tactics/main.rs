@@ -4,6 +4,5 @@ mod cursor;
 mod ground;
 mod highlights;
 mod ranges;
-#[path = "../support/mod.rs"]
-mod support;
+use dimetric_test_support as support;
 mod traces;

@@ -1,6 +1,7 @@
 //! Movement ranges, against relaxation over the documented rule for one step.
 
 use crate::ground::{Dice, Ground, height};
+use dimetric::internal::prelude::*;
 use dimetric::space::Cell;
 use dimetric::tactics::{Board, Mobility, Obstacles, Passage, Range, Spot};
 use dimetric::terrain::{Deck, Level, Surface};

@@ -1,7 +1,8 @@
 //! Flights, against marching along them in floating point.
 
 use crate::ground::{Dice, Ground, height};
-use dimetric::map::format::Obstacle;
+use dimetric::internal::format::Obstacle;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Cell, Fx, WorldPos};
 use dimetric::tactics::{Board, Flight, Hitbox, Obstacles, Spot, Struck};
 

@@ -1,7 +1,8 @@
 //! Terrain, movement and paths, through the public API.
 
-mod grid;
 mod motion;
 mod paths;
 mod reference;
 mod terrain;
+
+use scenarios::grid;

@@ -1,5 +1,6 @@
 //! Collision, steps, ramps, bridges and jumps.
 
+use dimetric::internal::prelude::*;
 use dimetric::motion::{Body, Walker};
 use dimetric::space::{Facing, Fx, SubCell, WorldPos, WorldVec};
 use dimetric::terrain::{Level, Side, Terrain};

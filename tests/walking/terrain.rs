@@ -1,19 +1,22 @@
 //! Unpacking, damaged streams, and queries.
 
+use dimetric::internal::prelude::*;
+use dimetric::internal::terrain::lz77::Stream;
+use dimetric::internal::terrain::records::{self, Body, Container};
 use dimetric::space::{Fx, SubCell, WorldPos};
-use dimetric::terrain::records::{self, Body, Container};
-use dimetric::terrain::{Level, Side, Terrain, TerrainError, TerrainSource, lz77::Stream};
+use dimetric::terrain::{Level, Side, Terrain, TerrainError, TerrainSource};
 
 use crate::grid::{Grid, Rng, cell, container};
 
 fn source(heights: &[u8]) -> TerrainSource<'_> {
-    TerrainSource {
+    dimetric::internal::TerrainParts {
         width: 16,
         height: 16,
         step_height: 8,
         heights,
         details: &[],
     }
+    .source()
 }
 
 const FIRST: [u8; 31] = [
@@ -122,8 +125,7 @@ fn a_failed_change_of_map_keeps_the_old_one() {
     terrain
         .set_sub_cell_blocked(SubCell::new(0, 0), Level::Ground, true)
         .unwrap();
-    let mut cut_short = Grid::drawn("55 55").source();
-    cut_short.heights = &cut_short.heights[..18];
+    let cut_short = Box::leak(Box::new(Grid::drawn("55 55").stored().cut_short(18))).source();
     assert_eq!(terrain.load(cut_short), Err(TerrainError::Truncated));
     let too_large = terrain.load(Grid::flat(9, 9).source());
     assert!(matches!(

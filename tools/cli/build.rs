@@ -10,22 +10,26 @@ const CARRIED: &[&str] = &[
     "LICENSE-APACHE",
     "LICENSE-MIT",
     "build.rs",
+    "Cargo.lock",
+    "examples/hud",
+    "examples/viewer",
     "gfx",
-    "roms/Cargo.lock",
-    "roms/Cargo.toml",
     "src",
     "tools/bake",
     "tools/cli/template",
+    "tools/console/Cargo.lock",
+    "tools/console/Cargo.toml",
+    "tools/emulator",
+    "tools/files",
+    "tools/toolchain",
 ];
 
 fn main() -> io::Result<()> {
     let root = Path::new(&env::var_os("CARGO_MANIFEST_DIR").expect("set by cargo")).join("../..");
     let mut names = Vec::new();
-    let mut carried: Vec<String> = CARRIED.iter().map(|&name| name.into()).collect();
-    add_rom_crate(&root, "viewer", &mut carried)?;
-    for name in carried {
+    for &name in CARRIED {
         println!("cargo::rerun-if-changed=../../{name}");
-        list(&root, name, &mut names)?;
+        list(&root, name.into(), &mut names)?;
     }
     names.sort();
     names.dedup();
@@ -41,21 +45,6 @@ fn main() -> io::Result<()> {
     code += &format!("];\nconst HASH: u64 = {};\n", hasher.finish());
     let out = env::var_os("OUT_DIR").expect("set by cargo");
     fs::write(Path::new(&out).join("carried.rs"), code)
-}
-
-/// Adds a crate of `roms/`, if there is one of that name, and those there that it depends on.
-fn add_rom_crate(root: &Path, name: &str, carried: &mut Vec<String>) -> io::Result<()> {
-    let folder = format!("roms/{name}");
-    let manifest = root.join(&folder).join("Cargo.toml");
-    if name.is_empty() || !manifest.is_file() || carried.contains(&folder) {
-        return Ok(());
-    }
-    carried.push(folder);
-    for line in fs::read_to_string(manifest)?.lines() {
-        let key = line.split(['.', ' ', '=']).next().unwrap_or_default();
-        add_rom_crate(root, key, carried)?;
-    }
-    Ok(())
 }
 
 fn list(root: &Path, name: String, names: &mut Vec<String>) -> io::Result<()> {

@@ -5,7 +5,7 @@ fn main() {
     if let Err(error) = cc::Build::new().file("src/shim.c").try_compile("shim") {
         let error = error.to_string().replace('\n', " ");
         println!(
-            "cargo::error=the ROM tests need mGBA's library: run scripts/install-mgba library"
+            "cargo::error=this needs a C compiler and mGBA's library (Debian and Ubuntu: apt-get install libmgba-dev gcc)"
         );
         println!("cargo::error={error}");
     }

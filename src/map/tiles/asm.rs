@@ -4,30 +4,37 @@
 use super::band::{Band, VideoTiles};
 use super::set::Tiles;
 use crate::kernel::Overlay;
-use crate::map::format::{TileNumber, TileSet};
+use crate::map::format::{Group, TileNumber, TileRow, TileSet};
 use core::mem::offset_of;
 
 const WORDS: usize = 144;
 
-core::arch::global_asm!(
-    include_str!("unpack.s"),
-    BYTES = const WORDS * 4,
-    COLUMN = const offset_of!(Job, column),
-    END_COLUMN = const offset_of!(Job, end_column),
-    FIRST_COLUMN = const offset_of!(Job, first_column),
-    END_ROW = const offset_of!(Job, end_row),
-    ARRAYS = const offset_of!(Job, arrays),
-    IS_LONG = const offset_of!(Job, arrays.is_long),
-    QUADS = const offset_of!(Job, arrays.quads),
-    LAST_BLOCK = const offset_of!(Job, arrays.last_block),
+assembly!(
+    "unpack.s",
+    UNPACK_BYTES = WORDS * 4,
+    UNPACK_COLUMN = offset_of!(Job, column),
+    UNPACK_END_COLUMN = offset_of!(Job, end_column),
+    UNPACK_FIRST_COLUMN = offset_of!(Job, first_column),
+    UNPACK_END_ROW = offset_of!(Job, end_row),
+    UNPACK_ARRAYS = words_at!(Job: arrays.first_number, arrays.tiles, arrays.groups, arrays.blocks,
+        arrays.own, arrays.common, arrays.last_own, arrays.last_common, arrays.is_long),
+    UNPACK_IS_LONG = offset_of!(Job, arrays.is_long),
+    UNPACK_QUADS = offset_of!(Job, arrays.quads),
+    UNPACK_LAST_BLOCK = offset_of!(Job, arrays.last_block),
 );
+
+const _: () = {
+    assert!(words_at!(Job: slots, row, column, rows, row_count, end_column, base, memory) == 0);
+    assert!(words_at!(TileRow: first, start) == 0 && offset_of!(TileRow, count) == 2);
+    assert!(words_at!(Group: own, own_before) == 0);
+};
 
 unsafe extern "C" {
     /// The routine, to be copied.
     safe static dimetric_unpack: [u32; WORDS];
 }
 
-/// A [`Band`], and how far the routine has come. It loads the first eight fields together.
+/// A [`Band`], and how far the routine has come.
 #[derive(Default)]
 #[repr(C)]
 struct Job {
@@ -44,7 +51,7 @@ struct Job {
     arrays: Arrays,
 }
 
-/// A tile set. The routine loads the first four fields together, and then the next five.
+/// A tile set.
 #[derive(Default)]
 #[repr(C)]
 struct Arrays {

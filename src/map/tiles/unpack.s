@@ -18,24 +18,24 @@
     sub     r10, \pair, r11, lsl #16
     add     r10, r12, r10, lsl #2
     add     r11, r12, r11, lsl #2
-    ldmia   r10, {{r4, r6, r8, r10}}
-    ldmia   r11, {{r5, r7, r9, r11}}
-    stmia   r0!, {{r4-r11}}
+    ldmia   r10, {r4, r6, r8, r10}
+    ldmia   r11, {r5, r7, r9, r11}
+    stmia   r0!, {r4-r11}
 .endm
 
 @ r0: the job. It stops early, with the job at that row, if a row is in another set or is damaged.
 dimetric_unpack:
-    push    {{r0, r4-r11, lr}}
+    push    {r0, r4-r11, lr}
     mov     r8, r0
 
 @ A run ends at the band's edge, at the ring's seam, and where the row's stretch starts or ends.
 @ r8: the job; r1: the row's first slot; r2: the row; r3: the column; r4, r5: the rows and their
 @ number; r7: the band's end; r9: the column of slot 0; r11: video memory.
 .Lrun:
-    ldmia   r8, {{r1-r5, r7, r9, r11}}
+    ldmia   r8, {r1-r5, r7, r9, r11}
     cmp     r2, r5
     addlo   r4, r4, r2, lsl #3
-    ldmialo r4, {{r4, r5}}                @ the stretch: its first column and length, and first tile
+    ldmialo r4, {r4, r5}                @ the stretch: its first column and length, and first tile
     movhs   r4, #0
     ldrh    r1, [r1]
     and     r1, r1, #0x3E0
@@ -56,19 +56,19 @@ dimetric_unpack:
     cmp     r9, r7
     addlo   r7, r9, #1
     add     r3, r3, r7
-    str     r3, [r8, #{COLUMN}]
+    str     r3, [r8, #UNPACK_COLUMN]
     cmp     r4, r10
     bhs     .Lblank
 
     add     r5, r5, r4
-    add     r1, r8, #{ARRAYS}
-    ldmia   r1!, {{r2, r3, r4, r12}}      @ the set's first tile, its tiles, groups and blocks
+    add     r1, r8, #UNPACK_ARRAYS
+    ldmia   r1!, {r2, r3, r4, r12}      @ the set's first tile, its tiles, groups and blocks
     sub     r5, r5, r2                  @ the tile's index
     cmp     r5, r3
     bhs     .Lleave_unpack
     mov     r2, r5, lsr #5
     add     r4, r4, r2, lsl #3
-    ldmia   r4, {{r4, r6, r9}}            @ its group's bits and count, and the next group's bits
+    ldmia   r4, {r4, r6, r9}            @ its group's bits and count, and the next group's bits
     and     r2, r5, #31
     rsb     r10, r2, #32
     mov     r9, r9, lsl r10
@@ -79,7 +79,7 @@ dimetric_unpack:
     orr     r3, r3, r2, lsl r7
     mov     r4, r4, lsl r10             @ the bits before it, which are counted in parallel
     adr     r2, .Lmasks
-    ldmia   r2, {{r2, r7, r9}}
+    ldmia   r2, {r2, r7, r9}
     and     r2, r2, r4, lsr #1
     sub     r4, r4, r2
     and     r2, r7, r4, lsr #2
@@ -90,7 +90,7 @@ dimetric_unpack:
     add     r4, r4, r4, lsl #8
     add     r4, r4, r4, lsl #16
     add     r6, r6, r4, lsr #24         @ the earlier tiles that have a quad of their own
-    ldmia   r1, {{r1, r2, r4, r7, r9}}    @ own, common, the last start in each, and is_long
+    ldmia   r1, {r1, r2, r4, r7, r9}    @ own, common, the last start in each, and is_long
     cmp     r9, #0
     subne   r5, r5, r6                  @ the earlier tiles that have a byte
     cmp     r4, r6
@@ -107,9 +107,9 @@ dimetric_unpack:
     movs    r3, r3, lsr #1
     beq     .Lrun_done
     bcc     .Lcommon
-    ldr     r4, [r8, #{IS_LONG}]
+    ldr     r4, [r8, #UNPACK_IS_LONG]
     cmp     r4, #0
-    ldmiane r1!, {{r4, lr}}
+    ldmiane r1!, {r4, lr}
     bne     .Lblocks
     ldr     r5, [r1], #4                @ see TileSet::short_quad
     ldrb    r6, [r2], #1
@@ -124,11 +124,11 @@ dimetric_unpack:
     b       .Lblocks
 .Lcommon:
     ldrb    r4, [r2], #1
-    ldr     r5, [r8, #{QUADS}]
+    ldr     r5, [r8, #UNPACK_QUADS]
     add     r4, r5, r4, lsl #3
-    ldmia   r4, {{r4, lr}}
+    ldmia   r4, {r4, lr}
 .Lblocks:
-    ldr     r5, [r8, #{LAST_BLOCK}]
+    ldr     r5, [r8, #UNPACK_LAST_BLOCK]
     cmp     r5, r4
     cmphs   r5, r4, lsl #16
     cmphs   r5, lr
@@ -146,27 +146,27 @@ dimetric_unpack:
     mov     r3, #0
     mov     r4, #0
 .Lblank_tile:
-    stmia   r0!, {{r1-r4}}
-    stmia   r0!, {{r1-r4}}
-    stmia   r0!, {{r1-r4}}
-    stmia   r0!, {{r1-r4}}
+    stmia   r0!, {r1-r4}
+    stmia   r0!, {r1-r4}
+    stmia   r0!, {r1-r4}
+    stmia   r0!, {r1-r4}
     subs    r7, r7, #1
     bgt     .Lblank_tile
 
 .Lrun_done:
-    ldmia   r8, {{r1-r3}}
-    ldr     r7, [r8, #{END_COLUMN}]
+    ldmia   r8, {r1-r3}
+    ldr     r7, [r8, #UNPACK_END_COLUMN]
     cmp     r3, r7
     blt     .Lrun
     add     r1, r1, #2
     add     r2, r2, #1
-    ldr     r3, [r8, #{FIRST_COLUMN}]
-    stmia   r8, {{r1-r3}}
-    ldr     r7, [r8, #{END_ROW}]
+    ldr     r3, [r8, #UNPACK_FIRST_COLUMN]
+    stmia   r8, {r1-r3}
+    ldr     r7, [r8, #UNPACK_END_ROW]
     cmp     r2, r7
     blt     .Lrun
 .Lleave_unpack:
-    pop     {{r0, r4-r11, lr}}
+    pop     {r0, r4-r11, lr}
     bx      lr
 
 .Lmasks:
@@ -174,6 +174,6 @@ dimetric_unpack:
 .Lshort_mask:
     .word   0x0FFC0FFC
     @ This fails if the routine outgrows the room that is kept for it.
-    .org    dimetric_unpack + {BYTES}
+    .org    dimetric_unpack + UNPACK_BYTES
     .thumb
     .text

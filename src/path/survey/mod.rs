@@ -9,17 +9,19 @@
 //!       margin │  tile  │ margin, as far as the walker's block reaches
 //! ```
 
+#[cfg(gba)]
+mod asm;
 #[cfg(not(gba))]
 mod rows;
 
 #[cfg(gba)]
-use super::asm::{read_plain, write_nodes};
+use asm::{read_plain, write_nodes};
 #[cfg(not(gba))]
 use rows::{read_plain, write_nodes};
 
 use super::area::{Area, Traveller};
+use super::cost::{Budget, WINDOW_CELLS, cycles};
 use super::window::{PLANE, SIDE, TILE, UNREACHED, Window};
-use super::{Budget, WINDOW_CELLS, cycles};
 use crate::motion::{Edge, Walker};
 use crate::terrain::{Floor, Level, Side, Terrain, bits, limit};
 

@@ -3,7 +3,7 @@
 use super::{
     BUCKETS, EAST, INDEX_BITS, NODES, NORTH, PLANE, SIDE, SOUTH, Stop, TILE, WEST, Window, tile_of,
 };
-use crate::path::{DIAGONAL_COST, STRAIGHT_COST, cycles};
+use crate::path::cost::{DIAGONAL_COST, STRAIGHT_COST, cycles};
 
 impl Window {
     const fn is_portal(&self, node: usize) -> bool {

@@ -11,10 +11,12 @@
 //! Steps cost 2 or 3, so the estimated totals of all waiting nodes are within 7 of each other,
 //! and the queue is eight stacks. Taking the newest node first favours those nearest the goal.
 
+#[cfg(gba)]
+mod asm;
 #[cfg(not(gba))]
 mod expand;
 
-use super::{Budget, DIAGONAL_COST, MAX_COST, cycles};
+use super::cost::{Budget, DIAGONAL_COST, MAX_COST, cycles};
 use crate::kernel::max;
 
 pub(super) const SIDE: usize = 64;
@@ -69,13 +71,6 @@ pub(crate) struct Window {
     /// The node that is still to be given distance 0, once its tile has been surveyed.
     start: Option<u16>,
 }
-
-#[cfg(gba)]
-const _: () = {
-    use core::mem::offset_of;
-    assert!(offset_of!(Window, portals) == 36 && offset_of!(Window, nodes) == 36 + 512 + 2816);
-    assert!(cycles::NODE == 176 && cycles::OFFER == 44);
-};
 
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -162,7 +157,7 @@ impl Window {
             self.reach(start.into(), 0);
         }
         #[cfg(gba)]
-        return super::asm::expand(self, &mut budget.0);
+        return asm::expand(self, &mut budget.0);
         #[cfg(not(gba))]
         self.expand_queued(&mut budget.0)
     }

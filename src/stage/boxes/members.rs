@@ -3,85 +3,16 @@
 //! Nothing tells this module that a sprite has moved. It compares each with what it last saw, so
 //! that moving an actor costs a game without boxes nothing.
 
-use super::push::Slide;
-use super::{BoxMemory, Push, Scene};
+use super::memory::{BoxMemory, Boxes, Member, Push, Record};
 use crate::Error;
-use crate::boxes::{Bounds, BoxId, SLOT, Set};
-use crate::frame::sprite::Sprite;
+use crate::boxes::{Bounds, BoxId, SLOT};
 use crate::order::Bucket;
 use crate::space::{Fx, Projection, WorldPos, WorldVec, round};
-use crate::stage::attachment::Link;
+use crate::sprites::sprite::Sprite;
+use crate::stage::actors::Link;
 
 /// An actor joins this long before it can touch a box, in units beyond its radius.
 const MARGIN: i32 = 8;
-
-/// A sprite as it was last seen.
-#[derive(Clone, Copy)]
-pub(super) struct Record {
-    pub position: WorldPos,
-    /// Its picture's width and top.
-    outline: [u8; 2],
-    /// It changes with the sprite's bucket.
-    pub first_depth: u16,
-    /// Its place in the sorter, plus one.
-    member: u8,
-}
-
-impl Record {
-    pub const UNSEEN: Self = Self {
-        position: WorldPos::new(0, 0, 0),
-        outline: [0; 2],
-        first_depth: 0,
-        member: 0,
-    };
-
-    #[inline(always)]
-    pub fn slot(&self) -> Option<usize> {
-        usize::from(self.member).checked_sub(1)
-    }
-}
-
-/// A box, or an actor near one.
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-pub(super) struct Member {
-    /// The members whose `support` this is.
-    pub riders: Set,
-    /// The depth in its sprite's key, left alone.
-    pub own: i16,
-    /// The least depth that it may be given, and how much deeper than `own` it has been made.
-    pub least: i16,
-    pub nudge: i16,
-    /// The least depth of an actor that covers it, and of a box.
-    pub demands: [i16; 2],
-    pub number: u8,
-    pub is_box: bool,
-    /// These three are a box's.
-    pub size: [u8; 3],
-    pub push: Push,
-    pub slide: Slide,
-    /// The highest box under it.
-    pub support: Option<u8>,
-    /// An actor's own [`Walker::drop`](crate::motion::Walker), while it has another.
-    pub own_drop: Option<u8>,
-}
-
-impl Member {
-    pub const EMPTY: Self = Self {
-        riders: Set::EMPTY,
-        own: 0,
-        least: 0,
-        nudge: 0,
-        demands: [0; 2],
-        number: 0,
-        is_box: false,
-        size: [0; 3],
-        push: Push::Never,
-        slide: Slide::NONE,
-        support: None,
-        own_drop: None,
-    };
-}
 
 /// A box that stands on `foot`, from its sides and its height.
 #[inline(always)]
@@ -125,13 +56,15 @@ impl BoxMemory {
         &mut self.members[slot & SLOT]
     }
 
-    hot! {
+    hot!(
         /// The first sprite from `number` on that is not as it was last seen, or the count.
         fn next_changed(&self, sprites: &[Sprite], mut number: usize) -> usize {
             while number < sprites.len() {
                 let (sprite, record) = (&sprites[number], &self.records[number & 255]);
                 let (now, then) = (&sprite.position, &record.position);
-                let moved = now.x.to_bits() ^ then.x.to_bits() | now.y.to_bits() ^ then.y.to_bits() | now.z.to_bits() ^ then.z.to_bits();
+                let moved = now.x.to_bits() ^ then.x.to_bits()
+                    | now.y.to_bits() ^ then.y.to_bits()
+                    | now.z.to_bits() ^ then.z.to_bits();
                 if moved != 0
                     || sprite.first_depth != record.first_depth
                     || sprite.size[0] != record.outline[0]
@@ -143,16 +76,16 @@ impl BoxMemory {
             }
             number
         }
-    }
+    );
 }
 
-impl Scene<'_> {
+impl Boxes<'_> {
     /// Takes in whatever the game has changed.
     pub(super) fn catch_up(&mut self) {
         let mut number = 0;
         loop {
-            number = self.memory.next_changed(self.stage.frame.sprites, number);
-            if number >= self.stage.frame.sprites.len() {
+            number = self.memory.next_changed(self.actors.sprites.all(), number);
+            if number >= self.actors.sprites.all().len() {
                 return;
             }
             match self.memory.records[number & 255].slot() {
@@ -168,7 +101,7 @@ impl Scene<'_> {
         let grew = core::mem::take(&mut self.memory.marks.grew);
         if grew {
             self.memory.work.left_out = 0;
-            let live = self.stage.live;
+            let live = self.actors.live;
             live.for_each(|number| {
                 if self.memory.records[usize::from(number)].member == 0 {
                     self.see(number.into());
@@ -182,7 +115,7 @@ impl Scene<'_> {
     #[inline(never)]
     pub(super) fn see(&mut self, number: usize) {
         let (sprite, record) = (
-            &self.stage.frame.sprites[number],
+            &self.actors.sprites[number],
             &mut self.memory.records[number & 255],
         );
         (record.position, record.first_depth) = (sprite.position, sprite.first_depth);
@@ -202,10 +135,10 @@ impl Scene<'_> {
     }
 
     fn is_near_a_box(&self, number: usize) -> bool {
-        let actor = &self.stage.actors[number];
+        let actor = &self.actors.states[number];
         actor.link == Link::None
             && actor.bucket == Bucket::Standing
-            && self.stage.live.contains(number as u8)
+            && self.actors.live.contains(number as u8)
             && self.memory.marks.is_near(
                 &self.memory.sorter.hexagon_of(&self.thin_box(number)),
                 MARGIN + i32::from(actor.motion.radius()),
@@ -214,7 +147,7 @@ impl Scene<'_> {
 
     /// The least box whose outline holds an actor's picture from every angle.
     fn thin_box(&self, number: usize) -> Bounds {
-        let sprite = &self.stage.frame.sprites[number];
+        let sprite = &self.actors.sprites[number];
         let side = i32::from(sprite.size[0]) * 3 / 4;
         standing(sprite.position, [side; 2], -i32::from(sprite.corner_y))
     }
@@ -236,7 +169,7 @@ impl Scene<'_> {
             ..Member::EMPTY
         };
         let record = &mut self.memory.records[number & 255];
-        (record.member, record.position) = (id.0 + 1, self.stage.frame.sprites[number].position);
+        (record.member, record.position) = (id.0 + 1, self.actors.sprites[number].position);
         let set = if is_box {
             &mut self.memory.boxes
         } else {
@@ -257,7 +190,7 @@ impl Scene<'_> {
         } = *self.memory.member(slot);
         let (id, position) = (
             BoxId(slot as u8),
-            self.stage.frame.sprites[usize::from(number)].position,
+            self.actors.sprites[usize::from(number)].position,
         );
         let projection = self.memory.sorter.projection();
         let own = depth_of(projection, position);
@@ -297,11 +230,11 @@ impl Scene<'_> {
         }
         memory.changed = true;
         let (actor, sprite) = (
-            &mut self.stage.actors[number],
-            &mut self.stage.frame.sprites[number],
+            &mut self.actors.states[number],
+            &mut self.actors.sprites[number],
         );
         actor.motion.body.set_platform(None);
-        sprite.first_depth = super::order::first_depth(actor.bucket, 0);
+        sprite.first_depth = super::memory::first_depth(actor.bucket, 0);
         let record = &mut memory.records[number];
         (record.member, record.first_depth) = (0, sprite.first_depth);
     }

@@ -4,38 +4,32 @@
 //! then sorts by key as ever, so while nothing moves there is nothing to do. An actor that had to
 //! be made deeper may now be wrong against its neighbours, so those join the sorter too.
 
-use super::{BoxMemory, Scene};
+use super::memory::{BoxMemory, Boxes, first_depth};
 use crate::Sheet;
-use crate::frame::sprite::{Look, Sprite};
 use crate::kernel::max;
-use crate::map::{Scenery, View};
+use crate::map::{MapState, View};
 use crate::occlusion::{Coverage, Solid, Stencil};
 use crate::order::Bucket;
-use crate::space::round;
-use crate::stage::attachment::Link;
+use crate::space::{Projection, round};
+use crate::sprites::sprite::{Appearance, Sprite};
+use crate::stage::actors::Link;
 
 /// Depths between a member and one that it covers: room for a shadow and attached sprites.
 const GAP: i32 = 4;
 
-/// A sprite's [`Sprite::first_depth`], made deeper by `nudge`.
-#[inline(always)]
-pub(super) const fn first_depth(bucket: Bucket, nudge: i32) -> u16 {
-    (bucket.base_key(0, nudge) >> 16) as u16
-}
-
 /// Stage 2 of the cut, for a sprite that is a box.
-pub(super) fn trace(
+pub(in crate::stage) fn trace(
     stencil: &mut Stencil,
     view: &View,
-    scenery: &Scenery,
+    scenery: &MapState,
     sprite: &Sprite,
-    look: &Look,
+    appearance: &Appearance,
 ) -> Coverage {
-    let [x, y, z] = Sheet::from_words(look.sheet)
+    let [x, y, z] = Sheet::from_words(appearance.sheet)
         .header()
         .map_or([0; 3], |header| header.box_size);
     let solid = Solid {
-        card: sprite.card(look.step.opaque),
+        card: sprite.card(appearance.step.opaque),
         foot: sprite.foot(),
         top: round(sprite.position.z) + i32::from(z),
         sides: [x, y],
@@ -43,9 +37,8 @@ pub(super) fn trace(
     stencil.trace_solid(view, scenery, &solid, sprite.top_left())
 }
 
-impl Scene<'_> {
-    pub(super) fn order(&mut self) {
-        let projection = self.stage.shot.view.projection;
+impl Boxes<'_> {
+    pub(super) fn order(&mut self, projection: Projection) {
         let turned = projection != self.memory.sorter.projection();
         if turned {
             self.memory.sorter.set_projection(projection);
@@ -74,7 +67,7 @@ impl Scene<'_> {
             memory.work.relinked += done.relinked;
             memory.work.compared = memory.work.compared.saturating_add(done.compared);
             memory.work.broken = done.broken;
-            memory.deepen(self.stage.frame.sprites);
+            memory.deepen(self.actors.sprites.all_mut());
             for slot in memory.actors.iter() {
                 if memory.member(slot).nudge != 0 {
                     memory.marks.mark(memory.sorter.hexagon(slot));
@@ -82,32 +75,32 @@ impl Scene<'_> {
             }
             self.admit();
         }
-        let attached = self.stage.attached;
+        let attached = self.actors.attached;
         attached.for_each(|number| self.follow_owner(number.into()));
     }
 
     /// Keeps an attached sprite next to its owner in the order, and lays a shadow on a box.
     #[inline(never)]
     fn follow_owner(&mut self, number: usize) {
-        let link = self.stage.actors[number].link;
+        let link = self.actors.states[number].link;
         let (Link::Shadow(owner) | Link::Attached(owner, ..)) = link else {
             return;
         };
-        let mut first = first_depth(self.stage.actors[number].bucket, link.nudge());
+        let mut first = first_depth(self.actors.states[number].bucket, link.nudge());
         if let Some(slot) = self.memory.records[usize::from(owner)].slot() {
             let member = self.memory.member(slot);
             let beside = |nudge| first_depth(Bucket::Standing, i32::from(member.nudge) + nudge);
             if link != Link::Shadow(owner) {
                 first = beside(link.nudge());
             } else if let Some(top) = member.support.map(|under| self.top_of(under.into()))
-                && top >= self.stage.frame.sprites[number].position.z
+                && top >= self.actors.sprites[number].position.z
             {
-                self.stage.frame.sprites[number].position.z = top;
+                self.actors.sprites[number].position.z = top;
                 first = beside(-2);
             }
         }
         let (sprite, record) = (
-            &mut self.stage.frame.sprites[number],
+            &mut self.actors.sprites[number],
             &mut self.memory.records[number & 255],
         );
         (sprite.first_depth, record.first_depth) = (first, first);
@@ -115,13 +108,14 @@ impl Scene<'_> {
 }
 
 impl BoxMemory {
-    hot! {
+    hot!(
         /// Gives each member its depth.
         fn deepen(&mut self, sprites: &mut [Sprite]) {
             let (words, mut index) = (self.sorter.words(), 0);
             while let Some((slot, covers)) = self.sorter.nth(index) {
                 let member = self.member(slot);
-                let (mut depth, kind, mut word) = (member.least as i32, member.is_box as usize, words);
+                let (mut depth, kind, mut word) =
+                    (member.least as i32, member.is_box as usize, words);
                 loop {
                     word -= 1;
                     let mut bits = covers.0[word & 3];
@@ -142,12 +136,16 @@ impl BoxMemory {
                     // Two actors at their own depths are in order already.
                     member.demands[0] = i16::MIN;
                 }
-                let (number, first) = (member.number as usize, first_depth(Bucket::Standing, nudge));
+                let (number, first) =
+                    (member.number as usize, first_depth(Bucket::Standing, nudge));
                 if number < sprites.len() {
-                    (sprites[number].first_depth, self.records[number].first_depth) = (first, first);
+                    (
+                        sprites[number].first_depth,
+                        self.records[number].first_depth,
+                    ) = (first, first);
                 }
                 index += 1;
             }
         }
-    }
+    );
 }

@@ -5,11 +5,12 @@
 //! Distances here are the bits of an [`Fx`].
 
 use super::members::standing;
-use super::{Push, Scene};
+use super::memory::{Boxes, Push};
 use crate::Event;
 use crate::boxes::{Bounds, Set};
 use crate::motion::{Body, Walker};
 use crate::space::{Fx, WorldPos, WorldVec, whole};
+use crate::stage::actors::Actors;
 
 pub(super) const UNIT: i32 = 1 << 8;
 /// A box that goes further in one move has been put there, and leaves its riders behind.
@@ -39,18 +40,19 @@ fn gap(a: &Bounds, b: &Bounds, axis: usize) -> i32 {
     ahead.max(along(a.min, axis).wrapping_sub(along(b.max, axis)))
 }
 
-impl Scene<'_> {
-    pub(super) fn tick(&mut self) {
+impl Boxes<'_> {
+    /// Slides the boxes that have been pushed, and gives each mover its platform.
+    pub(super) fn before_move(&mut self) {
         self.catch_up();
         self.admit();
         for slot in self.memory.sliding.iter() {
             self.slide_on(slot);
         }
-        let (moving, mut movers) = (self.stage.moving, Set::EMPTY);
+        let (moving, mut movers) = (self.actors.moving, Set::EMPTY);
         moving.for_each(|number| {
             if let Some(slot) = self.memory.records[usize::from(number)].slot() {
                 movers.insert(slot);
-                self.stage.actors[usize::from(number)]
+                self.actors.states[usize::from(number)]
                     .motion
                     .stop_coasting();
                 // The terrain would keep it from a deep pit, not knowing that a box fills it.
@@ -64,7 +66,12 @@ impl Scene<'_> {
                 }
             }
         });
-        self.stage.tick_movement();
+        self.memory.movers = movers;
+    }
+
+    /// Takes back what went into a box, and carries riders along.
+    pub(super) fn after_move(&mut self) {
+        let movers = self.memory.movers;
         for slot in movers.iter() {
             if let Some(drop) = self.memory.member_mut(slot).own_drop.take() {
                 let body = self.body(slot);
@@ -100,7 +107,7 @@ impl Scene<'_> {
     pub(super) fn wake(&mut self, slot: usize) {
         let member = self.memory.member(slot);
         if !member.is_box || member.push != Push::Never {
-            self.stage.moving.insert(member.number);
+            self.actors.moving.insert(member.number);
         }
     }
 
@@ -125,7 +132,7 @@ impl Scene<'_> {
     }
 
     pub(super) fn position(&self, slot: usize) -> WorldPos {
-        self.stage.frame.sprites[self.number(slot)].position
+        self.actors.sprites[self.number(slot)].position
     }
 
     fn last_seen(&self, slot: usize) -> WorldPos {
@@ -133,7 +140,8 @@ impl Scene<'_> {
     }
 
     pub(super) fn body(&mut self, slot: usize) -> &mut Body {
-        &mut self.stage.actors[self.number(slot)].motion.body
+        let number = self.number(slot);
+        &mut self.actors.states[number].motion.body
     }
 
     /// The room that a member would take at `position`, and `margin` units more all round.
@@ -143,7 +151,7 @@ impl Scene<'_> {
         let [x, y, z] = if member.is_box {
             member.size.map(i32::from)
         } else {
-            let walker = self.stage.actors[usize::from(member.number)]
+            let walker = self.actors.states[usize::from(member.number)]
                 .motion
                 .body
                 .walker();
@@ -268,12 +276,10 @@ impl Scene<'_> {
                 self.lean(other, at, axis, wanted[axis]);
             }
         }
-        if at != to && self.stage.actors[number].motion.give_up_route() {
-            self.stage
-                .events
-                .push(Event::Stopped(self.stage.id_of(number)));
+        if at != to && self.actors.states[number].motion.give_up_route() {
+            self.actors.report(number, Event::Stopped);
         }
-        self.stage.frame.sprites[number].position = at;
+        self.actors.sprites[number].position = at;
         if !self.memory.member(slot).is_box && at != from {
             self.see(number);
         }
@@ -285,14 +291,13 @@ impl Scene<'_> {
         let (from, number) = (self.position(slot), self.number(slot));
         let (free, _) = self.sweep(slot, from, axis, distance);
         let mut to = from;
-        self.stage.actors[number].motion.body.walk(
-            &mut to,
-            vector(axis, free),
-            &self.stage.terrain,
-        );
+        self.actors.states[number]
+            .motion
+            .body
+            .walk(&mut to, vector(axis, free), self.terrain);
         // A walk may slip round a corner, but a box keeps to its line.
         let went = along(to, axis) - along(from, axis);
-        self.stage.frame.sprites[number].position = from + vector(axis, went);
+        self.actors.sprites[number].position = from + vector(axis, went);
         went == distance
     }
 
@@ -325,15 +330,17 @@ impl Scene<'_> {
                 }
             }
             if by.z > 0 {
-                self.stage.frame.sprites[number].position.z = self.top_of(slot);
+                self.actors.sprites[number].position.z = self.top_of(slot);
             } else if by.z < 0 && !self.body(rider).is_airborne() {
                 // On the way down, a ledge or another box may hold it.
                 self.find_support(rider);
-                let stage = &mut *self.stage;
-                stage.actors[number]
+                let Actors {
+                    states, sprites, ..
+                } = self.actors;
+                states[number]
                     .motion
                     .body
-                    .place(&mut stage.frame.sprites[number].position, &stage.terrain);
+                    .place(&mut sprites[number].position, self.terrain);
             }
             if self.memory.member(rider).is_box {
                 self.box_moved(rider, pile + 1);

@@ -1,7 +1,6 @@
 //! How a box gives way to an actor that walks into it. Distances are the bits of an `Fx`.
 
-use super::Scene;
-use super::members::Member;
+use super::memory::{Boxes, Member, Push};
 use super::physics::{UNIT, along};
 use crate::space::WorldPos;
 
@@ -11,43 +10,7 @@ const LEAN: u8 = 8;
 const SLIDE_SPEED: i32 = UNIT * 3 / 4;
 const ROLL_SPEED: i32 = UNIT * 3 / 2;
 
-/// What a box does when an actor walks into it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Push {
-    /// Nothing, and it does not fall: only the game moves it. A lift, a ferry, a wall.
-    Never,
-    /// It slides for as long as it is pushed, at half the actor's speed.
-    Freely,
-    /// After a moment's leaning, it slides to the next cell.
-    ByCell,
-    /// After a moment's leaning, it rolls on until something stops it or it falls.
-    Rolls,
-}
-
-/// A box's movement after a push.
-#[derive(Clone, Copy)]
-pub(super) struct Slide {
-    /// Along the axis in a tick, and the distance still to go.
-    speed: i16,
-    left: i16,
-    axis: u8,
-    /// How many ticks in a row it has been leant on, and the last of them.
-    leaning: u8,
-    leant_at: u16,
-}
-
-impl Slide {
-    pub const NONE: Self = Self {
-        speed: 0,
-        left: 0,
-        axis: 0,
-        leaning: 0,
-        leant_at: 0,
-    };
-}
-
-impl Scene<'_> {
+impl Boxes<'_> {
     pub(super) fn lean(&mut self, slot: usize, pusher: WorldPos, axis: usize, effort: i32) {
         let (
             Member {
@@ -57,7 +20,7 @@ impl Scene<'_> {
                 ..
             },
             now,
-        ) = (*self.memory.member(slot), self.stage.clock as u16);
+        ) = (*self.memory.member(slot), self.actors.clock as u16);
         let aside = along(pusher, 1 - axis).abs_diff(along(self.position(slot), 1 - axis));
         let busy = self.memory.sliding.contains(slot) || self.body(slot).is_airborne();
         if push == Push::Never || busy || aside > u32::from(size[1 - axis]) << 7 {

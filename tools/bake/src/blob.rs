@@ -1,7 +1,7 @@
 //! Baked bytes, aligned as the engine needs them, and the writer that lays them out.
 
 use bytemuck::Pod;
-use dimetric::map::format::Span;
+use dimetric::internal::format::Span;
 
 /// The bytes of a map or a sheet, aligned to 4 so that the engine can read them in place.
 #[derive(Clone, PartialEq, Eq)]

@@ -1,5 +1,6 @@
 //! The projection in floating point, and the plane geometry that every stage needs.
 
+use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, ViewPos};
 use glam::{DVec2, DVec3};
 
@@ -100,4 +101,18 @@ pub(crate) fn encloses(polygon: &[DVec2], at: DVec2) -> bool {
         (a.y > at.y) != (b.y > at.y) && at.x < a.x + (b.x - a.x) * (at.y - a.y) / (b.y - a.y)
     });
     crossed.count() % 2 == 1
+}
+
+/// Whether a corner of a polygon can be cut off: it bends the polygon's way, and its triangle holds
+/// none of the polygon's `corners`. `bend` is positive for three points that run as the polygon does.
+pub(crate) fn is_ear<T: Copy + PartialEq>(
+    ear @ [a, b, c]: [T; 3],
+    mut corners: impl Iterator<Item = T>,
+    bend: impl Fn([T; 3]) -> f64,
+) -> bool {
+    let is_inside = |at: T| {
+        let sides = [[a, b, at], [b, c, at], [c, a, at]];
+        !ear.contains(&at) && sides.into_iter().all(|side| bend(side) >= -1e-9)
+    };
+    bend(ear) > 1e-9 && !corners.any(is_inside)
 }

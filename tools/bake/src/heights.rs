@@ -1,12 +1,12 @@
 //! Writes a grid of cells in the form that [`dimetric::terrain::Terrain`] unpacks: packed records
 //! in an LZ77 container, and a table of details.
 
+use dimetric::internal::prelude::*;
 use std::collections::HashMap;
 use std::fmt;
 
-use dimetric::terrain::{
-    CellDetail, CellInfo, MAX_RISE, MAX_SIDE, MAX_Z, Side, TerrainSource, lz77, records,
-};
+use dimetric::internal::terrain::{CellDetail, MAX_RISE, MAX_SIDE, MAX_Z, lz77, records};
+use dimetric::terrain::{CellInfo, Side, TerrainSource};
 
 const MIN_MATCH: usize = 3;
 const MAX_MATCH: usize = 18;
@@ -31,13 +31,14 @@ pub struct Heights {
 impl Heights {
     /// What the engine builds a terrain from.
     pub fn source(&self) -> TerrainSource<'_> {
-        TerrainSource {
+        dimetric::internal::TerrainParts {
             width: self.width,
             height: self.height,
             step_height: self.step_height,
             heights: &self.container,
             details: &self.details,
         }
+        .source()
     }
 }
 

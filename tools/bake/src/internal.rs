@@ -22,7 +22,7 @@ pub mod heights {
 /// From files to a scene.
 pub mod import {
     pub use crate::files::Files;
-    pub use crate::import::{ffta_heights, ffta_heights_in, load, load_csv, load_with};
+    pub use crate::import::{ffta_heights, ffta_heights_in, is_map, load, load_csv, load_with};
 }
 
 /// Pictures of a map.

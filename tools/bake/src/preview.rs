@@ -5,7 +5,8 @@ use crate::render::{Renderer, Style};
 use crate::scene::{Color, Scene, rgba};
 use crate::{BakedMap, Error, Result};
 use dimetric::Map;
-use dimetric::map::View;
+use dimetric::internal::View;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use image::RgbaImage;
 use std::path::Path;
@@ -23,7 +24,7 @@ pub fn indices(
     corner: ViewPos,
     (width, height): (u32, u32),
 ) -> Vec<u8> {
-    let scenery = map.scenery();
+    let scenery = map.first_state();
     let places = (0..height as i32).flat_map(|y| (0..width as i32).map(move |x| (x, y)));
     places
         .map(|(x, y)| view.colour_at(ViewPos::new(corner.x + x, corner.y + y), &scenery))

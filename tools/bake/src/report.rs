@@ -2,12 +2,14 @@
 
 use crate::turn::{Turn, TurnQuality};
 use dimetric::Map;
-use dimetric::map::format::{
+use dimetric::internal::format::{
     Bucket, Group, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Quad, Relief, Span, Tile,
     TileNumber, TileRow, TileSet, Variant, ViewHeader,
 };
+use dimetric::internal::prelude::*;
+use dimetric::internal::terrain::CellDetail;
 use dimetric::space::Dock;
-use dimetric::terrain::{CellDetail, Terrain};
+use dimetric::terrain::Terrain;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 

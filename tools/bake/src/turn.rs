@@ -1,6 +1,6 @@
 //! How finely a map's turn is baked, what that costs, and what gives way first when ROM is short.
 
-use dimetric::map::format::{Pattern, TileSet};
+use dimetric::internal::format::{Pattern, TileSet};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::RangeInclusive;

@@ -1,4 +1,4 @@
-//! The sources that the tool carries: the engine, the baker, the viewer and a game to start from.
+//! The sources that the tool carries: the engine, the baker, the viewer, the profiler and a game to start from.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,8 @@ use dimetric_toolchain::write_atomically;
 
 include!(concat!(env!("OUT_DIR"), "/carried.rs"));
 
+const CONSOLE_MANIFEST: &str = "tools/console/Cargo.toml";
+
 /// Tells these sources from those of any other build of the tool.
 pub fn fingerprint() -> String {
     format!("{HASH:016x}")
@@ -16,21 +18,40 @@ pub fn fingerprint() -> String {
 
 /// Each file's path from the top of the repository, and its contents.
 pub fn files() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    static MANIFEST: LazyLock<String> = LazyLock::new(engine_manifest);
+    static MANIFESTS: LazyLock<[String; 2]> = LazyLock::new(|| {
+        let console = ["../../examples/hud", "../../examples/viewer"];
+        [
+            manifest("Cargo.toml", &["tools/bake", "tools/emulator"]),
+            manifest(CONSOLE_MANIFEST, &console),
+        ]
+    });
     FILES.iter().map(|&(name, bytes)| match name {
-        "Cargo.toml" => (name, MANIFEST.as_bytes()),
+        "Cargo.toml" => (name, MANIFESTS[0].as_bytes()),
+        CONSOLE_MANIFEST => (name, MANIFESTS[1].as_bytes()),
         _ => (name, bytes),
     })
 }
 
-/// The repository's manifest, less all mention of what is not carried.
-fn engine_manifest() -> String {
-    let whole = include_str!("../../../Cargo.toml").parse::<toml::Table>();
-    let mut manifest = whole.expect("cargo has read it");
-    for key in ["dev-dependencies", "test", "bench", "example", "profile"] {
-        manifest.remove(key);
+/// One of the repository's two workspaces with only these members, and no mention of its tests.
+pub fn manifest(name: &str, members: &[&str]) -> String {
+    let (_, bytes) = FILES
+        .iter()
+        .find(|file| file.0 == name)
+        .expect("it is carried");
+    let mut manifest: toml::Table = toml::from_slice(bytes).expect("cargo has read it");
+    manifest.remove("dev-dependencies");
+    if let Some(profiles) = manifest
+        .get_mut("profile")
+        .and_then(toml::Value::as_table_mut)
+    {
+        // What is built from these sources bakes no map, so the baker need not be optimised.
+        profiles.remove("dev");
+        profiles
+            .iter_mut()
+            .filter_map(|it| it.1.as_table_mut())
+            .for_each(|it| drop(it.remove("package")));
     }
-    manifest["workspace"]["members"] = vec!["tools/bake"].into();
+    manifest["workspace"]["members"] = members.to_vec().into();
     manifest.to_string()
 }
 
@@ -70,11 +91,11 @@ mod tests {
     fn unpacking_replaces_an_older_version() {
         let folder = tempfile::tempdir().unwrap();
         let at = |name| folder.path().join(name);
-        for name in ["src/lib.rs", "src/gone.rs", "roms/gone/Cargo.toml"] {
+        for name in ["src/lib.rs", "src/gone.rs", "examples/gone/Cargo.toml"] {
             write_atomically(&at(name), b"old").unwrap();
         }
         unpack(folder.path()).unwrap();
-        assert!(!at("src/gone.rs").exists() && !at("roms/gone").exists());
+        assert!(!at("src/gone.rs").exists() && !at("examples/gone").exists());
         let engine = include_bytes!("../../../src/lib.rs");
         assert_eq!(fs::read(at("src/lib.rs")).unwrap(), engine);
     }

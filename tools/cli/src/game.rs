@@ -23,7 +23,7 @@ pub struct Game {
 
 /// A debug build is the release one with checks in the game's own code. Cargo's `dev` profile would
 /// compile `core`, agb and the baker a second time, and put checks in the engine's scarce IWRAM.
-fn debug_settings() -> impl Iterator<Item = String> {
+pub fn debug_settings() -> impl Iterator<Item = String> {
     let scopes = [
         ("", true),
         (".package.'*'", false),
@@ -50,7 +50,7 @@ pub fn project_here() -> Result<PathBuf> {
 }
 
 /// Compiles a project, showing each map as it is baked.
-fn compile(project: &Path, game: &Game) -> Result<Vec<Program>> {
+pub fn compile(project: &Path, game: &Game) -> Result<Vec<Program>> {
     let bin = game.bin.iter().map(|name| format!("--bin={name}"));
     let arguments = bin.chain(debug_settings().filter(|_| game.debug));
     let log = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;

@@ -1,5 +1,6 @@
 //! The `dimetric` tool: turns maps into pictures, blobs and ROMs, and starts and builds games.
 
+mod cargo;
 mod carried;
 mod check;
 mod game;
@@ -7,6 +8,7 @@ mod maps;
 mod new;
 mod output;
 mod preview;
+mod profile;
 mod source;
 mod terminal;
 mod turntable;
@@ -77,6 +79,12 @@ enum Command {
     Build(game::Game),
     /// Build the game in this folder, and open it in mGBA
     Run(game::Game),
+    /// Run the game's tests on this computer, with the baker that `build` compiled
+    Test(cargo::Arguments),
+    /// Lint the game as it is built for the console
+    Clippy(cargo::Arguments),
+    /// Run the game with scripted keys, and show where its cycles and memory go
+    Profile(profile::Profile),
 }
 
 fn main() -> ExitCode {
@@ -102,5 +110,8 @@ fn run(command: Command) -> Result<()> {
         Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
         Command::Build(game) => game::build(&game).map(drop),
         Command::Run(game) => game::run(&game),
+        Command::Test(arguments) => cargo::test(&arguments),
+        Command::Clippy(arguments) => cargo::clippy(&arguments),
+        Command::Profile(profile) => profile.run(),
     }
 }

@@ -7,13 +7,14 @@ use dimetric_bake::internal::import::{self, Files};
 use dimetric_bake::internal::{export, report, write_file};
 use dimetric_toolchain::Cartridge;
 
-use crate::output::{announce, has_extension, protect};
+use crate::output::{announce, has_extension, protect, protect_sources};
 use crate::source::{Source, bake_with_progress};
 use crate::{terminal, viewer};
 
 pub fn bake(source: &Source, output: &Path) -> Result<()> {
     let (baked, _) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
+    protect_sources(output)?;
     write_file(output, baked.bytes())?;
     announce(output);
     Ok(())
@@ -23,6 +24,7 @@ pub fn bake(source: &Source, output: &Path) -> Result<()> {
 pub fn rom(source: &Source, output: &Path) -> Result<()> {
     let (baked, scene) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
+    protect_sources(output)?;
     let title = source.map.file_stem().unwrap_or_default().to_string_lossy();
     let mut cartridge = Cartridge::new(&viewer::program()?, &title)?;
     (cartridge.append(baked.bytes())).with_context(|| source.map.display().to_string())?;

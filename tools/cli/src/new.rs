@@ -9,9 +9,17 @@ use dimetric_toolchain::write_atomically;
 use crate::{carried, terminal};
 
 const TEMPLATE: &str = "tools/cli/template/";
+/// Where the files are written first. An interrupted run leaves it, and the next one clears it.
+const STAGING: &str = ".dimetric-new";
 /// Where a game keeps its copy of the engine.
 const ENGINE_FOLDER: &str = "engine";
-const ENGINE_FILES: [&str; 5] = ["Cargo.toml", "LICENSE-", "build.rs", "src/", "tools/bake/"];
+const ENGINE_FILES: [&str; 5] = [
+    "LICENSE-",
+    "build.rs",
+    "src/",
+    "tools/bake/",
+    "tools/files/",
+];
 /// What the game's sprite sheets are made of.
 const ART_FILES: [&str; 3] = ["gfx/items", "gfx/kid", "gfx/shadow"];
 /// Names that cargo refuses for a program, or that the game's dependencies have.
@@ -30,7 +38,9 @@ const TAKEN_NAMES: [&str; 8] = [
 pub fn create(folder: &Path, engine: Option<&str>) -> Result<()> {
     let shown = folder.display();
     let is_occupied = match fs::read_dir(folder) {
-        Ok(mut entries) => entries.any(|entry| !entry.is_ok_and(|e| e.file_name() == ".git")),
+        Ok(mut entries) => entries.any(|entry| {
+            !entry.is_ok_and(|it| it.file_name() == ".git" || it.file_name() == STAGING)
+        }),
         Err(_) => folder.symlink_metadata().is_ok(),
     };
     ensure!(
@@ -70,7 +80,7 @@ fn files(name: &str, engine: Option<&str>) -> Result<Vec<(String, Vec<u8>)>> {
                 }
                 _ => (path.into(), bytes.into()),
             });
-        } else if path == "roms/Cargo.lock" {
+        } else if path == "tools/console/Cargo.lock" {
             // The game starts with the versions that the engine was tested with.
             files.push(("Cargo.lock".into(), bytes.into()));
         } else if is_among(path, &ART_FILES) {
@@ -79,6 +89,10 @@ fn files(name: &str, engine: Option<&str>) -> Result<Vec<(String, Vec<u8>)>> {
             files.push((format!("{ENGINE_FOLDER}/{path}"), bytes.into()));
         }
     }
+    if engine.is_none() {
+        let manifest = carried::manifest("Cargo.toml", &["tools/bake"]);
+        files.push((format!("{ENGINE_FOLDER}/Cargo.toml"), manifest.into()));
+    }
     Ok(files)
 }
 
@@ -86,18 +100,22 @@ fn files(name: &str, engine: Option<&str>) -> Result<Vec<(String, Vec<u8>)>> {
 fn write_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
     let existed = folder.exists();
     fs::create_dir_all(folder)?;
+    let staging = folder.join(STAGING);
     let write = || -> Result<()> {
-        let staging = tempfile::tempdir_in(folder)?;
-        for (path, bytes) in files {
-            write_atomically(&staging.path().join(path), bytes)?;
+        if staging.exists() {
+            fs::remove_dir_all(&staging)?;
         }
-        for entry in fs::read_dir(staging.path())? {
+        for (path, bytes) in files {
+            write_atomically(&staging.join(path), bytes)?;
+        }
+        for entry in fs::read_dir(&staging)? {
             let entry = entry?;
             fs::rename(entry.path(), folder.join(entry.file_name()))?;
         }
-        Ok(())
+        Ok(fs::remove_dir(&staging)?)
     };
     write().inspect_err(|_| {
+        let _ = fs::remove_dir_all(&staging);
         if !existed {
             let _ = fs::remove_dir(folder);
         }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use dimetric::Map;
-use dimetric::map::View;
+use dimetric::internal::View;
+use dimetric::internal::prelude::*;
 use dimetric::space::{CELL_UNITS, ViewPos, WorldPos};
 use dimetric_bake::internal::preview::{indices, palette};
 use dimetric_bake::internal::scene::Color;

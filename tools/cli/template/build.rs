@@ -1,4 +1,4 @@
-//! Bakes the maps and sprite sheets that `include_map!` and `include_sheet!` name.
+//! Bakes the maps and sprite sheets that `include_assets!` declares.
 
 fn main() {
     dimetric_bake::Build::new()

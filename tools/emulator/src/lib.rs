@@ -13,7 +13,6 @@
 //! It is made for tests, so it panics when a ROM does not build, when the ROM panics, and on any
 //! access that is wrong on hardware.
 
-pub mod drills;
 mod ffi;
 mod frames;
 mod gba;

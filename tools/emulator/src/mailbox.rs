@@ -29,7 +29,7 @@ impl Mailbox {
         }
     }
 
-    /// Takes a write. The cases are `Word` in `roms/stopwatch/src/lib.rs`.
+    /// Takes a write. The cases are `Word` in `tests/stopwatch/src/lib.rs`.
     pub fn receive(&mut self, address: u32, value: u32, size: u32, busy: u64, memory: Memory) {
         // The start-up code fills the mailbox with zeros, in halfwords.
         if size != 4 {

@@ -19,7 +19,7 @@ pub struct Rom {
 }
 
 impl Rom {
-    /// The `bin` of that name in `roms/`, brought up to date once in each process.
+    /// The `bin` of that name in this repository, brought up to date once in each process.
     ///
     /// # Panics
     /// If it cannot be built: a ROM test fails, and is never skipped.

@@ -1,15 +1,15 @@
-//! The ROMs of this repository: every `bin` of the `roms/` workspace.
+//! The ROMs of this repository: every `bin` of the workspace in `tools/console`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::compiler::TARGET;
 use crate::{Cartridge, Program, Toolchain, write_atomically};
 
-/// The package, and the folder in `roms/`, whose programs exist only to be tested.
+/// The package whose programs exist only to be tested.
 const CHECKS: &str = "checks";
 
 /// A ROM on disk.
@@ -32,25 +32,12 @@ impl Checkout {
         here.ancestors().nth(2).unwrap_or(here)
     }
 
-    /// Finds or installs the toolchain, and brings the ROMs' maps up to date.
+    /// Finds or installs the toolchain.
     pub fn open() -> Result<Self> {
-        let toolchain = Toolchain::find(&Self::root().join("roms"))?;
-        // With the whole workspace selected, this is the baker that the tests use too.
-        let arguments = [
-            "--manifest-path=../Cargo.toml",
-            "--workspace",
-            "--bin=bake-maps",
-        ];
-        for program in toolchain.build_for_host(&arguments)? {
-            let status = Command::new(&program.elf)
-                .status()
-                .context("cannot run bake-maps")?;
-            ensure!(status.success(), "the maps cannot be baked");
-        }
-        Ok(Self(toolchain))
+        Toolchain::find(&Self::root().join("tools/console")).map(Self)
     }
 
-    /// `cargo SUBCOMMAND` for the console, in `roms/`.
+    /// `cargo SUBCOMMAND` for the console.
     pub fn cargo(&self, subcommand: &str) -> Command {
         let mut cargo = self.0.cargo(subcommand);
         cargo.arg("--target-dir").arg(Self::build_folder());
@@ -58,7 +45,7 @@ impl Checkout {
     }
 
     /// Builds the named ROMs, or all if none is named, passing `flags` to cargo. They go to
-    /// `target/roms/`, and those of `roms/checks` to `target/checks/`.
+    /// `target/roms/`, and those of `tests/console` to `target/checks/`.
     pub fn build(&self, names: &[&str], flags: &[&str]) -> Result<Vec<BuiltRom>> {
         let folder = Self::build_folder();
         let folder = folder.to_string_lossy();
@@ -99,7 +86,7 @@ fn image_path(folder: &str, name: &str) -> PathBuf {
 }
 
 fn write(program: Program) -> Result<BuiltRom> {
-    let is_check = program.manifest.ends_with(format!("{CHECKS}/Cargo.toml"));
+    let is_check = program.manifest.ends_with("tests/console/Cargo.toml");
     let folder = if is_check { CHECKS } else { "roms" };
     let image = image_path(folder, &program.name);
     let elf = program.elf;

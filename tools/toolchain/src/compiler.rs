@@ -15,7 +15,7 @@ use cargo_metadata::{Message, MetadataCommand};
 use crate::{cache_folder, lock_folder};
 
 /// The compiler that builds every ROM.
-pub const RUST_VERSION: &str = "1.95.0";
+pub const RUST_VERSION: &str = env!("CARGO_PKG_RUST_VERSION");
 
 pub(crate) const TARGET: &str = "thumbv4t-none-eabi";
 const RUSTFLAGS: [&str; 2] = ["-Clink-arg=-Tgba.ld", "-Ctarget-cpu=arm7tdmi"];
@@ -82,21 +82,34 @@ impl Toolchain {
         cargo
     }
 
+    /// `cargo SUBCOMMAND` for this computer, with the pinned compiler.
+    pub fn host_cargo(&self, subcommand: &str) -> Command {
+        let mut cargo = self.tool("cargo");
+        cargo.arg(subcommand);
+        cargo
+    }
+
+    /// `cargo test` for this computer, set up so that the build script and all that it needs are
+    /// those that [`Self::build`] compiled.
+    pub fn test(&self) -> Command {
+        let mut cargo = self.host_cargo("test");
+        // Cargo shares them only within one profile, and between builds that both name a target.
+        cargo.args(["--release", "--target=host-tuple"]);
+        for setting in ["opt-level=0", "lto=false", "debug=false"] {
+            cargo.arg(format!("--config=profile.release.{setting}"));
+        }
+        cargo.env("RUSTC_BOOTSTRAP", "1");
+        cargo
+    }
+
     /// Runs `cargo build` with `arguments`. The compiler's messages go to stderr.
     pub fn build(
         &self,
         arguments: impl IntoIterator<Item = impl AsRef<OsStr>>,
     ) -> Result<Vec<Program>> {
-        self.programs_built_by(self.cargo("build").args(arguments))
-    }
-
-    /// The same for this computer.
-    pub(crate) fn build_for_host(&self, arguments: &[&str]) -> Result<Vec<Program>> {
-        self.programs_built_by(self.tool("cargo").arg("build").args(arguments))
-    }
-
-    fn programs_built_by(&self, cargo: &mut Command) -> Result<Vec<Program>> {
+        let mut cargo = self.cargo("build");
         let output = cargo
+            .args(arguments)
             .arg("--message-format=json-render-diagnostics")
             .stderr(Stdio::inherit())
             .output()

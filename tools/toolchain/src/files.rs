@@ -1,7 +1,6 @@
 //! The user's cache folder, and writes that cannot be left half done.
 
 use std::fs::{self, File};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -23,30 +22,19 @@ pub fn lock_folder(folder: &Path) -> Result<File> {
     let lock = || {
         fs::create_dir_all(folder)?;
         let file = File::create(folder.join(".lock"))?;
-        file.lock().map(|()| file)
+        if file.try_lock().is_err() {
+            eprintln!(
+                "Waiting for another build to finish with {}",
+                folder.display()
+            );
+            file.lock()?;
+        }
+        std::io::Result::Ok(file)
     };
     lock().with_context(|| format!("cannot write in {}", folder.display()))
 }
 
 /// Replaces `path` in one step, so that a failure leaves what was there before.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> std::io::Result<()> {
-        // Write through a link, and into a device or a pipe, instead of replacing them.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let existing = fs::metadata(&path).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return fs::write(&path, bytes);
-        }
-        let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
-        // Made by hand, because a temporary file would be readable by its owner alone.
-        let mut file = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-        file.write_all(bytes)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.persist(&path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    dimetric_files::replace(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -8,9 +8,9 @@ use dimetric_toolchain::{Checkout, Player, has_display};
 const USAGE: &str = "usage:
   cargo gba roms [NAME...]    write ROMs to target/roms/
   cargo gba roms --checks     write every ROM, and the test ROMs to target/checks/
-  cargo gba maps              only bake their maps, to target/maps/
+  cargo gba maps              only bake their maps, into the cache in target/gba/
   cargo gba play NAME         build a ROM and open it in mGBA
-  cargo gba COMMAND [ARG...]  run cargo's check, clippy, build, rustc or doc for the console, in roms/";
+  cargo gba COMMAND [ARG...]  run cargo's check, clippy, build, rustc or doc for the console";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -35,7 +35,7 @@ fn run(arguments: &[&str]) -> Result<()> {
                 println!("{}", rom.image.display());
             }
         }
-        ["maps"] => drop(Checkout::open()?),
+        ["maps"] => run(&["check", "--workspace"])?,
         ["play", name] => {
             for rom in Checkout::open()?.build(&[name], &[])? {
                 println!("{}", rom.image.display());

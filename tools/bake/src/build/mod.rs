@@ -2,6 +2,7 @@
 
 mod budget;
 mod cache;
+mod names;
 mod plan;
 mod run;
 
@@ -19,6 +20,8 @@ use std::time::{Duration, Instant};
 pub const TABLE_FILE: &str = "dimetric-table.txt";
 /// The file there that has the cartridge's size in bytes, if the build named one; else it is empty.
 pub const CARTRIDGE_FILE: &str = "dimetric-cartridge.txt";
+/// The file there that `include_assets!` includes.
+const NAMES_FILE: &str = "dimetric-assets.rs";
 /// Cargo shows nothing that a build script prints, so progress is added to the file that this
 /// variable names, for the tool that started Cargo to show.
 pub const PROGRESS_VARIABLE: &str = "DIMETRIC_PROGRESS";
@@ -40,7 +43,11 @@ impl Build {
         let progress = |source: &Path, stage| log_progress(source, stage, &last_line);
         let mut outcome = run_build(&self, &folder, &cache_folder(&folder), &progress);
         let cartridge = self.cartridge.map_or(String::new(), |it| it.to_string());
-        for (name, text) in [(TABLE_FILE, &outcome.table), (CARTRIDGE_FILE, &cartridge)] {
+        for (name, text) in [
+            (TABLE_FILE, &outcome.table),
+            (CARTRIDGE_FILE, &cartridge),
+            (NAMES_FILE, &outcome.names),
+        ] {
             let fault = write_file(folder.join(name), text.as_bytes()).err();
             outcome.errors.extend(fault.map(|it| it.to_string()));
         }

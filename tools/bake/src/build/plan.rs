@@ -4,8 +4,8 @@ use crate::{Error, Options, Result};
 use std::path::{Path, PathBuf};
 
 /// Bakes a game's maps and sheets into `OUT_DIR`, where `include_map!` and `include_sheet!` find
-/// them by their file names without the extension. A map is baked again only when a file that it
-/// is made from changes.
+/// them by their file names without the extension, and `include_assets!` finds them all. A map is
+/// baked again only when a file that it is made from changes.
 ///
 /// If everything does not fit the cartridge, the dearest maps get a coarser or a shorter turn, with
 /// a warning for each. What a scene or its options ask for is kept.

@@ -2,6 +2,7 @@
 
 use super::budget::{Budget, Price};
 use super::cache::Cache;
+use super::names;
 use super::plan::{Build, Job, Kind};
 use crate::baked::report;
 use crate::files::Files;
@@ -27,6 +28,8 @@ pub struct Outcome {
     pub errors: Vec<String>,
     /// What each map and sheet takes; empty if any could not be baked.
     pub table: String,
+    /// Rust source with a constant for each name in them.
+    pub names: String,
     /// The source of each map that was not in the cache.
     pub baked: Vec<PathBuf>,
 }
@@ -263,6 +266,10 @@ impl Run<'_> {
             .map(|(name, bytes)| write_file(folder.join(name), bytes));
         let faults = written.filter_map(Result::err).map(|it| it.to_string());
         self.outcome.errors.extend(faults);
+
+        let maps = self.maps.iter().map(|map| (&*map.name, map.baked.map()));
+        let sheets = self.sheets.iter().map(|(name, it)| (&**name, it.bytes()));
+        self.outcome.names = names::source(&Vec::from_iter(maps), &Vec::from_iter(sheets));
     }
 }
 

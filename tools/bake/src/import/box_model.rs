@@ -14,7 +14,7 @@ use super::values::{List, Whole};
 use crate::Result;
 use crate::files::{Files, Text};
 use crate::scene::{Face, Scene};
-use dimetric::sheet::format::MAX_BOX_SIDE;
+use dimetric::internal::sheet::MAX_BOX_SIDE;
 
 /// The same as a map's, when that has room.
 const DEFAULT_TURN_STEPS: u8 = 12;

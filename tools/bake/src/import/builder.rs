@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use toml::Spanned;
 
-use super::materials::Material;
+use super::material::Material;
 use super::schema::{self, Name};
 use super::values::{Corner, Extent};
 use crate::Result;

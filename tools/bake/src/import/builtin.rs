@@ -1,6 +1,6 @@
 //! The materials that every map may use without a file: each a short ramp of colours and a pattern.
 
-use super::materials::{Art, hash};
+use super::material::{Art, hash};
 use crate::scene::{Color, Texture};
 
 /// The names that [`material`] knows.

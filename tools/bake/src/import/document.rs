@@ -11,7 +11,7 @@ use toml::Spanned;
 use super::builder::Builder;
 use super::builtin;
 use super::grid_text::GridText;
-use super::materials::Material;
+use super::material::Material;
 use super::schema::{self, Document, PropKinds};
 use super::solids::Group;
 use super::terrain::cell_corner;

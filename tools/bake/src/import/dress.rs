@@ -1,9 +1,10 @@
 //! Gives a solid's facets their textures, and says how a painting should treat them.
 
+use super::material::{Material, variant};
 use glam::{DAffine3, DVec2, DVec3};
 
 use super::builder::Builder;
-use super::materials::{Material, is_diamond, top_scale, top_uv, variant};
+use super::materials::{is_diamond, top_scale, top_uv};
 use super::schema::{Shape, Solid};
 use super::shapes::Facet;
 use super::solids::Group;

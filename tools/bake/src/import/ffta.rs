@@ -9,8 +9,8 @@
 
 use std::path::Path;
 
+use dimetric::internal::terrain::records::{self, Body, Container};
 use dimetric::terrain::TerrainError;
-use dimetric::terrain::records::{self, Body, Container};
 
 use crate::files::Files;
 use crate::{Error, Place, Result};

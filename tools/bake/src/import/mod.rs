@@ -10,6 +10,7 @@ mod dress;
 mod ffta;
 mod footing;
 mod grid_text;
+mod material;
 mod materials;
 mod model;
 mod schema;
@@ -33,7 +34,7 @@ pub use ffta::{ffta_heights, ffta_heights_in};
 const TILED: [&str; 4] = ["tmx", "tmj", "json", "xml"];
 
 /// Whether a file's extension is one that [`load`] knows.
-pub(crate) fn is_map(path: &Path) -> bool {
+pub fn is_map(path: &Path) -> bool {
     let extension = &*Files::extension(path);
     matches!(extension, "csv" | "tsv" | "toml")
         || TILED.contains(&extension)

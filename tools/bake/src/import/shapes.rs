@@ -1,5 +1,6 @@
 //! The geometry of solids, with the least corner of the footprint at the origin and the base at 0.
 
+use crate::geometry::is_ear;
 use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DVec2, DVec3};
@@ -330,15 +331,7 @@ pub(super) fn polygon(
     }
     let mut facets = Vec::new();
     while (0..left.len()).any(|i| bend(corner(&left, i)) < -1e-9) {
-        let is_ear = |&i: &usize| {
-            let ear @ [a, b, c] = corner(&left, i);
-            let within = |&at: &DVec3| {
-                let sides = [[a, b, at], [b, c, at], [c, a, at]];
-                !ear.contains(&at) && sides.into_iter().all(|it| bend(it) >= -1e-9)
-            };
-            bend(ear) > 1e-9 && !left.iter().any(within)
-        };
-        let ear = (0..left.len()).find(is_ear);
+        let ear = (0..left.len()).find(|&i| is_ear(corner(&left, i), left.iter().copied(), bend));
         let ear = ear.ok_or("this polygon crosses itself")?;
         facets.push(Facet::flat("side", corner(&left, ear), outward));
         left.remove((ear + 1) % left.len());

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use dimetric::terrain::MAX_RISE;
+use dimetric::internal::terrain::MAX_RISE;
 use glam::DVec3;
 use toml::Spanned;
 
 use super::builder::{Builder, cells};
-use super::materials::variant;
+use super::material::variant;
 use super::terrain::{ends, wall};
 use super::{builtin, schema};
 use crate::Result;

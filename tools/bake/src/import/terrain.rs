@@ -5,7 +5,8 @@ use std::rc::Rc;
 use glam::{DVec2, DVec3};
 
 use super::builder::{Builder, cells};
-use super::materials::{Material, top_uv, variant};
+use super::material::{Material, variant};
+use super::materials::top_uv;
 use crate::paint::{Kind, Surface};
 use crate::scene::{CELL, Direction, Edge, Face, Floor, MAX_PIECE_CELLS, Side, Vertex, plane_axes};
 

@@ -10,7 +10,7 @@ use super::relief::{Heights, Shape};
 use super::tile_set::Entry;
 use crate::scene::Color;
 use crate::turn::Recipe;
-use dimetric::map::format::{LiveTile, Relief, Tile, TileRow, ViewHeader};
+use dimetric::internal::format::{LiveTile, Relief, Tile, TileRow, ViewHeader};
 use dimetric::space::ViewPos;
 
 /// A tile's heights, and what an error in each counts for; `None` for a live tile.

@@ -5,7 +5,8 @@ use super::relief::{Shape, Shapes, TOLERANCE, height};
 use crate::render::{self, Cycle, Layer, Pixel};
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::map::format::{LiveTile, TileRow, ViewHeader};
+use dimetric::internal::format::{LiveTile, TileRow, ViewHeader};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, ViewPos};
 
 /// Set in a pixel of a [`ColourTile`] that shows something.

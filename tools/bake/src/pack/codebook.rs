@@ -7,7 +7,7 @@
 use super::cluster::{Finder, Sample, Vector, cluster, distance, mean};
 use super::tile_set::{Block, Entry, blocks_of};
 use crate::scene::Color;
-use dimetric::map::format::{Quad, Tile, TileSet};
+use dimetric::internal::format::{Quad, Tile, TileSet};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 

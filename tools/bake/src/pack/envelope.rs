@@ -8,7 +8,7 @@ use super::cluster::{cluster, mean};
 use super::exposure::Weights;
 use super::relief::{Heights, pattern_of};
 use crate::blob::Blob;
-use dimetric::map::format::{Packing, Pattern, Relief};
+use dimetric::internal::format::{Packing, Pattern, Relief};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use std::ops::RangeInclusive;

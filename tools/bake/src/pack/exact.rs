@@ -3,7 +3,7 @@
 
 use super::tile_set::{self, Block, Entry, blocks_of};
 use crate::blob::Blob;
-use dimetric::map::format::{Quad, Tile, TileNumber, TileSet};
+use dimetric::internal::format::{Quad, Tile, TileNumber, TileSet};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 use std::ops::Range;

@@ -3,6 +3,7 @@
 
 use super::relief::Heights;
 use crate::scene::{CELL, Floor, WalkGrid};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, ViewPos};
 use glam::DVec2;
 

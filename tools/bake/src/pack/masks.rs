@@ -4,7 +4,7 @@ use super::relief::height;
 use crate::geometry::Camera;
 use crate::render::{self, Picture};
 use crate::scene::{Piece, Scene};
-use dimetric::map::format::{BUCKET_SIZE, Bucket, Mask};
+use dimetric::internal::format::{BUCKET_SIZE, Bucket, Mask};
 use dimetric::space::{Projection, ViewPos};
 use glam::{DVec2, DVec3};
 

@@ -32,7 +32,7 @@ use crate::turn::{FEWEST_STEPS, Turn, TurnChoice, TurnQuality};
 use crate::{Error, Options, Result};
 use angles::Angles;
 use capture::Capture;
-use dimetric::map::format::{Header, LiveTile, MAX_TURN_STEPS, PALETTE_LEN, Packing, SKY_LEN};
+use dimetric::internal::format::{Header, LiveTile, MAX_TURN_STEPS, PALETTE_LEN, Packing, SKY_LEN};
 use dimetric::space::Dock;
 use palette::Palette;
 

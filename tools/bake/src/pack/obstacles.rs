@@ -11,7 +11,7 @@
 
 use super::blocks::{Block, COLUMNS, GRAIN, merge};
 use crate::scene::{CELL, Face, MAX_Z, Scene, SwitchState, WalkCell};
-use dimetric::map::format::Obstacle;
+use dimetric::internal::format::Obstacle;
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap};

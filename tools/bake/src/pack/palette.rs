@@ -6,7 +6,7 @@
 
 use super::capture::{Capture, ColourTile, OPAQUE};
 use crate::scene::{Color, MAX_COLORS};
-use dimetric::map::format::Tile;
+use dimetric::internal::format::Tile;
 use rayon::prelude::*;
 
 const ALL_COLOURS: usize = 1 << 15;

@@ -1,7 +1,7 @@
 //! The heights of tiles as a base and a pattern, and the pools in which views share patterns.
 
 use crate::render::Pixel;
-use dimetric::map::format::{MAX_HEIGHT, Pattern, Relief};
+use dimetric::internal::format::{MAX_HEIGHT, Pattern, Relief};
 use indexmap::{IndexMap, IndexSet};
 
 /// The patterns that a [`Relief`]'s index reaches.

@@ -1,7 +1,7 @@
 //! Writes tiles as a `TileSet`: a quad of blocks for each, either its own or a common one.
 
 use crate::blob::Blob;
-use dimetric::map::format::{Group, Quad, TileSet};
+use dimetric::internal::format::{Group, Quad, TileSet};
 
 /// The palette indices of 4×4 pixels, row by row.
 pub(super) type Block = [u8; 16];

@@ -9,7 +9,7 @@ use super::tile_set;
 use crate::blob::Blob;
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::map::format::{Packing, Relief, Span, TileNumber, TileRow, Variant, ViewHeader};
+use dimetric::internal::format::{Packing, Relief, Span, TileNumber, TileRow, Variant, ViewHeader};
 
 /// Where a tile is. The exact ones have no number until all of them are known.
 #[derive(Clone, Copy)]

@@ -1,13 +1,13 @@
 //! Tells a surface's details (a door, a clock, a footprint) from its material, by their colours:
 //! a material's are all over the surface, and a detail's keep to one part of it.
 
+use super::surface::Sample;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use glam::IVec2;
 
 use super::Kind;
 use super::chart::{around, spots};
-use super::pool::Sample;
 use crate::scene::Color;
 
 /// Columns in each strip of a wall in which colours are looked for.

@@ -19,6 +19,7 @@ mod survey;
 
 use std::collections::HashMap;
 use std::ops::Range;
+use surface::Sample;
 
 use dimetric::space::ViewPos;
 use glam::IVec2;
@@ -30,7 +31,6 @@ use canvas::{Canvas, Texel};
 use chart::{around, spot};
 use coverage::Coverage;
 use donor::{Donors, overlay};
-use pool::Sample;
 pub(crate) use surface::{Kind, Surface};
 use survey::Survey;
 

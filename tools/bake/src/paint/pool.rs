@@ -3,11 +3,11 @@
 //! A stand-in is the plain pixel that lies a likely shift away. Shifts are ranked by how well the
 //! surface matches itself under them, so that bricks and tiles carry on in step.
 
+use super::surface::Sample;
 use glam::IVec2;
 
 use super::chart::{Chart, around};
 use super::{Kind, details};
-use crate::scene::Color;
 
 /// Shifts shorter than this smear a pattern into streaks, however well they match.
 const SHORT: i32 = 8;
@@ -15,17 +15,6 @@ const SHORT: i32 = 8;
 const NEIGHBOURHOOD: i32 = 8;
 /// The most pixels that are compared to rank a shift.
 const COMPARED: usize = 2000;
-
-/// One pixel of the painting.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Sample {
-    /// `None` where the painting shows a hole in the surface.
-    pub color: Option<Color>,
-    /// The light that the scene's sun puts there.
-    pub level: i8,
-    /// Whether it may be copied elsewhere.
-    pub plain: bool,
-}
 
 pub(super) struct Pool {
     pub chart: Chart,

@@ -4,6 +4,16 @@ use glam::DVec2;
 use toml::Spanned;
 
 use crate::scene::Color;
+/// One pixel of the painting.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sample {
+    /// `None` where the painting shows a hole in the surface.
+    pub color: Option<Color>,
+    /// The light that the scene's sun puts there.
+    pub level: i8,
+    /// Whether it may be copied elsewhere.
+    pub plain: bool,
+}
 
 /// What kind of thing a surface is, which decides how its gaps are filled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

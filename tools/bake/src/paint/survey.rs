@@ -1,12 +1,13 @@
 //! Back-projection: which face each pixel of the painting belongs to.
 
+use super::surface::Sample;
 use std::collections::{BTreeMap, HashSet};
 
 use dimetric::space::ViewPos;
 use glam::IVec2;
 
 use super::chart::Chart;
-use super::pool::{Pool, Sample};
+use super::pool::Pool;
 use super::{Kind, Surface};
 use crate::geometry::{Camera, Linear, centre};
 use crate::render::Picture;

@@ -5,6 +5,9 @@ use image::RgbaImage;
 
 use crate::scene::{Color, SwitchState, rgba};
 
+/// Heights closer than this are one plane, in which the later face is seen.
+pub(super) const SAME_PLANE: f32 = 1e-3;
+
 /// A colour, or a cycle of colours if it is animated. It counts in
 /// [`Renderer::inks`](super::Renderer::inks), and means the same in every view of a scene.
 pub type Ink = u16;
@@ -104,7 +107,7 @@ impl View {
             for (at, pixel) in layer.picture.pixels() {
                 let (x, y) = (at.x - picture.origin.x, at.y - picture.origin.y);
                 let below = &mut picture.pixels[y as usize * picture.width + x as usize];
-                if pixel.z >= below.z - super::raster::SAME_PLANE {
+                if pixel.z >= below.z - SAME_PLANE {
                     *below = *pixel;
                 }
             }

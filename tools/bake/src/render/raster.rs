@@ -4,6 +4,7 @@
 //! picture. A face also takes the pixel centres a hair outside its edges: neighbours overlap by
 //! that much, and no angle opens a crack between them, even at a T-junction.
 
+use super::picture::SAME_PLANE;
 use dimetric::space::ViewPos;
 use glam::{DVec2, DVec3};
 
@@ -13,8 +14,6 @@ use crate::scene::{Face, Scene, Texture};
 
 /// How far outside a face a pixel centre may be, in pixels.
 const HAIR: f64 = 1e-7;
-/// Heights closer than this are one plane, in which the later face is seen.
-pub(super) const SAME_PLANE: f32 = 1e-3;
 
 /// Visits the pixels whose centres are in a convex figure.
 pub(crate) fn scan(corners: &[DVec2], mut visit: impl FnMut(ViewPos)) {

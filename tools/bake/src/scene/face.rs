@@ -1,8 +1,16 @@
 //! Flat, convex, textured polygons: all that the renderer draws.
 
+use super::texture::Origin;
 use glam::{DVec2, DVec3};
 
-use super::SwitchState;
+/// A state of a switch, by numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SwitchState {
+    /// Counts in [`Scene::switches`].
+    pub switch: u8,
+    /// Counts in [`Switch::states`].
+    pub state: u8,
+}
 
 /// World units in a pixel of height: 16 units are 19.596 px tall at 30° of pitch.
 pub(crate) const Z_SCALE: f64 = 0.816_496_580_927_726;
@@ -56,19 +64,6 @@ pub enum Edge {
     Border,
     /// Lighter: the brink of a drop.
     Brink,
-}
-
-/// Where pixels came from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
-    /// The painting, at the place where it shows them.
-    Painted,
-    /// The clean part of the same surface, because something nearer covers them in the painting.
-    Filled,
-    /// Another surface of the painting.
-    Donor,
-    /// A material or an image of their own.
-    Patch,
 }
 
 /// A flat, convex polygon. Texture coordinates are linear over the whole of it.

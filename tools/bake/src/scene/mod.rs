@@ -7,25 +7,26 @@ mod face;
 mod texture;
 mod walk;
 
+pub use face::SwitchState;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+pub use texture::Origin;
+pub(crate) use walk::CELL;
 
 use crate::turn::TurnChoice;
-use dimetric::map::format;
+use dimetric::internal::format;
 use dimetric::space::{Cell, ViewPos};
 pub(crate) use dimetric::terrain::{Ramp, Side};
 use glam::DVec3;
 
 pub use color::Color;
-pub use face::{Edge, Face, Origin, Plane, Vertex};
+pub use face::{Edge, Face, Plane, Vertex};
 pub(crate) use face::{Z_SCALE, plane_axes, true_normal};
 pub use texture::Texture;
 pub(crate) use texture::{Note, rgba};
 pub(crate) use walk::Direction;
 pub use walk::{Deck, Floor, WalkCell, WalkGrid};
 
-/// World units along a cell's side.
-pub(crate) const CELL: f64 = dimetric::space::CELL_UNITS as f64;
 /// The most cells along a map's side.
 pub(crate) const MAX_CELLS: usize = format::MAX_CELLS;
 /// The greatest height of anything, in pixels. The least is 0.
@@ -225,15 +226,6 @@ pub struct State {
     pub name: String,
     /// Cells whose ground is blocked while the switch is in this state.
     pub blocks: Vec<Cell>,
-}
-
-/// A state of a switch, by numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SwitchState {
-    /// Counts in [`Scene::switches`].
-    pub switch: u8,
-    /// Counts in [`Switch::states`].
-    pub state: u8,
 }
 
 /// The one clock that all of a map's animated textures follow.

@@ -3,7 +3,20 @@
 use glam::DVec2;
 use image::{Rgba, RgbaImage};
 
-use super::{Color, Origin};
+use super::Color;
+
+/// Where pixels came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// The painting, at the place where it shows them.
+    Painted,
+    /// The clean part of the same surface, because something nearer covers them in the painting.
+    Filled,
+    /// Another surface of the painting.
+    Donor,
+    /// A material or an image of their own.
+    Patch,
+}
 
 /// Rays through pixel centres often meet a texel's very edge. This settles which side they take,
 /// whatever the rounding.

@@ -3,7 +3,8 @@
 use dimetric::terrain::{Ramp, Side};
 use glam::{DVec2, DVec3};
 
-use super::CELL;
+/// World units along a cell's side.
+pub(crate) const CELL: f64 = dimetric::space::CELL_UNITS as f64;
 
 /// A side of a cell, taken as the way towards it.
 pub(crate) trait Direction: Sized {

@@ -1,16 +1,36 @@
 //! Reads an Aseprite file: its frames, their durations, its tags as animations and a pivot.
 
 use super::facings::{self, Lists};
-use super::image::{Clip, Timeline};
 use super::picture::Picture;
+use super::timeline::Clip;
+use super::timeline::Timeline;
 use asefile::{AnimationDirection, AsepriteFile, Tag};
+use std::cell::Cell;
+use std::panic;
+use std::sync::Once;
 
 /// Pixels in all frames together. A damaged header can claim far more than memory holds.
 const MAX_PIXELS: u64 = 1 << 26;
 
+thread_local! {
+    static IS_DECODING: Cell<bool> = const { Cell::new(false) };
+}
+
 pub(super) fn read(bytes: &[u8]) -> Result<Timeline, String> {
-    // asefile panics on some damaged files. The panic hook is the host's, so it still reports that.
-    let decoded = std::panic::catch_unwind(|| decode(bytes));
+    // asefile panics on some damaged files. That becomes an error, so its text is kept off stderr.
+    // The program's own hook still hears of every other panic.
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_DECODING.get() {
+                hook(info);
+            }
+        }));
+    });
+    IS_DECODING.set(true);
+    let decoded = panic::catch_unwind(|| decode(bytes));
+    IS_DECODING.set(false);
     decoded.unwrap_or_else(|_| Err("damaged Aseprite file".into()))
 }
 

@@ -1,11 +1,14 @@
 //! Joins a sheet's description and its images into [`Art`].
 
+use super::boxes;
 use super::facings::{self, ONLY};
-use super::image::{Clip, DEFAULT_TICKS, Image, Timeline, check_colours};
+use super::image::{Image, check_colours};
 use super::picture::{Picture, hex};
 use super::spec::{AnimationSpec, Pair, SheetSpec, Table, in_order};
+use super::timeline::Clip;
+use super::timeline::DEFAULT_TICKS;
+use super::timeline::Timeline;
 use super::write::{Animation, Art, Beat, Pose};
-use super::{SheetDraft, boxes};
 use crate::Error;
 use crate::files::{Files, Text};
 use crate::import::BoxModel;
@@ -13,6 +16,19 @@ use crate::scene::Color;
 use std::ops::Range;
 use std::path::Path;
 use toml::Spanned;
+
+/// A sheet made in memory, for tests.
+#[derive(Clone, Debug, Default)]
+pub struct SheetDraft {
+    /// The size of each frame.
+    pub size: [u32; 2],
+    /// The foot point.
+    pub anchor: [i32; 2],
+    /// RGB555 colours row by row; `None` is transparent.
+    pub frames: Vec<Vec<Option<u16>>>,
+    /// `[animations.…]` and `[palettes.…]` tables. With none, `idle` plays every frame.
+    pub toml: String,
+}
 
 /// Reads the sheet at `path`.
 pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {

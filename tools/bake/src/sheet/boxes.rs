@@ -5,6 +5,7 @@ use super::write::{Animation, Art, Beat, MAX_COLOURS, Pose};
 use crate::import::BoxModel;
 use crate::render::{Renderer, Style};
 use crate::scene::Color;
+use dimetric::internal::prelude::*;
 use dimetric::space::Projection;
 use std::collections::BTreeMap;
 

@@ -1,37 +1,15 @@
 //! The image files of a sheet, cut into frames.
 
 use super::aseprite;
-use super::facings::Lists;
 use super::picture::{Picture, hex};
+use super::timeline::{DEFAULT_TICKS, Timeline};
 use super::write::MAX_COLOURS;
 use crate::files::Files;
 use crate::{Error, Place};
 use std::path::{Path, PathBuf};
 
-/// Ticks in a step when nothing says otherwise.
-pub(super) const DEFAULT_TICKS: u8 = 8;
-
 /// Magenta, which by custom stands for transparency in an image that has none.
 const COLOUR_KEY: [u8; 4] = [255, 0, 255, 255];
-
-/// Numbered frames, and whatever their file says about playing them.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Timeline {
-    /// At least one.
-    pub frames: Vec<Picture>,
-    /// For each frame.
-    pub ticks: Vec<u8>,
-    pub clips: Vec<Clip>,
-    pub anchor: Option<[i32; 2]>,
-}
-
-/// An animation that the image file itself names.
-#[derive(Clone, Debug)]
-pub(super) struct Clip {
-    pub name: String,
-    pub lists: Lists,
-    pub looping: bool,
-}
 
 /// A decoded file.
 #[derive(Debug)]
@@ -115,18 +93,6 @@ impl Image {
                 true => Place::Pixel { x, y },
                 false => Place::Named(format!("frame {number}, pixel ({x}, {y})")),
             })
-        })
-    }
-}
-
-impl Timeline {
-    /// The file's pivot, or else the middle of the frame, just under the lowest opaque pixel.
-    pub fn default_anchor(&self) -> [i32; 2] {
-        self.anchor.unwrap_or_else(|| {
-            let [width, height] = self.frames[0].size;
-            let bottoms = self.frames.iter().filter_map(Picture::opaque);
-            let bottom = bottoms.map(|[.., last_row]| last_row + 1).max();
-            [width / 2, bottom.unwrap_or(height)].map(|at| at as i32)
         })
     }
 }

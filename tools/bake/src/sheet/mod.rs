@@ -7,11 +7,14 @@ mod facings;
 mod image;
 mod picture;
 mod spec;
+mod timeline;
 mod write;
 
 use crate::Error;
 use crate::blob::Blob;
 use crate::files::Files;
+pub use assemble::SheetDraft;
+use dimetric::internal::prelude::*;
 use std::path::{Path, PathBuf};
 
 /// The bytes of a sprite sheet, as the engine reads them.
@@ -51,19 +54,6 @@ impl BakedSheet {
     pub fn leak(self) -> dimetric::Sheet<'static> {
         dimetric::Sheet::from_bytes(self.blob.leak()).expect("the baker wrote the header")
     }
-}
-
-/// A sheet made in memory, for tests.
-#[derive(Clone, Debug, Default)]
-pub struct SheetDraft {
-    /// The size of each frame.
-    pub size: [u32; 2],
-    /// The foot point.
-    pub anchor: [i32; 2],
-    /// RGB555 colours row by row; `None` is transparent.
-    pub frames: Vec<Vec<Option<u16>>>,
-    /// `[animations.…]` and `[palettes.…]` tables. With none, `idle` plays every frame.
-    pub toml: String,
 }
 
 impl SheetDraft {

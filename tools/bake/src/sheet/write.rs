@@ -2,7 +2,7 @@
 
 use super::picture::{Picture, SIZES};
 use crate::blob::Blob;
-use dimetric::sheet::format::{self, Header, Step};
+use dimetric::internal::sheet::{self as format, Header, Step};
 use std::collections::HashMap;
 
 /// Opaque colours in a sprite palette.

@@ -2,8 +2,9 @@
 
 use crate::{YARD, bake, scene};
 use dimetric::Map;
-use dimetric::map::format::{Header, ViewHeader};
-use dimetric::occlusion::{Card, Stencil};
+use dimetric::internal::format::{Header, ViewHeader};
+use dimetric::internal::occlusion::{Placement, Stencil, card_of};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, ViewPos, WorldPos};
 use dimetric::terrain::Terrain;
 use dimetric_bake::internal::preview::dock_picture;
@@ -100,14 +101,24 @@ fn exercise(map: Map<'_>, random: &mut Rng) -> usize {
     let mut stencil = Stencil::new();
     for view in (0..).map_while(|index| map.view(index)) {
         for _ in 0..25 {
-            let scenery = (0..16).fold(map.scenery(), |all, index| all.with(index, random.u8(..4)));
+            let scenery = (0..16).fold(map.first_state(), |all, index| {
+                all.with(index, random.u8(..4))
+            });
             let foot = WorldPos::new(
                 random.i32(-20..120),
                 random.i32(-20..100),
                 random.i32(0..50),
             );
             let floor = terrain.as_ref().map_or(0, |terrain| terrain.z_occ(foot, 6));
-            let card = Card::standing(view.projection(), foot, [-32, -64], [64, 64], floor);
+            let placement = Placement {
+                foot,
+                corner: [-32, -64],
+                size: [64; 2],
+                opaque: [0, 0, 63, 63],
+                lying: false,
+                floor,
+            };
+            let (_, card, _) = card_of(&placement, &view);
             let at = ViewPos::new(card.left + 32, card.bottom);
             answers += usize::from(card.mask_in_front(&view))
                 + stencil.trace(&view, &scenery, &card, card.corner()) as usize

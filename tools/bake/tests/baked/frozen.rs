@@ -5,8 +5,9 @@
 
 use crate::sheets::{animation, expected, header, shown};
 use dimetric::Map;
+use dimetric::internal::format::{Span, Switch, SwitchState};
+use dimetric::internal::prelude::*;
 use dimetric::map::Value;
-use dimetric::map::format::{Span, Switch, SwitchState};
 use dimetric::space::{Cell, Dock, WorldPos};
 use dimetric::terrain::{CellInfo, Side, Surface, Terrain};
 use dimetric_bake::internal::preview::dock_picture;

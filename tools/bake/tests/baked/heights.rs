@@ -1,7 +1,9 @@
 //! What the height encoder writes, the engine reads back.
 
+use dimetric::internal::prelude::*;
+use dimetric::internal::terrain::lz77::Stream;
 use dimetric::space::Cell;
-use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain, lz77::Stream};
+use dimetric::terrain::{CellInfo, Deck, Ramp, Side, Surface, Terrain};
 use dimetric_bake::internal::heights::{compress, encode};
 
 fn noise(seed: u32) -> impl FnMut(u32) -> u32 {

@@ -2,7 +2,8 @@
 
 use crate::{YARD, bake, flat, scene};
 use dimetric::Map;
-use dimetric::map::format::Obstacle;
+use dimetric::internal::format::Obstacle;
+use dimetric::internal::prelude::*;
 
 fn in_cell(map: Map<'_>, x: usize, y: usize) -> &[Obstacle] {
     let (header, blob) = (map.header(), map.as_bytes());

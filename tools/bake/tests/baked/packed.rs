@@ -2,6 +2,7 @@
 
 use crate::{YARD, bake, bake_at, bake_exact, flat, scene, scene_with};
 use dimetric::Map;
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::TurnQuality::{Coarse, Fine, Normal};
 use dimetric_bake::internal::preview::dock_picture;
@@ -15,7 +16,7 @@ use image::{Rgba, RgbaImage};
 fn pixels(map: Map<'_>, index: usize, states: [u8; 2]) -> (Vec<(Option<Color>, i32)>, usize) {
     let (view, scenery) = (
         map.view(index).unwrap(),
-        map.scenery().with(0, states[0]).with(1, states[1]),
+        map.first_state().with(0, states[0]).with(1, states[1]),
     );
     let palette: &[u16] = map.header().palette.get(map.as_bytes()).unwrap();
     let (origin, (width, height)) = (view.origin(), view.size());

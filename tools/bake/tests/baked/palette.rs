@@ -1,6 +1,7 @@
 //! Art that fits the palette, and art that does not.
 
 use crate::{bake, bake_exact, flat, scene_with};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::BakedMap;
 use dimetric_bake::internal::preview::dock_picture;
@@ -110,7 +111,7 @@ fn a_two_colour_floor_has_no_backdrop_pixel_inside_it() {
             {
                 inside += 1;
                 assert_ne!(
-                    view.colour_at(at, &map.scenery()),
+                    view.colour_at(at, &map.first_state()),
                     0,
                     "view {index}, {at:?}"
                 );

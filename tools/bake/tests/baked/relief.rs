@@ -1,7 +1,8 @@
 //! Scenery so uneven that its patterns of height outgrow a 16-bit index.
 
 use crate::bake_exact;
-use dimetric::map::format::ViewHeader;
+use dimetric::internal::format::ViewHeader;
+use dimetric::internal::prelude::*;
 use dimetric_bake::Options;
 use dimetric_bake::internal::bake_scene;
 use dimetric_bake::internal::render::{Renderer, Style};
@@ -40,7 +41,7 @@ fn views_that_fill_one_pool_go_on_in_another() {
     for view in (0..64).map(|index| map.view(index).unwrap()) {
         let drawn = renderer.render(view.projection(), Style::Lit).picture;
         for (at, pixel) in drawn.pixels().step_by(7) {
-            assert!((view.height_at(at, &map.scenery()) as f32 - pixel.z).abs() < 0.502);
+            assert!((view.height_at(at, &map.first_state()) as f32 - pixel.z).abs() < 0.502);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Sheets baked from files, and read back by the documented layout.
 
-use dimetric::map::format::Span;
-use dimetric::sheet::format::{Animation, Header, NO_ANIMATION, Palette, Step};
+use dimetric::internal::format::Span;
+use dimetric::internal::sheet::{Animation, Header, NO_ANIMATION, Palette, Step};
 use dimetric_bake::{BakedSheet, Result, bake_sheet};
 use image::{Rgba, RgbaImage};
 use std::collections::BTreeMap;

@@ -1,8 +1,9 @@
 //! The parts of a map that do not depend on the camera.
 
 use crate::{YARD, bake, flat, scene};
+use dimetric::internal::format::{Switch, SwitchState};
+use dimetric::internal::prelude::*;
 use dimetric::map::Value;
-use dimetric::map::format::{Switch, SwitchState};
 use dimetric::space::{Cell, WorldPos};
 use dimetric::terrain::{Ramp, Side, Terrain};
 

@@ -1,6 +1,7 @@
 //! The turn's steps against the ROM budget, and the report.
 
 use crate::{YARD, bake, bake_at, bake_exact, flat, scene};
+use dimetric::internal::prelude::*;
 use dimetric_bake::internal::{Stage, bake_scene, bake_scene_watched, report};
 use dimetric_bake::{Options, TurnQuality};
 

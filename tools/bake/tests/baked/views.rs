@@ -1,7 +1,8 @@
 //! What the blob shows is what the renderer drew.
 
 use crate::{YARD, bake, bake_exact, flat, scene};
-use dimetric::map::format::{LiveTile, ViewHeader};
+use dimetric::internal::format::{LiveTile, ViewHeader};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use dimetric_bake::internal::preview::dock_picture;
 use dimetric_bake::internal::render::{Renderer, Style};
@@ -29,7 +30,7 @@ fn every_pixel_has_the_rendered_colour_and_height_in_every_state_and_phase() {
                 let (states, phase) =
                     ([combination % 2, combination / 2 % 3], combination % phases);
                 let scenery = map
-                    .scenery()
+                    .first_state()
                     .with(0, states[0])
                     .with(1, states[1])
                     .with(15, phase);

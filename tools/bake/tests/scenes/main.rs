@@ -7,6 +7,7 @@ mod painting;
 mod rendering;
 mod walking;
 
+use dimetric::internal::prelude::*;
 use std::path::PathBuf;
 
 use dimetric::space::Projection;

@@ -1,5 +1,6 @@
 //! Scenes that take their pixels from one painting.
 
+use dimetric::internal::prelude::*;
 use std::collections::BTreeSet;
 
 use dimetric::space::{Projection, ViewPos};

@@ -1,5 +1,6 @@
 //! The rasteriser and the light.
 
+use dimetric::internal::prelude::*;
 use std::collections::{BTreeSet, HashSet};
 
 use dimetric::space::{Fx, Projection, ViewPos, WorldPos};

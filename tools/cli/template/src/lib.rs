@@ -5,12 +5,12 @@ extern crate alloc;
 
 use alloc::vec::Vec;
 use dimetric::space::{Turn, WorldPos};
-use dimetric::{ActorId, Bucket, Error, Map, Sheet, Stage};
+use dimetric::{ActorId, Bucket, Error, Stage};
+use maps::{YARD, yard::markers};
+use sheets::{ITEMS, KID, SHADOW, items};
 
-static YARD: Map = dimetric::include_map!("yard");
-static KID: Sheet = dimetric::include_sheet!("kid");
-static SHADOW: Sheet = dimetric::include_sheet!("shadow");
-static ITEMS: Sheet = dimetric::include_sheet!("items");
+// The modules `maps` and `sheets`: all that build.rs baked, and a constant for each name in it.
+dimetric::include_assets!();
 
 /// How high the kid jumps, in pixels.
 const JUMP: u8 = 12;
@@ -35,14 +35,14 @@ pub struct Game {
 impl Game {
     pub fn new() -> Result<Self, Error> {
         let mut stage = dimetric::stage!(&YARD, sprites: 32)?;
-        let kid = stage.spawn(&KID, YARD.marker("start")?)?;
+        let kid = stage.spawn(&KID, YARD.marker(markers::START)?)?;
         stage.actor(kid)?.set_shadow(Some(&SHADOW))?;
         stage.follow(kid);
 
         let mut apples = Vec::new();
-        for marker in YARD.markers().filter(|marker| marker.name == "apple") {
+        for marker in YARD.markers().filter(|marker| marker.name == markers::APPLE) {
             let apple = stage.spawn(&ITEMS, marker)?;
-            stage.actor(apple)?.set_bucket(Bucket::Item).play("apple")?;
+            stage.actor(apple)?.set_bucket(Bucket::Item).play(items::animations::APPLE)?;
             apples.push(apple);
         }
         Ok(Self { stage, kid, apples })
@@ -81,22 +81,3 @@ fn near(a: WorldPos, b: WorldPos) -> bool {
     gaps.iter().all(|gap| gap.abs() < REACH)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn walking_over_an_apple_collects_it() -> Result<(), Error> {
-        let mut game = Game::new()?;
-        let before = game.apples_left();
-        let right = Controls {
-            walk: (1, 0),
-            ..Controls::default()
-        };
-        for _ in 0..90 {
-            game.tick(right)?;
-        }
-        assert_eq!(game.apples_left(), before - 1);
-        Ok(())
-    }
-}

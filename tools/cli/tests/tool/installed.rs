@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use dimetric_emulator::{Gba, Keys, Rom};
-use dimetric_toolchain::Checkout;
+use dimetric_toolchain::{Checkout, RUST_VERSION};
 
 use crate::{Desk, assert_mentions, exits_with};
 
@@ -73,15 +73,43 @@ fn makes_a_rom_of_a_map(desk: &Desk) {
     play(desk.read("y.gba"));
 }
 
+fn in_game(desk: &Desk, arguments: &str) -> Command {
+    let mut command = desk.command(arguments);
+    command.current_dir(desk.path("g/src"));
+    command
+}
+
+/// Names that no identifier can spell as they are. The game's tests say what each must become.
+const ODD_NAMES: &str = r#"
+[[marker]]
+name = "frontDoor"
+at = [5, 6]
+[[marker]]
+name = "2nd \"x\"; }"
+at = [5, 6]
+[[marker]]
+name = "a-b"
+at = [5, 6]
+[[marker]]
+name = "a b"
+at = [5, 6]
+"#;
+const TEST_OF_NAMES: &str = r#"
+use rules::{maps::yard::markers, sheets::kid};
+
+#[test]
+fn names_stay_text() {
+    assert_eq!([markers::FRONT_DOOR, markers::_2ND_X], ["frontDoor", "2nd \"x\"; }"]);
+    assert_eq!([kid::animations::WALK, kid::palettes::DEFAULT], ["walk", "default"]);
+    assert!(std::any::type_name_of_val(&markers::A_B).ends_with("SeveralNamesAreSpeltLikeThis"));
+}
+"#;
+
 fn starts_a_game(desk: &Desk) {
     desk.succeeds("new g");
-    let in_game = |arguments| {
-        let mut command = desk.command(arguments);
-        command.current_dir(desk.path("g/src"));
-        command
-    };
+    let in_game = |arguments| in_game(desk, arguments);
     let message = exits_with(1, in_game("build").env("PATH", ""));
-    assert_mentions(&message, &["needs Rust 1.95.0", "rustup"]);
+    assert_mentions(&message, &[&format!("needs Rust {RUST_VERSION}"), "rustup"]);
 
     let edit = |name: &str, from: &str, to: &str| {
         let text = fs::read_to_string(desk.path(name)).unwrap();
@@ -89,6 +117,12 @@ fn starts_a_game(desk: &Desk) {
         desk.write(name, text.replace(from, to));
     };
     edit("g/maps/yard.toml", "[grid]", "turn_steps = 4\n[grid]");
+    edit(
+        "g/maps/yard.toml",
+        "[[ramp]]",
+        &format!("{ODD_NAMES}[[ramp]]"),
+    );
+    desk.write("g/tests/names.rs", TEST_OF_NAMES);
     edit(
         "g/src/lib.rs",
         "self.stage.tick();",
@@ -115,16 +149,27 @@ fn starts_a_game(desk: &Desk) {
     assert_mentions(&table, &["map yard", "of a cartridge of 32 MB", "g takes"]);
     assert!(!table.contains("Baking"), "{table}");
 
-    let mut test = Command::new("cargo");
-    // With these settings, the baker that was just compiled serves again.
-    test.args(["test", "--release", "--lib", "--target=host-tuple"]);
-    for setting in ["opt-level=0", "lto=false", "debug=false"] {
-        test.arg(format!("--config=profile.release.{setting}"));
-    }
-    test.env("RUSTC_BOOTSTRAP", "1");
-    test.current_dir(desk.path("g"))
-        .env("CARGO_TARGET_DIR", desk.path("target"));
-    assert_mentions(&build(linted(test), 0), &["1 passed"]);
+    let tested = build(linted(in_game("test -- --format=pretty")), 0);
+    assert_mentions(
+        &tested,
+        &[
+            "walking_over_an_apple_collects_it ... ok",
+            "names_stay_text ... ok",
+        ],
+    );
+    assert!(!tested.contains("Compiling dimetric-bake"), "{tested}");
+
+    edit(
+        "g/src/console.rs",
+        "input.update();",
+        "input.update(); let _ = 1 == 1;",
+    );
+    assert_mentions(&build(in_game("clippy"), 1), &["src/console.rs", "eq_op"]);
+    edit("g/src/console.rs", " let _ = 1 == 1;", "");
+
+    edit("g/src/lib.rs", "markers::START", "markers::STRAT");
+    assert_mentions(&build(in_game("build"), 1), &["`STRAT`"]);
+    edit("g/src/lib.rs", "markers::STRAT", "markers::START");
 
     edit("g/maps/yard.toml", "\"crate\"", "\"crat\"");
     assert_mentions(&build(in_game("build"), 1), &["maps/yard.toml:", "`crate`"]);
@@ -132,12 +177,35 @@ fn starts_a_game(desk: &Desk) {
     edit("g/maps/yard.toml", "\"crat\"", "\"rock\"");
     build(in_game("build"), 0);
     assert!(desk.read("g/target/roms/g.gba") != first);
+
+    let profile = build(
+        in_game("profile wait=60 mark hold=R:30 functions memory"),
+        0,
+    );
+    assert_mentions(&profile, &["dimetric::", "IWRAM: ", "stack: "]);
 }
 
-// One test, because the two builds would only wait for each other.
+/// Puts the game that the release started in the place of the new one, beside today's engine.
+fn builds_a_game_of_the_release(desk: &Desk) {
+    for folder in ["src", "tests", "maps", "gfx"] {
+        fs::remove_dir_all(desk.path("g").join(folder)).unwrap();
+    }
+    let mut copy = Command::new("cp");
+    copy.arg("-R")
+        .arg(Checkout::root().join("tests/promise/game/."));
+    exits_with(0, copy.arg(desk.path("g")));
+    let newer = desk.read("g/target/roms/g.gba");
+    build(in_game(desk, "build"), 0);
+    assert!(desk.read("g/target/roms/g.gba") != newer);
+    play(desk.read("g/target/roms/g.gba"));
+    assert_mentions(&build(in_game(desk, "test --lib"), 0), &["1 passed"]);
+}
+
+// One test, because the builds would only wait for each other.
 #[test]
 fn the_archive_makes_roms_and_games() {
     let desk = installed();
     starts_a_game(&desk);
+    builds_a_game_of_the_release(&desk);
     makes_a_rom_of_a_map(&desk);
 }

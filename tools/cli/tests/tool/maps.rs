@@ -201,3 +201,26 @@ fn watching_redraws_on_save_and_outlives_a_mistake() {
     wait_for("Wrote a.png");
     assert!(desk.read("a.png") != first);
 }
+
+#[test]
+fn a_slip_in_the_output_overwrites_no_source() {
+    let desk = Desk::new();
+    for name in ["other.toml", "OTHER.TMX", "kid.png"] {
+        desk.write(name, "mine");
+        for command in ["bake", "rom"] {
+            let message = desk.fails(&format!("{command} heights.csv -o {name}"));
+            assert_mentions(&message, &[name, "will not be overwritten"]);
+            assert_eq!(desk.read(name), b"mine");
+        }
+    }
+}
+
+#[test]
+fn an_interrupted_new_can_be_tried_again() {
+    let desk = Desk::new();
+    std::fs::create_dir_all(desk.path("g/.dimetric-new/src")).unwrap();
+    desk.write("g/.dimetric-new/src/half.rs", "fn");
+    desk.succeeds("new g");
+    assert!(desk.path("g/src/lib.rs").is_file());
+    assert!(!desk.path("g/.dimetric-new").exists() && !desk.path("g/src/half.rs").exists());
+}

@@ -1,10 +1,12 @@
 //! Meshes and voxel models, as props in a scene or as whole maps.
 
 mod floors;
+mod mesh;
 mod mtl;
 mod obj;
 mod polygon;
 mod prop;
+mod statements;
 mod vox;
 mod voxels;
 
@@ -16,12 +18,11 @@ use glam::{DAffine3, DVec3};
 use super::{csv, surfaces};
 use crate::files::{Files, Text};
 use crate::geometry::bounds_3d;
-use crate::scene::{CELL, Color, Face, MAX_CELLS, MAX_Z, Scene, Texture, WalkGrid, Z_SCALE};
+use crate::scene::{CELL, Face, MAX_CELLS, MAX_Z, Scene, WalkGrid, Z_SCALE};
 use crate::{Error, Result};
-pub(super) use prop::Library;
+pub(super) use mesh::Library;
+use mesh::Model;
 
-/// The most triangles in a model, and in all the copies of models in a scene.
-const MAX_TRIANGLES: usize = 1 << 18;
 /// The greatest sum of the boxes' sides around a model's faces, in pixels: the work of one view.
 const MAX_AREA: f64 = (1 << 26) as f64;
 /// A whole map is scaled up to at least this many cells.
@@ -30,18 +31,6 @@ const LEAST_CELLS: f64 = 4.0;
 const LAWN: f64 = 3.0;
 /// The side of the squares by which faces are gathered into pieces, in world units.
 const PIECE: f64 = 2.0 * CELL;
-
-/// Faces in world units, at the format's own scale. `Face::piece` counts in `names`.
-#[derive(Default)]
-struct Model {
-    faces: Vec<Face>,
-    textures: Vec<Texture>,
-    outlines: Vec<Color>,
-    names: Vec<String>,
-    warnings: Vec<String>,
-    /// If `export` wrote it: the map's cells along x and y. It is then already in its place.
-    exported: Option<[usize; 2]>,
-}
 
 /// Whether a file's name is a model's.
 pub(super) fn is_model(path: &Path) -> bool {
@@ -108,10 +97,6 @@ pub(super) fn import(files: &mut Files, path: &Path) -> Result<Scene> {
 fn lawn(files: &mut Files, path: &Path, [width, depth]: [usize; 2]) -> Result<Scene> {
     let content = (vec!["1"; width].join(",") + "\n").repeat(depth);
     csv::read(&Text::new(path, content), files)
-}
-
-fn too_many_triangles() -> String {
-    format!("models may have at most {MAX_TRIANGLES} triangles")
 }
 
 impl Model {

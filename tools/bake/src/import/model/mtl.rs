@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
 
-use super::obj::{numbers, statements};
+use super::statements::{numbers, statements};
 use crate::Result;
 use crate::files::Files;
 

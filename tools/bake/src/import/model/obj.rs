@@ -3,14 +3,15 @@
 //! `export` keeps what OBJ has no words for in comments, which other programs pass over:
 //! `#dimetric map WIDTH DEPTH`, and before faces `#dimetric faces LIFT [OUTLINE #rrggbb]`.
 
+use super::statements::{numbers, statements, words};
 use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
 
+use super::mesh::{MAX_TRIANGLES, Model, too_many_triangles};
 use super::mtl::{self, Material};
-use super::{MAX_TRIANGLES, Model, polygon, too_many_triangles};
+use super::polygon;
 use crate::Result;
 use crate::files::Files;
 use crate::scene::{CELL, Color, Face, MAX_CELLS, Texture, Vertex, Z_SCALE};
@@ -23,39 +24,6 @@ const GRAIN: f64 = (1 << 26) as f64;
 const MAX_CORNERS: usize = 256;
 /// The most pixels over all of a model's textures.
 const MAX_TEXTURE_PIXELS: usize = 1 << 25;
-
-/// Each line that says something: where it is, its first word, and the rest. A backslash at the
-/// end of a line carries it on.
-pub(super) fn statements(text: &str) -> impl Iterator<Item = (Range<usize>, &str, &str)> {
-    let (mut start, mut end) = (0, 0);
-    text.split_inclusive('\n').filter_map(move |line| {
-        end += line.len();
-        if line.ends_with("\\\n") && !text[start..].starts_with('#') {
-            return None;
-        }
-        let span = std::mem::replace(&mut start, end)..end;
-        let line = text[span.clone()].trim();
-        let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        (!keyword.is_empty()).then(|| (span, keyword, rest.trim()))
-    })
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split_ascii_whitespace().filter(|&word| word != "\\");
-    words.take_while(|word| !word.starts_with('#'))
-}
-
-/// Programs that follow the user's language write a decimal comma.
-pub(super) fn numbers(text: &str) -> Option<Vec<f64>> {
-    let number = |word: &str| {
-        word.parse()
-            .or_else(|_| word.replace(',', ".").parse())
-            .ok()
-    };
-    words(text)
-        .map(|word| number(word).filter(|it: &f64| it.abs() < 1e9))
-        .collect()
-}
 
 struct Reader<'a> {
     files: &'a mut Files,

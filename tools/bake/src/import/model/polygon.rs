@@ -3,7 +3,7 @@
 
 use glam::{DVec2, DVec3};
 
-use crate::geometry::Linear;
+use crate::geometry::{Linear, is_ear};
 use crate::scene::Vertex;
 
 /// How far a corner may be from where the others put it, in world units or texels.
@@ -47,20 +47,15 @@ pub(super) fn split(corners: Vec<Vertex>) -> Vec<Vec<Vertex>> {
     if will_do {
         return vec![corners];
     }
-    // Clips ears: corners whose triangle holds no other corner.
     let (mut left, mut triangles): (Vec<usize>, _) = ((0..count).collect(), Vec::new());
     let (mut at, mut tried) = (1, 0);
     while left.len() >= 3 {
         at %= left.len();
         let [a, b, c] = [left.len() - 1, 0, 1].map(|step| left[(at + step) % left.len()]);
-        let inside = |&other: &usize| {
-            ![a, b, c].iter().any(|&own| flat[own] == flat[other])
-                && [(a, b), (b, c), (c, a)]
-                    .iter()
-                    .all(|&(from, to)| side(from, to, other) >= 0.0)
-        };
+        let bend = |[a, b, at]: [DVec2; 3]| (b - a).perp_dot(at - a);
+        let others = left.iter().map(|&other| flat[other]);
         // A polygon that crosses itself may have no ear; then any corner must do.
-        if tried >= count || (side(a, b, c) > 0.0 && !left.iter().any(inside)) {
+        if tried >= count || is_ear([flat[a], flat[b], flat[c]], others, bend) {
             triangles.push(vec![corners[a], corners[b], corners[c]]);
             left.remove(at);
             tried = if tried >= count { tried } else { 0 };

@@ -1,12 +1,10 @@
 //! Models as the props of a scene.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use glam::{DAffine3, DVec2, DVec3};
 
-use super::{MAX_TRIANGLES, Model, too_many_triangles};
+use super::mesh::{MAX_TRIANGLES, Model, too_many_triangles};
 use crate::Result;
 use crate::files::Files;
 use crate::geometry::bounds_3d;
@@ -15,13 +13,6 @@ use crate::import::footing::Footing;
 use crate::import::schema::{Prop, Walk};
 use crate::import::solids::Group;
 use crate::scene::{CELL, Face, HEADROOM, Vertex};
-
-/// The models that a scene has read, and the triangles of the copies that it has placed.
-#[derive(Default)]
-pub(in crate::import) struct Library {
-    models: HashMap<PathBuf, Rc<Model>>,
-    triangles: usize,
-}
 
 impl Builder<'_> {
     /// Stands the model that is a prop's `kind` in the middle of its cell.

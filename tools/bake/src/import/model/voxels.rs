@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::{DVec2, IVec3};
 
-use super::{MAX_TRIANGLES, Model, too_many_triangles};
+use super::mesh::{MAX_TRIANGLES, Model, too_many_triangles};
 use crate::scene::{Color, Face, Texture, Vertex};
 
 /// A voxel's side in world units, and its height in pixels. Its edges then fall on the 2:1 grid.

@@ -1,11 +1,24 @@
 //! A map's grid, and its layers with their groups flattened.
 
+use crate::Error;
 use glam::{DVec2, IVec2};
 
 use super::data;
 use super::tree::{Document, Element};
 use crate::Result;
 use crate::scene::{CELL, MAX_CELLS, MAX_Z};
+
+pub(super) fn too_large(file: &Document, cells: IVec2, grid: Grid) -> Error {
+    let cause = format!(
+        "the map is {}×{} cells, and may be at most {MAX_CELLS}×{MAX_CELLS}",
+        cells.x, cells.y
+    );
+    let help = match f64::from(grid.span) > CELL {
+        true => "use fewer cells for each tile, or split the map",
+        false => "split it into several maps",
+    };
+    file.error(&file.root, cause).with_help(help)
+}
 
 /// The most tiles over all of a map's layers.
 const MAX_TILES: usize = 1 << 17;
@@ -154,7 +167,7 @@ impl<'a> Layers<'a> {
         let cells = (max - min + grid.span) / CELL as i32;
         // Raised tiles are drawn up to a full height away from their cells.
         if cells.max_element() > MAX_CELLS as i32 + (i32::from(MAX_Z) + 1) / CELL as i32 {
-            return Err(super::too_large(file, cells, grid));
+            return Err(too_large(file, cells, grid));
         }
         for layer in layers.drawn.iter_mut().chain(&mut layers.collision) {
             layer.setting.offset = (layer.setting.offset - first).round();

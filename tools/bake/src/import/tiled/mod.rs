@@ -32,8 +32,6 @@ mod walk;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use glam::IVec2;
-
 use super::surfaces;
 use crate::files::Files;
 use crate::scene::{CELL, Color, MAX_CELLS, MAX_Z, Scene};
@@ -79,7 +77,7 @@ pub(super) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Resu
         return Err(file.error(&file.root, "the map has no visible tiles"));
     };
     if area.size().max_element() > MAX_CELLS as i32 {
-        return Err(too_large(&file, area.size(), grid));
+        return Err(layers::too_large(&file, area.size(), grid));
     }
     let heights = bodies
         .all
@@ -135,18 +133,6 @@ fn extent(bodies: &Bodies, span: f64) -> Option<Rect> {
         false => Rect::holding([body.placed().foot().truncate() / CELL].into_iter()),
     };
     bodies.all.iter().map(cells).reduce(Rect::union)
-}
-
-fn too_large(file: &Document, cells: IVec2, grid: Grid) -> Error {
-    let cause = format!(
-        "the map is {}×{} cells, and may be at most {MAX_CELLS}×{MAX_CELLS}",
-        cells.x, cells.y
-    );
-    let help = match f64::from(grid.span) > CELL {
-        true => "use fewer cells for each tile, or split the map",
-        false => "split it into several maps",
-    };
-    file.error(&file.root, cause).with_help(help)
 }
 
 /// What the author should know was guessed.

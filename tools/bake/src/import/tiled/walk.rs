@@ -117,7 +117,7 @@ fn floor(shape: &Shape, cell: IVec2, rise: f64) -> Floor {
     let [low, high] = [centre - half, centre + half].map(|at| (shape.height_at(at) + rise).round());
     let ramp = up.map(|up| Ramp {
         uphill: up,
-        rise: (high - low).min(dimetric::terrain::MAX_RISE.into()) as u8,
+        rise: (high - low).min(dimetric::internal::terrain::MAX_RISE.into()) as u8,
     });
     Floor {
         z: low as u16,

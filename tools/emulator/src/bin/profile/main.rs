@@ -10,29 +10,15 @@ use dimetric_emulator::{Gba, Keys, Profile, Region, Rom};
 
 const USAGE: &str = "usage: ./run profile ROM [STEP...]
 
-ROM is a name from roms/, an ELF file or a .gba file. With no steps: wait=60 mark wait=120.
-Running:
-  wait=N          N frames with no key held
-  hold=KEYS:N     N frames with keys such as RIGHT+A held
-  tap=KEYS        press and release
-  mark            forget what has been measured or recorded so far
-Showing, since the mark (with none of these, `functions` comes last):
-  frames          the mean and worst frame
-  functions[=N]   the N dearest functions
-  inlined[=TEXT]  the functions inlined into those whose names contain TEXT
-  lines[=TEXT]    their source lines
-  code=TEXT       their instructions, by address
-  spans           what the ROM timed with `stopwatch`, since power-on
-  memory          IWRAM and EWRAM by symbol, thunks in IWRAM, and the stack
-  png=FILE        the screen
-  gif=FILE        every third frame, at twice the size";
+ROM is the name of one of this repository's, an ELF file or a .gba file.";
+const STEPS: &str = include_str!("steps.txt");
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let result = match arguments[..] {
         [] | ["-h" | "--help"] => {
-            println!("{USAGE}");
+            println!("{USAGE}\n{STEPS}");
             Ok(())
         }
         [rom] => run(rom, &["wait=60", "mark", "wait=120"]),
@@ -132,7 +118,7 @@ impl Profiler {
                 self.gba.take_recording().save_gif(value, 2);
                 self.gba.start_recording(3);
             }
-            _ => bail!("there is no such step\n\n{USAGE}"),
+            _ => bail!("there is no such step\n\n{STEPS}"),
         }
         Ok(())
     }

@@ -1,0 +1,115 @@
+//! The cut and the background, by the scripts of `scenarios::stress`.
+
+use dimetric_emulator::{Frames, Gba};
+use dimetric_rom_tests::{Scenario, grid, project_map, project_sheet, scene, unique_map};
+use scenarios::stress::Script;
+
+use crate::row::{Cost, Row};
+
+fn started(scenario: &Scenario) -> Gba {
+    let mut gba = scenario.console();
+    gba.run_until(400, |gba| gba.values_so_far("shown").len() > 4);
+    gba
+}
+
+/// The cycles in the cut's routines for each sprite that is recut, over all four docks.
+fn cut_cost(map: &str) -> (u64, u64) {
+    let mut gba = started(&Scenario::new(
+        Script::Scatter,
+        &[project_map(map), project_sheet("kid")],
+    ));
+    let before = gba.values("recut").len();
+    gba.start_profile();
+    gba.run(160);
+    let is_cut = |name: &str| {
+        [
+            "dimetric_trace",
+            "dimetric_apply",
+            "occlusion::stencil",
+            "occlusion::cut",
+        ]
+        .iter()
+        .any(|part| name.contains(part))
+    };
+    let cycles = gba
+        .profile()
+        .functions()
+        .into_iter()
+        .filter(|(name, _)| is_cut(name))
+        .map(|(_, cycles)| cycles)
+        .sum();
+    (
+        cycles,
+        gba.values("recut")[before..]
+            .iter()
+            .copied()
+            .map(u64::from)
+            .sum(),
+    )
+}
+
+pub fn cut() -> Vec<Row> {
+    let maps = ["schoolyard", "glen", "town", "millpond", "hilltop"];
+    let costs = maps.map(cut_cost);
+    for (map, (cycles, cuts)) in maps.iter().zip(costs) {
+        assert!(cuts > 300, "{map}: only {cuts} cuts");
+        println!("{map}: {cuts} cuts of {} cycles", cycles / cuts);
+    }
+    let (cycles, cuts) = costs
+        .iter()
+        .fold((0, 0), |sum, cost| (sum.0 + cost.0, sum.1 + cost.1));
+    let worst = costs
+        .iter()
+        .map(|(cycles, cuts)| cycles / cuts)
+        .max()
+        .unwrap_or(0);
+    let engine = Some(Cost {
+        mean: (cycles / cuts) as u32,
+        worst: worst as u32,
+    });
+    vec![Row {
+        name: "a 16×32 cut".into(),
+        engine,
+        target: Some(2000),
+        ..Row::default()
+    }]
+}
+
+fn frames(script: Script, blobs: &[Vec<u8>]) -> Frames {
+    started(&Scenario::new(script, blobs)).run(240)
+}
+
+pub fn background() -> Vec<Row> {
+    let row = |name: &str, frames: &Frames, target| Row {
+        name: name.into(),
+        engine: Some(frames.into()),
+        target,
+        ..Row::default()
+    };
+    // The same blocks around the middle of a small map and a large one.
+    let [small, large] = [16, 128].map(|side| {
+        let blocks = grid(side, |x, y| {
+            if x % 4 == 1 && y % 2 == 1 { "4" } else { "1" }.into()
+        });
+        frames(
+            Script::Pace,
+            &[
+                scene(&format!("turn_steps = 0\n{blocks}"), 1),
+                project_sheet("kid"),
+            ],
+        )
+    });
+    vec![
+        row(
+            "scrolling 8 px diagonally, every tile unique",
+            &frames(Script::Scroll, &[unique_map(56)]),
+            Some(36_000),
+        ),
+        row("12 walkers on 16×16 cells", &small, None),
+        row(
+            "12 walkers on 128×128 cells",
+            &large,
+            Some(small.mean() * 11 / 10),
+        ),
+    ]
+}

@@ -1,0 +1,292 @@
+//! Questions that are answered with the cursor: where to move, whom to hit, and looking round.
+
+use super::lesson::Topic;
+use super::{Fight, hud};
+use crate::assets::sfx;
+use crate::console::Result;
+use crate::menu;
+use crate::overlay::Pin;
+use crate::telemetry::{self, Prompt};
+use crate::ui::Slot;
+use agb::input::Button;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::vec::Vec;
+use dimetric::Highlight;
+use dimetric::tactics::{Cursor, Flight, Range, Spot};
+use dimetric::terrain::Level;
+use snowball_rules::{Attack, Special, UnitId};
+
+/// Dots along the longest arc.
+const MOST_DOTS: u32 = 9;
+
+/// What the player did with the cursor.
+enum Pointed {
+    Moved,
+    Chose,
+    Back,
+}
+
+impl Fight<'_> {
+    /// Waits for the player to do something. With a `list`, the D-pad steps through it.
+    fn point(
+        &mut self,
+        prompt: Prompt,
+        cursor: &mut Cursor,
+        list: Option<&[Spot]>,
+    ) -> Result<Pointed> {
+        loop {
+            telemetry::asking(self.console, prompt, telemetry::spot(cursor.spot()))?;
+            if self.console.pad.pressed(Button::A) {
+                return Ok(Pointed::Chose);
+            } else if self.backed_out() {
+                return Ok(Pointed::Back);
+            }
+            let (pad, board, before) = (self.console.pad.step(), self.field.board(), *cursor);
+            match list {
+                None if self.console.pad.pressed(Button::Select) => _ = cursor.switch_level(&board),
+                _ if pad == (0, 0) => {}
+                None => _ = cursor.step(&board, pad, self.console.stage.dock()),
+                Some(list) => {
+                    if let Some(index) = list.iter().position(|&spot| spot == cursor.spot()) {
+                        let step = if pad.0 + pad.1 < 0 { list.len() - 1 } else { 1 };
+                        *cursor = Cursor::new(list[(index + step) % list.len()]);
+                    }
+                }
+            }
+            if *cursor != before {
+                self.console.audio.play(&sfx::TICK);
+                return Ok(Pointed::Moved);
+            }
+        }
+    }
+
+    /// Ends a question: takes away its highlights, dots and notes.
+    pub(super) fn tidy(&mut self) {
+        self.console.stage.clear_highlights();
+        self.console.overlay.pins.clear();
+        self.console.ui.hide(&[Slot::Note]);
+    }
+
+    /// Puts the cursor and the camera on a spot, and says what is there.
+    fn inspect(&mut self, spot: Spot) -> Result {
+        self.console.make_room(30_000)?;
+        self.look_at(self.field.position(spot));
+        let (stage, ui, battle) = (&mut self.console.stage, &mut self.console.ui, &self.battle);
+
+        self.cast.show_cursor(stage, self.field, battle, spot)?;
+        let other = battle.standing_on(spot).filter(|&id| id != battle.active());
+        self.cast.reveal(stage, [Some(battle.active()), other])?;
+        match other {
+            Some(id) => hud::target(ui, battle, id, battle.unit(id).warmth, 0),
+            None => ui.hide(&[Slot::Target]),
+        }
+        if let Some(id) = other {
+            let unit = battle.unit(id);
+            let stats = unit.kind.stats();
+            hud::note(
+                ui,
+                format!(
+                    "Move *{}*   Range *{}*\nPower *{}*   {}",
+                    stats.steps,
+                    unit.reach(),
+                    unit.power(),
+                    stats.special.name()
+                ),
+            );
+        } else if let Some((_, item)) = battle.items().find(|(_, item)| item.spot == spot) {
+            hud::note(ui, hud::about(item.kind));
+        } else {
+            let height = self.field.height(spot) / i32::from(stage.terrain().step_height());
+            let ground = match spot.level {
+                Level::Deck => "Bridge, height",
+                _ if self.field.is_open(spot) => "Height",
+                _ => "Blocked, height",
+            };
+            hud::tag(ui, format!("{ground} *{height}*"));
+        }
+        Ok(())
+    }
+
+    /// Finds where a unit could walk, and highlights it.
+    pub(super) fn show_movement(&mut self, id: UnitId) -> Result<Box<Range>> {
+        let (battle, field, mut range) = (&self.battle, self.field, Box::new(Range::new()));
+        let unit = battle.unit(id);
+        range.start(unit.spot, field.mobility(unit.kind));
+        self.console.work(|_| battle.widen(field, id, &mut range))?;
+        self.console.make_room(20_000)?;
+        let spots: Vec<_> = range.spots().collect();
+        let is_active = id == self.battle.active();
+        self.highlight(
+            &spots,
+            if is_active {
+                Highlight::Blue
+            } else {
+                Highlight::Yellow
+            },
+        )?;
+        Ok(range)
+    }
+
+    pub(super) fn look_round(&mut self) -> Result {
+        menu::hints(self.console, "✚ Look  Ⓐ Show moves  Ⓑ Back");
+        let mut cursor = Cursor::new(self.battle.unit(self.battle.active()).spot);
+        loop {
+            self.inspect(cursor.spot())?;
+            match self.point(Prompt::Look, &mut cursor, None)? {
+                Pointed::Moved => {}
+                Pointed::Chose => match self.battle.standing_on(cursor.spot()) {
+                    Some(id) => {
+                        self.console.audio.play(&sfx::CONFIRM);
+                        self.show_movement(id)?;
+                    }
+                    None => self.console.stage.clear_highlights(),
+                },
+                Pointed::Back => break,
+            }
+        }
+        self.tidy();
+        Ok(())
+    }
+
+    pub(super) fn ask_destination(&mut self) -> Result<Option<Spot>> {
+        let id = self.battle.active();
+        let range = self.show_movement(id)?;
+        if self.teach(Topic::Move)? {
+            self.attend_to(id)?;
+        }
+        menu::hints(self.console, "✚ Cursor  Ⓐ Move here  Ⓑ Back");
+        let mut cursor = Cursor::new(self.battle.unit(id).spot);
+        let chosen = loop {
+            self.inspect(cursor.spot())?;
+            self.console.make_room(20_000)?;
+            let way = range.way_to(cursor.spot()).unwrap_or_default();
+            let is_reachable = way.len() > 0;
+            self.console.overlay.pins.clear();
+            self.console
+                .overlay
+                .pins
+                .extend(way.map(|spot| (Pin::Dot, self.field.position(spot))));
+            match self.point(Prompt::Move, &mut cursor, None)? {
+                Pointed::Moved => {}
+                Pointed::Chose if is_reachable => {
+                    self.console.audio.play(&sfx::CONFIRM);
+                    break Some(cursor.spot());
+                }
+                Pointed::Chose => self.console.audio.play(&sfx::REFUSE),
+                Pointed::Back => break None,
+            }
+        };
+        self.tidy();
+        Ok(chosen)
+    }
+
+    fn spots_in_range(&mut self, attack: Attack) -> Result<Vec<Spot>> {
+        let (mut targets, mut spots) = (
+            self.battle.targets(self.field, attack),
+            Vec::with_capacity(96),
+        );
+        self.console
+            .work(|_| targets.next().map(|spot| spots.push(spot)).is_some())?;
+        Ok(spots)
+    }
+
+    /// Where the rivals among `spots` stand, nearest first.
+    fn rivals_among(&self, spots: &[Spot]) -> Vec<Spot> {
+        let (battle, id) = (&self.battle, self.battle.active());
+        let rivals = id.team().other().members().map(|rival| battle.unit(rival));
+        let mut found: Vec<_> = rivals
+            .iter()
+            .filter(|rival| rival.is_standing() && spots.contains(&rival.spot))
+            .map(|rival| rival.spot)
+            .collect();
+        found.sort_unstable_by_key(|spot| spot.distance(battle.unit(id).spot));
+        found
+    }
+
+    pub(super) fn rivals_in_range(&mut self, attack: Attack) -> Result<Vec<Spot>> {
+        let spots = self.spots_in_range(attack)?;
+        self.console.make_room(10_000)?;
+        Ok(self.rivals_among(&spots))
+    }
+
+    pub(super) fn ask_target(&mut self, attack: Attack) -> Result<Option<Spot>> {
+        let (id, spots) = (self.battle.active(), self.spots_in_range(attack)?);
+        self.console.make_room(25_000)?;
+        let (unit, rivals) = (*self.battle.unit(id), self.rivals_among(&spots));
+        self.highlight(&spots, Highlight::Red)?;
+        if !rivals.is_empty() && self.teach(Topic::Aim)? {
+            self.attend_to(id)?;
+        }
+        // A lob may be aimed at bare ground.
+        let list = (attack.special(unit.kind) != Some(Special::Lob)).then_some(&rivals[..]);
+        let hints = match list {
+            None => "✚ Aim  Ⓐ Throw  Ⓑ Back",
+            Some([]) => "Ⓑ Back",
+            Some([_]) => "Ⓐ Throw  Ⓑ Back",
+            Some(_) => "✚ Next rival  Ⓐ Throw  Ⓑ Back",
+        };
+        menu::hints(self.console, hints);
+        let mut cursor = Cursor::new(rivals.first().copied().unwrap_or(unit.spot));
+        let chosen = loop {
+            let is_legal = self.show_aim(attack, cursor.spot())?;
+            if matches!(list, Some([])) {
+                hud::note(&mut self.console.ui, "No rival is on a\nred cell.");
+            }
+            match self.point(Prompt::Aim, &mut cursor, list)? {
+                Pointed::Moved => {}
+                Pointed::Chose if is_legal => {
+                    self.console.audio.play(&sfx::CONFIRM);
+                    break Some(cursor.spot());
+                }
+                Pointed::Chose => self.console.audio.play(&sfx::REFUSE),
+                Pointed::Back => break None,
+            }
+        };
+        self.tidy();
+        Ok(chosen)
+    }
+
+    /// Shows the arc and the chance of an attack on a spot. Returns whether it can be made.
+    pub(super) fn show_aim(&mut self, attack: Attack, spot: Spot) -> Result<bool> {
+        let forecast = self
+            .console
+            .when_free(70_000, || self.battle.forecast(self.field, attack, spot))?;
+        self.console.make_room(40_000)?;
+        let id = self.battle.active();
+        self.look_between(self.position(id), self.field.position(spot));
+        self.cast
+            .show_cursor(&mut self.console.stage, self.field, &self.battle, spot)?;
+        self.cast.reveal(
+            &mut self.console.stage,
+            [Some(id), self.battle.standing_on(spot)],
+        )?;
+        let (pins, ui) = (&mut self.console.overlay.pins, &mut self.console.ui);
+        pins.clear();
+        let forecast = match forecast {
+            Ok(forecast) => forecast,
+            Err(illegal) => {
+                ui.hide(&[Slot::Target]);
+                hud::note(ui, illegal.message());
+                return Ok(false);
+            }
+        };
+        let blocked = forecast.obstruction.is_some();
+        if blocked {
+            pins.push((Pin::Cross, forecast.flight.at(forecast.until)));
+        }
+        let dots = (2 * self.battle.unit(id).spot.distance(spot)).min(MOST_DOTS) as u16;
+        let gap = Flight::END / (dots + 1);
+        let times = (1..=dots)
+            .map(|dot| dot * gap)
+            .filter(|&time| time < forecast.until);
+        pins.extend(times.map(|time| {
+            (
+                if blocked { Pin::BlockedDot } else { Pin::Dot },
+                forecast.flight.at(time),
+            )
+        }));
+        hud::forecast(ui, &self.battle, &forecast);
+        Ok(true)
+    }
+}

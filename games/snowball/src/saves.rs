@@ -1,0 +1,181 @@
+//! Progress and the suspended battle, in SRAM.
+//!
+//! agb's save API writes a new copy before it lets go of the old, so a power cut leaves one of
+//! them. The format's version is inside the data, because agb wipes a save whose magic differs.
+
+use crate::console::{Console, Result};
+use crate::setup::{Match, Players};
+use crate::{dialogue, menu};
+use agb::save::{SaveManager, SaveSlotManager, Slot};
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use snowball_rules::{Battle, Player, Progress, Save, SaveError, Skill, Suspended};
+
+/// Never change these: see above.
+const MAGIC: [u8; 32] = *b"dimetric: Snowball saved game   ";
+const SLOTS: usize = 1;
+
+pub struct Saves {
+    /// `None` if the memory does not work, or holds a newer save that the player has kept.
+    memory: Option<SaveSlotManager>,
+    save: Box<Save>,
+    /// What the player has still to be told.
+    news: Option<News>,
+}
+
+enum News {
+    NoMemory,
+    Unusable(SaveError),
+}
+
+impl Saves {
+    #[inline(never)]
+    pub fn open(manager: &mut SaveManager) -> Self {
+        let mut memory = manager.init_sram(SLOTS, MAGIC).ok();
+        let read = memory
+            .as_mut()
+            .ok_or(News::NoMemory)
+            .and_then(|memory| read(memory).map_err(News::Unusable));
+        match read {
+            Ok(save) => Self {
+                memory,
+                save: Box::new(save),
+                news: None,
+            },
+            Err(news) => Self {
+                memory,
+                save: Box::default(),
+                news: Some(news),
+            },
+        }
+    }
+
+    /// Tells the player, once, what was wrong with the save. What needs no answer is returned.
+    pub fn greet(&mut self, console: &mut Console) -> Result<Option<&'static str>> {
+        match self.news.take() {
+            None => {}
+            Some(News::NoMemory) => dialogue::tell(
+                console,
+                "*The save memory does not work.*\nYou can play, but nothing will be kept.",
+            )?,
+            // agb formats memory whose header is damaged, so that looks blank too.
+            Some(News::Unusable(SaveError::Blank)) => {
+                self.write(console)?;
+                return Ok(Some("Save memory blank or unreadable: new game."));
+            }
+            Some(News::Unusable(SaveError::Damaged)) => {
+                dialogue::tell(
+                    console,
+                    "*The saved game is damaged*\nand cannot be read.\nA new game has been started.",
+                )?;
+                self.write(console)?;
+            }
+            Some(News::Unusable(SaveError::Newer(_))) => {
+                let question = "The saved game is from a *newer*\n*version* of Snowball.";
+                if menu::confirm(
+                    console,
+                    question,
+                    ["Keep it, and play without saving", "Erase it"],
+                )? {
+                    self.write(console)?;
+                } else {
+                    self.memory = None;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn progress(&self) -> &Progress {
+        &self.save.progress
+    }
+
+    pub fn suspended(&self) -> Option<(Match, &Battle)> {
+        let suspended = self.save.suspended.as_ref()?;
+        let (players, skill) = match suspended.players[1] {
+            Player::Human => (Players::Two, Skill::default()),
+            Player::Computer(skill) => (Players::One, skill),
+        };
+        Some((
+            Match {
+                chapter: suspended.map.into(),
+                players,
+                skill,
+            },
+            &suspended.battle,
+        ))
+    }
+
+    /// Puts a battle aside, in place of any other. Returns whether it has reached the cartridge.
+    pub fn suspend(
+        &mut self,
+        console: &mut Console,
+        setup: Match,
+        battle: &Battle,
+    ) -> Result<bool> {
+        if self.memory.is_none() {
+            dialogue::tell(
+                console,
+                "Saving is off, so the battle\ncannot be suspended.",
+            )?;
+            return Ok(false);
+        }
+        let red = if setup.players == Players::Two {
+            Player::Human
+        } else {
+            Player::Computer(setup.skill)
+        };
+        self.save.suspended = Some(Suspended {
+            map: setup.chapter as u8,
+            players: [Player::Human, red],
+            battle: battle.clone(),
+        });
+        self.write(console)
+    }
+
+    /// Records a victory, if there was one, and drops the suspended battle if it is over.
+    pub fn finish(
+        &mut self,
+        console: &mut Console,
+        won: Option<Match>,
+        drop_suspended: bool,
+    ) -> Result {
+        if let Some(Match { chapter, skill, .. }) = won {
+            let progress = &mut self.save.progress;
+            progress.skill = skill;
+            if progress.beaten[chapter].is_none_or(|best| (best as u8) < skill as u8) {
+                progress.beaten[chapter] = Some(skill);
+            }
+        }
+        if drop_suspended {
+            self.save.suspended = None;
+        }
+        if won.is_some() || drop_suspended {
+            self.write(console)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write(&mut self, console: &mut Console) -> Result<bool> {
+        let Some(memory) = &mut self.memory else {
+            return Ok(false);
+        };
+        let bytes = console.when_free(50_000, || self.save.encode().to_vec())?;
+        let written = console.when_free(220_000, || memory.write(0, &bytes, &()).is_ok())?;
+        if !written {
+            dialogue::tell(
+                console,
+                "*Saving failed.*\nThe cartridge's memory may be faulty.",
+            )?;
+        }
+        Ok(written)
+    }
+}
+
+fn read(memory: &mut SaveSlotManager) -> core::result::Result<Save, SaveError> {
+    if memory.slot(0) == Slot::Empty {
+        return Err(SaveError::Blank);
+    }
+    Save::decode(&memory.read::<Vec<u8>>(0).map_err(|_| SaveError::Damaged)?)
+}

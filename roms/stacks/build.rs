@@ -1,7 +1,0 @@
-fn main() {
-    let mut build = dimetric_bake::Build::new().map("../../target/maps/wharf.dmap");
-    for sheet in ["kid", "shadow", "effects", "crate", "cart", "lift"] {
-        build = build.sheet(format!("../../gfx/{sheet}.toml"));
-    }
-    build.run();
-}

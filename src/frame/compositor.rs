@@ -1,0 +1,290 @@
+//! Runs a frame's passes in order, and keeps what must last from one frame to the next.
+
+use super::allocator::SpriteAllocator;
+use super::arbitrate;
+use super::background::{Background, Layout};
+use super::budget::{Limits, Stats};
+use super::colours::Colours;
+use super::cut_pass::{CutPass, TraceBox};
+use super::lists::{Camera, Changed, Entries};
+use super::objects;
+use super::place;
+use super::tile_pool::{LateUploads, SharedPictures};
+use crate::highlight::Highlights;
+use crate::kernel::{Held, copy_words};
+use crate::map::ShownMap;
+use crate::order::FIRST_VISIBLE;
+use crate::space::ViewPos;
+use crate::sprites::SpriteTable;
+use crate::terrain::Terrain;
+
+/// The compositor's tables that every frame reads or writes. They belong in IWRAM.
+pub(crate) struct HotTables {
+    pub entries: Entries,
+    changed: Changed,
+    allocator: SpriteAllocator,
+}
+
+impl HotTables {
+    pub const fn new() -> Self {
+        Self {
+            entries: [[0; 2]; 128],
+            changed: Changed {
+                count: 0,
+                numbers: [0; 256],
+            },
+            allocator: SpriteAllocator::new(),
+        }
+    }
+}
+
+/// Its larger and rarer tables.
+pub(crate) struct ColdTables {
+    pub colours: Colours,
+    shared: SharedPictures,
+    late: LateUploads,
+}
+
+impl ColdTables {
+    pub const fn new() -> Self {
+        Self {
+            colours: Colours::new(),
+            shared: SharedPictures::EMPTY,
+            late: LateUploads::new(),
+        }
+    }
+}
+
+/// Names the last frame that a display took, so that a compositor can tell whether video memory
+/// still holds what it put there. A game may show several stages in turn on one screen.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct FrameId {
+    compositor: usize,
+    frame: u32,
+}
+
+/// What a screen, real or on the host, tells a compositor of itself.
+pub(crate) struct Display {
+    pub limits: Limits,
+    pub layout: Layout,
+    last_frame: FrameId,
+}
+
+impl Display {
+    pub fn new(limits: Limits, screenblock: u8) -> Self {
+        Self {
+            limits,
+            layout: Layout::new(screenblock),
+            last_frame: FrameId::default(),
+        }
+    }
+}
+
+/// What a frame is to show besides its sprites.
+pub(crate) struct Setting<'a> {
+    pub shown: &'a ShownMap,
+    pub terrain: &'a Terrain<'static>,
+    /// The view pixel at the screen's top-left corner.
+    pub corner: ViewPos,
+    pub brightness: u8,
+}
+
+/// Turns a stage's sprites into frames.
+pub(crate) struct Compositor {
+    pub hot: Held<'static, HotTables>,
+    pub cold: Held<'static, ColdTables>,
+    pub background: Background,
+    pub highlights: Option<Held<'static, Highlights>>,
+    pub trace_box: Option<TraceBox>,
+    /// The entries that the frame uses.
+    pub entry_count: usize,
+    pub stats: Stats,
+    last_frame: FrameId,
+}
+
+impl Compositor {
+    pub fn new(hot: Held<'static, HotTables>, cold: Held<'static, ColdTables>) -> Self {
+        #[cfg(not(heap))]
+        let compositor = (&raw const *hot).addr();
+        // On the heap, a later stage may have the same address.
+        #[cfg(heap)]
+        let compositor = {
+            use core::sync::atomic::{AtomicUsize, Ordering};
+            static MADE: AtomicUsize = AtomicUsize::new(1);
+            MADE.fetch_add(1, Ordering::Relaxed)
+        };
+        Self {
+            hot,
+            cold,
+            background: Background::new(),
+            highlights: None,
+            trace_box: None,
+            entry_count: 0,
+            stats: Stats::default(),
+            last_frame: FrameId {
+                compositor,
+                frame: 0,
+            },
+        }
+    }
+
+    /// Has the highlights built again, because the view or a switch has changed.
+    pub fn forget_scenery(&mut self) {
+        if let Some(highlights) = &mut self.highlights {
+            highlights.forget();
+        }
+    }
+
+    /// Has all tiles and colours written again.
+    pub fn forget_map(&mut self) {
+        self.forget_scenery();
+        self.background.forget();
+        self.cold.colours.forget();
+    }
+
+    /// Prepares a frame. It writes only to parts of `sprite_memory` that are not on screen.
+    ///
+    /// `oam` gives the entries on screen, which are read only if another stage put them there.
+    pub fn compose(
+        &mut self,
+        table: &mut SpriteTable,
+        setting: &Setting,
+        display: &mut Display,
+        oam: impl Iterator<Item = [u32; 2]>,
+        sprite_memory: &mut [u32],
+    ) {
+        let &Setting {
+            shown,
+            terrain,
+            corner,
+            brightness,
+        } = setting;
+        if display.last_frame != self.last_frame {
+            self.start_afresh(table, oam);
+        }
+        self.last_frame.frame = self.last_frame.frame.wrapping_add(1);
+        display.last_frame = self.last_frame;
+        let limits = &display.limits;
+        self.stats = Stats::default();
+        if !self.cold.late.is_empty() {
+            self.cold.late.clear();
+        }
+
+        let HotTables {
+            entries,
+            changed,
+            allocator,
+        } = &mut *self.hot;
+        let (extremes, cold) = (table.extremes(), &mut *self.cold);
+        let (sprites, appearances, keys) = table.for_frame();
+
+        place::place(sprites, keys, &Camera::new(&shown.view, corner), changed);
+        let culled = if keys.first().is_some_and(|&key| key < FIRST_VISIBLE) {
+            keys.partition_point(|&key| key < FIRST_VISIBLE)
+        } else {
+            0
+        };
+        let keys = &mut keys[culled..];
+        self.stats.in_sight = keys.len() as u16;
+
+        if changed.count > 0 {
+            let mut kept = None;
+            CutPass {
+                sprites,
+                appearances,
+                keys,
+                changed,
+                allocator,
+                shared: &mut cold.shared,
+                late: &mut cold.late,
+                shown: &entries[..self.entry_count],
+                memory: sprite_memory,
+                limits,
+                view: &shown.view,
+                state: &shown.state,
+                terrain,
+                trace_box: self.trace_box,
+                stats: &mut self.stats,
+                kept: &mut kept,
+                ranks: 0,
+            }
+            .run();
+        }
+        // Arbitration asks the masks, and a packed view has none.
+        if extremes.need_arbitration() && !shown.view.is_packed() {
+            self.stats.arbitrated = arbitrate::arbitrate(sprites, keys, &shown.view, extremes);
+        }
+        self.entry_count = objects::fit(
+            sprites,
+            keys,
+            corner,
+            extremes.width,
+            limits,
+            entries,
+            &mut self.stats,
+        );
+        self.stats.drawn = self.entry_count as u16;
+
+        let banks_changed = core::mem::take(&mut allocator.banks_changed);
+        self.cold
+            .colours
+            .update(&shown.map, brightness, &allocator.banks, banks_changed);
+        self.background
+            .plan(shown.view_number, &shown.view, &shown.state, corner);
+        if let Some(highlights) = &mut self.highlights
+            && limits.highlights
+        {
+            self.stats.highlight_tiles_dropped =
+                highlights.compose(shown, corner, terrain, self.background.is_heavy());
+        }
+    }
+
+    /// Memory that is free between frames.
+    pub fn scratch<const BYTES: usize>(&mut self) -> &mut [u8; BYTES] {
+        self.cold.late.scratch()
+    }
+
+    /// The scroll registers of the highlights' layer, if it shows.
+    pub fn highlight_scroll(&self) -> Option<[u16; 2]> {
+        self.highlights.as_deref().and_then(Highlights::scroll)
+    }
+
+    /// Writes the tiles that had to wait for vblank.
+    pub fn finish(
+        &mut self,
+        shown: &ShownMap,
+        layout: &Layout,
+        background_memory: &mut [u32],
+        sprite_memory: &mut [u32],
+    ) {
+        if !self.cold.late.is_empty() {
+            for (first, words) in self.cold.late.iter() {
+                copy_words(words, &mut sprite_memory[first..]);
+            }
+        }
+        // Before the map, whose last rows may be written after vblank, ahead of the beam.
+        if let Some(highlights) = &mut self.highlights {
+            highlights.write(background_memory);
+        }
+        self.stats.background_tiles = self
+            .background
+            .write(&shown.view, layout, background_memory);
+    }
+
+    /// Forgets what video memory holds, but for the OAM entries that are on screen.
+    #[cold]
+    fn start_afresh(&mut self, table: &mut SpriteTable, shown: impl Iterator<Item = [u32; 2]>) {
+        self.entry_count = self
+            .hot
+            .entries
+            .iter_mut()
+            .zip(shown)
+            .map(|(entry, shown)| *entry = shown)
+            .count();
+        self.forget_map();
+        table.forget_tiles();
+        self.background = Background::new();
+        self.hot.allocator = SpriteAllocator::new();
+        self.cold.shared = SharedPictures::EMPTY;
+    }
+}

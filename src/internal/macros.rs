@@ -1,0 +1,140 @@
+//! What the public macros expand to.
+
+#[cfg(heap)]
+use crate::BoxMemory;
+use crate::{Error, Map, Sheet, Stage};
+#[cfg(gba)]
+use crate::{FastMemory, SlowMemory};
+
+pub use crate::{
+    __new_box_memory as new_box_memory, __new_stage as new_stage,
+    __with_highlights as with_highlights,
+};
+#[cfg(gba)]
+pub use {crate::__take_static as take_static, static_cell::ConstStaticCell};
+
+/// Gives included bytes the alignment that maps and sheets need.
+#[repr(C, align(4))]
+pub struct Aligned<T: ?Sized>(pub T);
+
+/// What `include_assets!` gives for an identifier that two names share, such as `a-b` and `a b`.
+pub struct SeveralNamesAreSpeltLikeThis;
+
+/// A map that has not been checked. A stage checks it when it opens it.
+pub const fn included_map(blob: &[u8]) -> Map<'_> {
+    Map { blob }
+}
+
+/// The same for a sheet.
+pub const fn included_sheet(blob: &[u8]) -> Sheet<'_> {
+    Sheet { blob }
+}
+
+/// A stage in statics, unless they have been taken before.
+#[cfg(gba)]
+#[inline(always)]
+pub fn stage_in<const SPRITES: usize, const TERRAIN_WORDS: usize>(
+    map: &Map<'static>,
+    fast: Option<&'static mut FastMemory<SPRITES>>,
+    slow: Option<&'static mut SlowMemory<SPRITES, TERRAIN_WORDS>>,
+) -> Result<Stage, Error> {
+    let memory = fast.zip(slow);
+    let (fast, slow) = memory.ok_or(Error::Invalid("each use of stage! gives one stage, once"))?;
+    Stage::new(map, fast, slow)
+}
+
+/// A stage that frees its memory when it is dropped.
+#[cfg(heap)]
+pub fn stage_on_heap<const SPRITES: usize, const TERRAIN_WORDS: usize>(
+    map: &Map<'static>,
+) -> Result<Stage, Error> {
+    Stage::on_heap::<SPRITES, TERRAIN_WORDS>(map)
+}
+
+/// The same with room for highlights.
+#[cfg(heap)]
+pub fn with_highlights_on_heap<const CELLS: usize>(mut stage: Stage) -> Stage {
+    stage.enable_highlights_on_heap::<CELLS>();
+    stage
+}
+
+/// Memory for boxes that the stage which is given it frees.
+#[cfg(heap)]
+pub fn box_memory_on_heap() -> Option<&'static mut BoxMemory> {
+    Some(BoxMemory::on_heap())
+}
+
+#[cfg(gba)]
+mod console {
+    /// `Option<&'static mut T>` from a static `T::new()`, which is given only once.
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __take_static {
+        ($(#[$place:meta])? $name:ident: $memory:ty) => {{
+            use $crate::internal::ConstStaticCell;
+            $(#[$place])?
+            static $name: ConstStaticCell<$memory> = ConstStaticCell::new(<$memory>::new());
+            $name.try_take()
+        }};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __new_stage {
+        ($map:expr, $sprites:expr, $words:expr) => {{
+            type Fast = $crate::FastMemory<{ $sprites }>;
+            type Slow = $crate::SlowMemory<{ $sprites }, { $words }>;
+            let fast = $crate::internal::take_static!(#[unsafe(link_section = ".iwram.dimetric.stage")] DIMETRIC_FAST_MEMORY: Fast);
+            let slow = $crate::internal::take_static!(DIMETRIC_SLOW_MEMORY: Slow);
+            $crate::internal::stage_in($map, fast, slow)
+        }};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __with_highlights {
+        ($stage:expr, $cells:expr) => {{
+            type Memory = $crate::HighlightMemory<{ $cells }>;
+            let mut stage: $crate::Stage = $stage;
+            if let Some(memory) = $crate::internal::take_static!(DIMETRIC_HIGHLIGHTS: Memory) {
+                stage.enable_highlights(memory);
+            }
+            stage
+        }};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __new_box_memory {
+        () => {
+            $crate::internal::take_static!(DIMETRIC_BOX_MEMORY: $crate::BoxMemory)
+        };
+    }
+}
+
+#[cfg(not(gba))]
+mod host {
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __new_stage {
+        ($map:expr, $sprites:expr, $words:expr) => {
+            $crate::internal::stage_on_heap::<{ $sprites }, { $words }>($map)
+        };
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __with_highlights {
+        ($stage:expr, $cells:expr) => {
+            $crate::internal::with_highlights_on_heap::<{ $cells }>($stage)
+        };
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __new_box_memory {
+        () => {
+            $crate::internal::box_memory_on_heap()
+        };
+    }
+}

@@ -1,0 +1,40 @@
+//! What a search counts: the cost of a step, its reach, and the cycles that it may spend.
+
+/// Cells along each side of the window that a search covers.
+pub(super) const WINDOW_CELLS: i32 = 32;
+
+/// The cost of a step to the next sub-cell along x or y.
+pub(super) const STRAIGHT_COST: u16 = 2;
+
+/// The cost of a diagonal step.
+pub(super) const DIAGONAL_COST: u16 = 3;
+
+/// The greatest cost that a search can count to.
+pub(super) const MAX_COST: u16 = 4094;
+
+/// Upper bounds on the cycles that each piece of work takes on the console.
+pub(super) mod cycles {
+    pub const CALL: i32 = 1500;
+    pub const SURVEY: i32 = 8500;
+    pub const MEND_ROW: i32 = 300;
+    pub const MEND_CELL: i32 = 2600;
+    pub const WRITE_TILE: i32 = 6500;
+    pub const MARK_DECKS: i32 = 9000;
+    pub const EXPAND: i32 = 800;
+    /// For each node taken from the queue, and for each put in.
+    pub const NODE: i32 = 176;
+    pub const OFFER: i32 = 44;
+    pub const RECOVER_ROW: i32 = 4000;
+    pub const TRACE_TRY: i32 = 160;
+    pub const STRAIGHTEN: i32 = 12_000;
+}
+
+/// The cycles left for one call.
+pub(super) struct Budget(pub i32);
+
+impl Budget {
+    #[inline(always)]
+    pub fn spend(&mut self, cycles: i32) -> Option<()> {
+        (self.0 >= cycles).then(|| self.0 -= cycles)
+    }
+}

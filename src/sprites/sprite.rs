@@ -1,0 +1,305 @@
+//! One sprite: the part that every frame reads, and the rest.
+//!
+//! Its flags say what the next frame must do for it. Only the methods here write them, and the
+//! console's `sprites.s`, which does what [`Sprite::cull`] does.
+//!
+//! ```text
+//!                  any change of picture, palette or scenery; a cull; being shed
+//!          ┌──────────────────────────────────────────────────────────────────┐
+//!          ▼                                                                  │
+//!        STALE ──┬─ no mask in front ──────────▶ shared tiles ────────────────┤
+//!                └─ MASKED ──┬─ nothing hidden ▶ shared tiles ────────────────┤
+//!                            ├─ partly hidden ─▶ CUT: tiles of its own ───────┤
+//!                            └─ wholly hidden ─▶ ABSENT: no OAM entry ────────┘
+//! ```
+//!
+//! A `MASKED` sprite also goes stale whenever it moves. `INVISIBLE`, `LYING` and `BOX` are the
+//! game's choices, and no frame changes them.
+
+use crate::occlusion::{Card, MaskPlace};
+use crate::order::Bucket;
+use crate::sheet::format::Step;
+use crate::space::{ViewPos, WorldPos, round};
+use crate::terrain::LevelSpot;
+
+/// Which sprites stay when the hardware cannot show them all. Shadows go before any of these.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Importance {
+    /// Decoration.
+    Low = 1,
+    /// Most things.
+    #[default]
+    Normal,
+    /// The player, the cursor.
+    High,
+}
+
+/// The number of ranks: shadows, and each [`Importance`].
+pub(crate) const RANKS: u8 = 4;
+
+/// Bits of a sprite's flags.
+pub(crate) mod flag {
+    /// Its tiles must be found again before it is drawn.
+    pub const STALE: u8 = 1;
+    /// A mask is in front of it.
+    pub const MASKED: u8 = 2;
+    /// The game has hidden it.
+    pub const INVISIBLE: u8 = 4;
+    /// It is in sight but has no OAM entry: wholly behind scenery, or shed.
+    pub const ABSENT: u8 = 8;
+    /// It lies on the ground.
+    pub const LYING: u8 = 16;
+    /// Its tiles are a cut copy of its own, and are on screen.
+    pub const CUT: u8 = 32;
+    /// It is a box, which scenery cuts by its faces.
+    pub const BOX: u8 = 64;
+}
+
+/// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(4))]
+pub(crate) struct Sprite {
+    pub position: WorldPos,
+    pub size: [u8; 2],
+    /// The picture's top-left corner from the anchor.
+    pub corner_y: i8,
+    pub corner_x: i8,
+    /// With no flags, this and the next two fields are the sprite's [`Bucket::base_key`].
+    pub number: u8,
+    flags: u8,
+    pub first_depth: u16,
+    /// The picture's top-left corner in the view when it was last placed: x × 65,536 + y.
+    pub placed: i32,
+    /// OAM attributes 0 and 1, without the position.
+    pub shape: u32,
+    /// OAM attribute 2: tile, priority and palette bank.
+    pub tiles: u16,
+    /// 0 for a shadow, else its [`Importance`].
+    pub rank: u8,
+    pub unused: u8,
+}
+
+/// All of the engine's sprites have priority 2: mixed priorities against OAM order make artefacts.
+const PRIORITY: u16 = 2 << 10;
+
+impl Sprite {
+    pub const EMPTY: Self = Self {
+        position: WorldPos::new(0, 0, 0),
+        corner_x: 0,
+        corner_y: 0,
+        number: 0,
+        first_depth: 0,
+        unused: 0,
+        size: [8; 2],
+        placed: 0,
+        shape: 0,
+        tiles: PRIORITY,
+        flags: flag::STALE,
+        rank: 0,
+    };
+
+    pub fn set_bucket(&mut self, bucket: Bucket, number: u8, nudge: i32) {
+        (self.number, self.first_depth) = (number, (bucket.base_key(number, nudge) >> 16) as u16);
+        self.set_flag(flag::LYING, bucket.lies());
+        self.invalidate();
+    }
+
+    /// Where the flags are, for the assembly.
+    #[cfg(gba)]
+    pub const FLAGS_OFFSET: usize = core::mem::offset_of!(Self, flags);
+
+    #[inline(always)]
+    pub const fn flags(&self) -> u8 {
+        self.flags
+    }
+
+    #[inline(always)]
+    const fn set_flag(&mut self, bit: u8, on: bool) {
+        self.flags = self.flags & !bit | if on { bit } else { 0 };
+    }
+
+    /// Has its tiles found again before it is next drawn.
+    #[inline(always)]
+    pub const fn invalidate(&mut self) {
+        self.flags |= flag::STALE;
+    }
+
+    /// A sprite that shows again has been culled meanwhile, and so is stale already.
+    #[inline(always)]
+    pub(super) const fn set_invisible(&mut self, invisible: bool) {
+        self.set_flag(flag::INVISIBLE, invisible);
+    }
+
+    pub(super) const fn make_box(&mut self) {
+        self.flags |= flag::BOX;
+    }
+
+    /// The scenery has changed, so the mask that was in front of it may be gone.
+    #[inline(always)]
+    pub(super) const fn forget_cut(&mut self) {
+        self.flags = self.flags & !flag::MASKED | flag::STALE;
+    }
+
+    /// Its own tiles are no longer on screen, and may go to others.
+    #[inline(always)]
+    pub(super) const fn forget_tiles(&mut self) {
+        self.flags &= !flag::CUT;
+    }
+
+    /// It is off screen, or invisible.
+    #[cfg(not(gba))]
+    pub const fn cull(&mut self) {
+        self.forget_tiles();
+        self.invalidate();
+    }
+
+    /// Forgets whether it had a mask in front, and returns that. If so, its cut is out of date.
+    #[inline(always)]
+    pub const fn take_masked(&mut self) -> bool {
+        let was_masked = self.flags & flag::MASKED != 0;
+        self.flags = self.flags & !flag::MASKED | (was_masked as u8 * flag::STALE);
+        was_masked
+    }
+
+    /// A mask is in front of it, so it must be traced.
+    #[inline(always)]
+    pub const fn set_masked(&mut self) {
+        self.flags |= flag::MASKED | flag::STALE;
+    }
+
+    /// Scenery hides all of it. It needs no tiles until something changes.
+    #[inline(always)]
+    pub const fn set_wholly_hidden(&mut self) {
+        self.flags = self.flags & !(flag::STALE | flag::CUT) | flag::ABSENT;
+    }
+
+    /// The hardware has no room for it in this frame. It tries again in the next.
+    #[inline(always)]
+    pub const fn shed(&mut self) {
+        self.flags = self.flags & !flag::CUT | flag::ABSENT | flag::STALE;
+    }
+
+    /// Points it at its new pixels. `cut` is [`flag::CUT`] or 0.
+    #[inline(always)]
+    pub const fn set_tiles(&mut self, shape: u32, tile: u32, cut: u8) {
+        self.shape = shape;
+        self.tiles = self.tiles & !0x3FF | tile as u16;
+        self.flags = self.flags & !(flag::STALE | flag::ABSENT | flag::CUT) | cut;
+    }
+
+    #[inline(always)]
+    pub const fn top_left(&self) -> ViewPos {
+        ViewPos::new(
+            self.placed.wrapping_add(0x8000) >> 16,
+            self.placed as i16 as i32,
+        )
+    }
+
+    /// The anchor's column and the card's depth.
+    #[inline(always)]
+    pub const fn foot(&self) -> [i32; 2] {
+        let at = self.top_left();
+        [
+            at.x - self.corner_x as i32,
+            at.y - self.corner_y as i32 + round(self.position.z),
+        ]
+    }
+
+    /// The card for columns `area[0]..=area[2]` and rows `area[1]..=area[3]` of its picture.
+    #[inline(always)]
+    pub const fn card(&self, area: [u8; 4]) -> Card {
+        let (at, z) = (self.top_left(), round(self.position.z));
+        let card = Card {
+            left: at.x + area[0] as i32,
+            top: at.y + area[1] as i32,
+            right: at.x + area[2] as i32,
+            bottom: at.y + area[3] as i32,
+            depth: self.foot()[1],
+            floor: if z > 0 { z } else { 0 },
+        };
+        // Anything above its underside may cover a box.
+        if self.flags & (flag::LYING | flag::BOX) != 0 {
+            card.lying()
+        } else {
+            card
+        }
+    }
+
+    #[inline(always)]
+    pub const fn overlaps(&self, other: &Self) -> bool {
+        let (a, b) = (self.top_left(), other.top_left());
+        a.x < b.x + other.size[0] as i32
+            && b.x < a.x + self.size[0] as i32
+            && a.y < b.y + other.size[1] as i32
+            && b.y < a.y + self.size[1] as i32
+    }
+}
+
+/// The part of a sprite that is read only when its tiles change.
+#[derive(Clone, Copy)]
+pub(crate) struct Appearance {
+    /// The whole sheet, which `step` points into.
+    pub sheet: &'static [u32],
+    pub step: &'static Step,
+    pub palette: &'static [u16; 16],
+    /// The mask that is in front of it, while it is `MASKED`.
+    pub mask: MaskPlace,
+    /// Where the last cut found level ground.
+    pub spot: LevelSpot,
+    /// Half the side of the footprint whose floor must not hide its feet.
+    pub radius: u8,
+    /// The palette entry of its silhouette, or 0 for none.
+    pub silhouette: u8,
+}
+
+impl Appearance {
+    /// The step's pixels: as shown, or else unflipped.
+    #[inline(always)]
+    pub fn picture(&self, as_shown: bool) -> Option<&'static [u32]> {
+        let [pixels, place, _, timing] = self.step.words();
+        let words = ((place >> 16 & 0xFF) * (place >> 24)) as usize >> 3;
+        let mirror = if as_shown && timing & 0xFF_0000 != 0 {
+            words
+        } else {
+            0
+        };
+        crate::kernel::part(self.sheet, (pixels >> 2) as usize + mirror, words)
+    }
+
+    pub const EMPTY: Self = Self {
+        sheet: &[],
+        step: &bytemuck::zeroed(),
+        palette: &[0; 16],
+        mask: MaskPlace::NONE,
+        spot: LevelSpot::NONE,
+        radius: 0,
+        silhouette: 0,
+    };
+}
+
+/// The horizontal flip in attributes 0 and 1.
+pub(crate) const FLIP: u32 = 1 << 28;
+
+/// The tiles that attributes 0 and 1 take.
+#[inline(always)]
+pub(crate) const fn tiles_of_entry(attributes: u32) -> u32 {
+    let powers = if attributes & 3 << 14 == 0 {
+        0x6420
+    } else {
+        0x5321
+    };
+    1 << (powers >> (attributes >> 28 & 12) & 7)
+}
+
+/// The width and height that attributes 0 and 1 give.
+#[cfg(not(gba))]
+pub(crate) const fn size_of_entry(attributes: u32) -> [u32; 2] {
+    let shift = (attributes >> 30) * 8;
+    let (long, short) = (0x4020_2010 >> shift & 0xFF, 0x2010_0808 >> shift & 0xFF);
+    match attributes >> 14 & 3 {
+        0 => [8 << (attributes >> 30); 2],
+        1 => [long, short],
+        _ => [short, long],
+    }
+}

@@ -1,0 +1,105 @@
+//! What happened on a stage, kept until the game asks.
+
+use super::slots::ActorId;
+use crate::Sheet;
+use crate::map::format::Span;
+use crate::space::Dock;
+
+/// Something that happened on a stage.
+///
+/// ```
+/// use dimetric::Event;
+///
+/// # let yard = dimetric_bake::bake_map("tests/fixtures/version-1.dmap", &Default::default())?.leak();
+/// # let kid = dimetric_bake::bake_sheet("gfx/kid.toml")?.leak();
+/// # let mut stage = dimetric::stage!(&yard, sprites: 4)?;
+/// let player = stage.spawn(&kid, yard.marker("start")?)?;
+/// stage.actor(player)?.jump(12);
+/// let mut landings = 0;
+/// for _ in 0..60 {
+///     stage.tick();
+///     while let Some(event) = stage.next_event() {
+///         if event == Event::Landed(player) {
+///             landings += 1;
+///         }
+///     }
+/// }
+/// assert_eq!(landings, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A step with this event in the sheet has started.
+    Animation(ActorId, &'static str),
+    /// An animation that does not loop has ended.
+    Finished(ActorId),
+    /// A jump or a fall has ended.
+    Landed(ActorId),
+    /// The actor has reached the end of its route.
+    Arrived(ActorId),
+    /// The actor has given up its route, because the way is no longer open.
+    Stopped(ActorId),
+    /// The camera has come to rest.
+    Turned(Dock),
+    /// The new map is in place and the screen is black: the moment to move and spawn actors.
+    MapChanged,
+}
+
+/// An event as it is queued. Most of a sheet's are never read, so their names are found late.
+#[derive(Clone, Copy)]
+pub(super) enum Queued {
+    Plain(Event),
+    Named(ActorId, &'static [u32], u8),
+}
+
+/// The newest events.
+pub(in crate::stage) struct Events {
+    queue: heapless::Deque<Queued, 64>,
+    lost: u32,
+}
+
+impl Events {
+    pub const fn new() -> Self {
+        Self {
+            queue: heapless::Deque::new(),
+            lost: 0,
+        }
+    }
+
+    pub fn push(&mut self, event: Event) {
+        self.queue(Queued::Plain(event));
+    }
+
+    #[inline(never)]
+    pub(super) fn queue(&mut self, event: Queued) {
+        if self.queue.is_full() {
+            self.queue.pop_front();
+            self.lost = self.lost.wrapping_add(1);
+        }
+        // There is room now.
+        let _ = self.queue.push_back(event);
+    }
+
+    /// The oldest event not yet taken.
+    pub fn pop(&mut self) -> Option<Event> {
+        Some(match self.queue.pop_front()? {
+            Queued::Plain(event) => event,
+            Queued::Named(actor, words, number) => {
+                let sheet = Sheet::from_words(words);
+                let name = sheet
+                    .list::<Span>(|header| header.events)
+                    .get(usize::from(number) - 1);
+                Event::Animation(
+                    actor,
+                    name.and_then(|name| name.text(sheet.blob)).unwrap_or(""),
+                )
+            }
+        })
+    }
+
+    /// How many events have been dropped because nobody took them in time.
+    pub fn lost(&self) -> u32 {
+        self.lost
+    }
+}

@@ -1,0 +1,16 @@
+//! A stage's actors. Each has a slot, which is also that of its sprite.
+
+mod animation;
+mod attachment;
+mod events;
+mod movement;
+mod slots;
+mod state;
+mod table;
+
+pub use events::Event;
+pub(super) use events::Events;
+pub use slots::ActorId;
+pub use state::Layer;
+pub(super) use state::{ActorState, Command, Link, Mode};
+pub(super) use table::Actors;

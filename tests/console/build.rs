@@ -1,0 +1,12 @@
+fn main() {
+    let mut build = dimetric_bake::Build::new().sheet("../../gfx/kid.toml");
+    for map in ["schoolyard", "millpond", "hilltop", "glen"] {
+        let docks = dimetric_bake::Options::default().turn_steps(0);
+        build = build.map_as(
+            &format!("{map}-docks"),
+            format!("../../maps/{map}.toml"),
+            docks,
+        );
+    }
+    build.run();
+}

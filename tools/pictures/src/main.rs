@@ -1,0 +1,64 @@
+//! Makes the pictures in `docs/images` that show the engine at work.
+
+mod hiding;
+
+use dimetric::Reserve;
+use dimetric::host::Renderer;
+use dimetric::space::{Cell, Turn};
+use dimetric_bake::{Options, TurnQuality};
+use dimetric_emulator::{Gba, HEIGHT, Keys, Screen, WIDTH};
+use dimetric_toolchain::Checkout;
+use std::path::Path;
+
+fn main() -> anyhow::Result<()> {
+    let folder = Checkout::root().join("docs/images");
+    turn(&folder);
+    town(&folder);
+    packed(&folder)?;
+    hiding::draw(&folder)
+}
+
+/// The viewer in mGBA, through four turns, without its caption.
+fn turn(folder: &Path) {
+    let mut gba = Gba::boot("viewer");
+    gba.hide_background(1);
+    gba.run(90);
+    gba.start_recording(2);
+    for _ in 0..4 {
+        gba.run(44);
+        gba.tap(Keys::R);
+        gba.run(20);
+    }
+    gba.take_recording().save_gif(folder.join("turn.gif"), 2);
+}
+
+fn town(folder: &Path) {
+    let mut gba = Gba::boot("crowd");
+    gba.run(40);
+    gba.tap(Keys::A);
+    gba.run(400);
+    gba.screen().save_png(folder.join("town.png"));
+}
+
+/// One angle of the schoolyard: exact on the left, and as it is by default on the right.
+fn packed(folder: &Path) -> anyhow::Result<()> {
+    let draw = |quality| -> anyhow::Result<Vec<u16>> {
+        let source = Checkout::root().join("maps/schoolyard.toml");
+        let map = dimetric_bake::bake_map(source, &Options::default().turn_quality(quality))?;
+        let mut stage = dimetric::stage!(&map.leak(), sprites: 1)?;
+        stage.look_at(Cell::new(6, 4).centre(30));
+        stage.snap_camera();
+        stage.turn(Turn::Right);
+        (0..7).for_each(|_| stage.tick());
+        let mut renderer = Box::new(Renderer::new(Reserve::NONE)?);
+        Ok(renderer.draw(&mut stage).to_vec())
+    };
+    let halves = [draw(TurnQuality::Exact)?, draw(TurnQuality::Normal)?];
+    let pixel = |n: usize| match (n / WIDTH, n % WIDTH) {
+        (_, column) if column == WIDTH / 2 => 0x7FFF,
+        (row, column) => halves[column * 2 / WIDTH][row * WIDTH + WIDTH / 4 + column % (WIDTH / 2)],
+    };
+    Screen::from_pixels(&Vec::from_iter((0..WIDTH * HEIGHT).map(pixel)))
+        .save_png(folder.join("packed.png"));
+    Ok(())
+}

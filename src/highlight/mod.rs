@@ -54,10 +54,6 @@ pub struct Highlights<Entries: ?Sized = [Entry]> {
 }
 
 impl<const CELLS: usize> Highlights<[Entry; CELLS]> {
-    #[expect(
-        clippy::new_without_default,
-        reason = "only the macro makes one, in a constant"
-    )]
     pub const fn new() -> Self {
         const { assert!(CELLS <= 255, "a stage holds at most 255 highlights") };
         let mark = Mark {

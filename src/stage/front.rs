@@ -253,7 +253,7 @@ impl Stage {
         let memory = memory.ok_or(Error::Invalid(
             "each use of box_memory! gives its memory once",
         ))?;
-        self.solids.add(memory.into_solid());
+        self.solids.add(memory.hold_as_solid());
         self.compositor.trace_box = Some(boxes::trace);
         Ok(())
     }

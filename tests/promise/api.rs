@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     let record = std::env::args().any(|argument| argument == "--record");
     let root = Checkout::root();
     let mut host = Command::new("cargo");
-    host.current_dir(&root).args(["doc", "--target-dir=target"]);
+    host.current_dir(root).args(["doc", "--target-dir=target"]);
     document(host.arg("--package=dimetric-bake"))?;
     document(&mut Checkout::open()?.cargo("doc"))?;
 

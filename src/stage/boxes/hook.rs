@@ -57,7 +57,7 @@ impl BoxMemory {
         memory
     }
 
-    pub(in crate::stage) fn into_solid(&'static mut self) -> Held<'static, dyn Solid> {
+    pub(in crate::stage) fn hold_as_solid(&'static mut self) -> Held<'static, dyn Solid> {
         #[cfg(heap)]
         if self.heap_address == (&raw const *self).addr() {
             // SAFETY: only `on_heap` notes an address, which is that of a box that it has leaked.

@@ -12,6 +12,8 @@ fn main() -> io::Result<()> {
         "cargo::rustc-env=BAKER_FINGERPRINT={:016x}",
         hasher.finish()
     );
+    let level = std::env::var("OPT_LEVEL").expect("set by cargo");
+    println!("cargo::rustc-env=BAKER_OPT_LEVEL={level}");
     Ok(())
 }
 

@@ -3,7 +3,10 @@
 //! **None of this is covered by the compatibility promise.** It may change in any release.
 
 pub use crate::baked::{bake_scene, bake_scene_watched, report};
-pub use crate::build::{CARTRIDGE_FILE, Outcome, PROGRESS_VARIABLE, TABLE_FILE, run_build};
+pub use crate::build::{
+    CARTRIDGE_FILE, HELPER_COMMAND, Outcome, PROGRESS_VARIABLE, TABLE_FILE, TOOL_VARIABLE,
+    bake_for_build, run_build,
+};
 pub use crate::output::write_file;
 pub use crate::progress::Stage;
 pub use crate::report::{Report, Size, Usage};

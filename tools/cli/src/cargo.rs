@@ -3,9 +3,8 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use dimetric_toolchain::Toolchain;
 
-use crate::game::{debug_settings, project_here};
+use crate::game::{debug_settings, project_here, toolchain};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -18,13 +17,13 @@ pub struct Arguments {
 }
 
 pub fn test(arguments: &Arguments) -> Result<()> {
-    let mut cargo = Toolchain::find(&project_here()?)?.test();
+    let mut cargo = toolchain(&project_here()?)?.test();
     cargo.args(debug_settings());
     run(cargo, "test", arguments)
 }
 
 pub fn clippy(arguments: &Arguments) -> Result<()> {
-    let cargo = Toolchain::find(&project_here()?)?.cargo("clippy");
+    let cargo = toolchain(&project_here()?)?.cargo("clippy");
     run(cargo, "clippy", arguments)
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use dimetric_bake::internal::{CARTRIDGE_FILE, PROGRESS_VARIABLE, Size, TABLE_FILE};
+use dimetric_bake::internal::{CARTRIDGE_FILE, PROGRESS_VARIABLE, Size, TABLE_FILE, TOOL_VARIABLE};
 use dimetric_toolchain::{Cartridge, Player, Program, Toolchain, has_display, write_atomically};
 
 use crate::terminal;
@@ -49,12 +49,19 @@ pub fn project_here() -> Result<PathBuf> {
     Ok(project.into())
 }
 
+/// The compiler for a project, whose build script can have this tool bake its maps.
+pub fn toolchain(project: &Path) -> Result<Toolchain> {
+    let mut toolchain = Toolchain::find(project)?;
+    toolchain.set_variable(TOOL_VARIABLE, std::env::current_exe()?);
+    Ok(toolchain)
+}
+
 /// Compiles a project, showing each map as it is baked.
 pub fn compile(project: &Path, game: &Game) -> Result<Vec<Program>> {
     let bin = game.bin.iter().map(|name| format!("--bin={name}"));
     let arguments = bin.chain(debug_settings().filter(|_| game.debug));
     let log = tempfile::NamedTempFile::new().context("cannot make a temporary file")?;
-    let mut toolchain = Toolchain::find(project)?;
+    let mut toolchain = toolchain(project)?;
     toolchain.set_variable(PROGRESS_VARIABLE, log.path());
     let programs = terminal::following(log.as_file(), || toolchain.build(arguments))?;
     ensure!(

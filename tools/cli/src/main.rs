@@ -18,8 +18,9 @@ mod watch;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
+use dimetric_bake::internal::{HELPER_COMMAND, bake_for_build};
 
 use source::Source;
 
@@ -85,6 +86,9 @@ enum Command {
     Clippy(cargo::Arguments),
     /// Run the game with scripted keys, and show where its cycles and memory go
     Profile(profile::Profile),
+    /// Bake a map for a game's build script
+    #[command(hide = true, name = HELPER_COMMAND)]
+    BakeForBuild { request: String },
 }
 
 fn main() -> ExitCode {
@@ -113,5 +117,9 @@ fn run(command: Command) -> Result<()> {
         Command::Test(arguments) => cargo::test(&arguments),
         Command::Clippy(arguments) => cargo::clippy(&arguments),
         Command::Profile(profile) => profile.run(),
+        Command::BakeForBuild { request } => {
+            ensure!(bake_for_build(&request), "the map was not baked");
+            Ok(())
+        }
     }
 }

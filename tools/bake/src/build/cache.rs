@@ -3,6 +3,7 @@
 //! An entry is named by the baker, the source's path and the options. It holds the map, and a digest
 //! of every file that was read for it; it is used only while those files are the same.
 
+use super::helper::Request;
 use crate::baked::{Notes, bake_scene_watched};
 use crate::files::{Files, digest};
 use crate::output::write_file;
@@ -12,6 +13,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+
+const IS_OPTIMISED: bool = !matches!(env!("BAKER_OPT_LEVEL").as_bytes(), b"0");
 
 #[derive(Deserialize, Serialize)]
 struct Entry {
@@ -29,6 +32,8 @@ pub(super) struct Cache<'a> {
     pub baked: Vec<PathBuf>,
     /// Every file that a map was made from, or that was asked for by one with a fault.
     pub inputs: Vec<PathBuf>,
+    /// A map had to be baked by unoptimised code.
+    pub was_slow: bool,
 }
 
 impl<'a> Cache<'a> {
@@ -38,6 +43,7 @@ impl<'a> Cache<'a> {
             used: HashSet::new(),
             baked: Vec::new(),
             inputs: Vec::new(),
+            was_slow: false,
         }
     }
 
@@ -57,7 +63,27 @@ impl<'a> Cache<'a> {
             self.inputs.extend_from_slice(map.inputs());
             return Ok(map);
         }
+        if !IS_OPTIMISED
+            && Request::new(self.folder, source, options).send()
+            && let Some(map) = fresh(&stem)
+        {
+            self.inputs.extend_from_slice(map.inputs());
+            self.baked.push(source.into());
+            return Ok(map);
+        }
+        let map = self.bake_here(source, options, progress)?;
+        self.was_slow = !IS_OPTIMISED;
+        Ok(map)
+    }
 
+    /// Bakes in this process, and keeps the result.
+    pub fn bake_here(
+        &mut self,
+        source: &Path,
+        options: &Options,
+        progress: Progress,
+    ) -> Result<BakedMap> {
+        let stem = self.stem(source, options);
         let mut files = Files::default();
         let scene = import::load_with(source, options, &mut files);
         self.inputs.extend_from_slice(files.paths());

@@ -2,10 +2,12 @@
 
 mod budget;
 mod cache;
+mod helper;
 mod names;
 mod plan;
 mod run;
 
+pub use helper::{HELPER_COMMAND, TOOL_VARIABLE};
 pub use plan::Build;
 pub use run::{Outcome, run_build};
 
@@ -56,6 +58,18 @@ impl Build {
             println!("{line}");
         }
     }
+}
+
+/// The tool's side of [`HELPER_COMMAND`]. Returns whether the map was baked.
+pub fn bake_for_build(request: &str) -> bool {
+    helper::Request::read(request).is_some_and(|request| {
+        let last_line = Mutex::new(Instant::now());
+        let progress = |stage| log_progress(&request.source, stage, &last_line);
+        let mut cache = cache::Cache::new(&request.cache);
+        cache
+            .bake_here(&request.source, &request.options(), &progress)
+            .is_ok()
+    })
 }
 
 /// A folder in Cargo's target folder, so that builds for the console and for tests share their maps.

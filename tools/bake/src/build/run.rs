@@ -17,6 +17,10 @@ use std::path::{Path, PathBuf};
 /// Room for a game's code, sound and other pictures, unless its build says otherwise.
 const DEFAULT_PROGRAM: usize = 512 << 10;
 
+const SLOW_BAKE: &str = "baking was slow, because the baker is not optimised and no `dimetric` tool of \
+    the same version baked for it. Put that tool on PATH, or set `dimetric-bake.opt-level = 2` under \
+    `[profile.dev.package]` and `[profile.release.package]` in Cargo.toml";
+
 /// What a run has to tell.
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -72,6 +76,9 @@ pub fn run_build(build: &Build, folder: &Path, cache: &Path, progress: Progress)
     run.write(folder);
     if run.outcome.errors.is_empty() {
         run.cache.prune();
+    }
+    if run.cache.was_slow {
+        run.outcome.warnings.insert(SLOW_BAKE.into());
     }
     Outcome {
         baked: run.cache.baked,

@@ -8,7 +8,7 @@ use dimetric_toolchain::{Checkout, RUST_VERSION};
 
 use crate::{Desk, assert_mentions, exits_with};
 
-/// Optimising the game's copy of the baker would take far longer than its small bakes save.
+/// The release's game optimises its baker, which would take far longer than its small bake saves.
 const QUICK_TO_COMPILE: &str = "profile.release.package.dimetric-bake.opt-level = 0";
 
 /// A desk whose tool has been through `scripts/dist` and back.

@@ -224,3 +224,11 @@ fn an_interrupted_new_can_be_tried_again() {
     assert!(desk.path("g/src/lib.rs").is_file());
     assert!(!desk.path("g/.dimetric-new").exists() && !desk.path("g/src/half.rs").exists());
 }
+
+#[test]
+fn the_tool_bakes_nothing_for_another_version_of_the_baker() {
+    let desk = Desk::new();
+    let rest = r#""cache":"cache","source":"heights.csv","options":[false,{},null]"#;
+    desk.fails(&format!(r#"bake-for-build {{"baker":"0",{rest}}}"#));
+    assert_eq!(desk.names(), ["heights.csv"]);
+}

@@ -23,7 +23,7 @@ pub struct Game {
 
 /// A debug build is the release one with checks in the game's own code. Cargo's `dev` profile would
 /// compile `core`, agb and the baker a second time, and put checks in the engine's scarce IWRAM.
-pub fn debug_settings() -> impl Iterator<Item = String> {
+fn debug_settings() -> impl Iterator<Item = String> {
     let scopes = [
         ("", true),
         (".package.'*'", false),

@@ -1,8 +1,8 @@
 //! The `dimetric` tool: turns maps into pictures, blobs and ROMs, and starts and builds games.
 
-mod cargo;
 mod carried;
 mod check;
+mod clippy;
 mod game;
 mod maps;
 mod new;
@@ -80,10 +80,8 @@ enum Command {
     Build(game::Game),
     /// Build the game in this folder, and open it in mGBA
     Run(game::Game),
-    /// Run the game's tests on this computer, with the baker that `build` compiled
-    Test(cargo::Arguments),
     /// Lint the game as it is built for the console
-    Clippy(cargo::Arguments),
+    Clippy(clippy::Clippy),
     /// Run the game with scripted keys, and show where its cycles and memory go
     Profile(profile::Profile),
     /// Bake a map for a game's build script
@@ -114,8 +112,7 @@ fn run(command: Command) -> Result<()> {
         Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
         Command::Build(game) => game::build(&game).map(drop),
         Command::Run(game) => game::run(&game),
-        Command::Test(arguments) => cargo::test(&arguments),
-        Command::Clippy(arguments) => cargo::clippy(&arguments),
+        Command::Clippy(clippy) => clippy.run(),
         Command::Profile(profile) => profile.run(),
         Command::BakeForBuild { request } => {
             ensure!(bake_for_build(&request), "the map was not baked");

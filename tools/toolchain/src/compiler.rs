@@ -89,19 +89,6 @@ impl Toolchain {
         cargo
     }
 
-    /// `cargo test` for this computer, set up so that the build script and all that it needs are
-    /// those that [`Self::build`] compiled.
-    pub fn test(&self) -> Command {
-        let mut cargo = self.host_cargo("test");
-        // Cargo shares them only within one profile, and between builds that both name a target.
-        cargo.args(["--release", "--target=host-tuple"]);
-        for setting in ["opt-level=0", "lto=false", "debug=false"] {
-            cargo.arg(format!("--config=profile.release.{setting}"));
-        }
-        cargo.env("RUSTC_BOOTSTRAP", "1");
-        cargo
-    }
-
     /// Runs `cargo build` with `arguments`. The compiler's messages go to stderr.
     pub fn build(
         &self,

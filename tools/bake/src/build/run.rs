@@ -18,8 +18,8 @@ use std::path::{Path, PathBuf};
 const DEFAULT_PROGRAM: usize = 512 << 10;
 
 const SLOW_BAKE: &str = "baking was slow, because the baker is not optimised and no `dimetric` tool of \
-    the same version baked for it. Put that tool on PATH, or set `dimetric-bake.opt-level = 2` under \
-    `[profile.dev.package]` and `[profile.release.package]` in Cargo.toml";
+    the same version baked for it. Put that tool on PATH, or set `opt-level = 2` under \
+    `[profile.dev.package.dimetric-bake]` and the same for `release`, in Cargo.toml";
 
 /// What a run has to tell.
 #[derive(Debug, Default)]

@@ -79,6 +79,20 @@ fn in_game(desk: &Desk, arguments: &str) -> Command {
     command
 }
 
+/// `cargo test` in the game, with settings under which most of what the baker needs is compiled already.
+fn cargo_test(desk: &Desk) -> Command {
+    let mut test = Command::new("cargo");
+    test.args(["test", "--release", "--target=host-tuple"]);
+    test.arg("--config=profile.release.opt-level=0");
+    let path = std::env::var_os("PATH").unwrap();
+    let folders = std::iter::once(desk.path("dist")).chain(std::env::split_paths(&path));
+    test.env("PATH", std::env::join_paths(folders).unwrap());
+    test.env("RUSTC_BOOTSTRAP", "1");
+    test.env("CARGO_TARGET_DIR", desk.path("target"));
+    test.current_dir(desk.path("g"));
+    test
+}
+
 /// Names that no identifier can spell as they are. The game's tests say what each must become.
 const ODD_NAMES: &str = r#"
 [[marker]]
@@ -107,6 +121,10 @@ fn names_stay_text() {
 
 fn starts_a_game(desk: &Desk) {
     desk.succeeds("new g");
+    // The shared build folder may have the map from the last time that this test ran.
+    for folder in ["target", "target/gba"] {
+        let _ = fs::remove_dir_all(Checkout::root().join(folder).join("dimetric-cache/g"));
+    }
     let in_game = |arguments| in_game(desk, arguments);
     let message = exits_with(1, in_game("build").env("PATH", ""));
     assert_mentions(&message, &[&format!("needs Rust {RUST_VERSION}"), "rustup"]);
@@ -149,7 +167,7 @@ fn starts_a_game(desk: &Desk) {
     assert_mentions(&table, &["map yard", "of a cartridge of 32 MB", "g takes"]);
     assert!(!table.contains("Baking"), "{table}");
 
-    let tested = build(linted(in_game("test -- --format=pretty")), 0);
+    let tested = build(linted(cargo_test(desk)), 0);
     assert_mentions(
         &tested,
         &[
@@ -157,7 +175,7 @@ fn starts_a_game(desk: &Desk) {
             "names_stay_text ... ok",
         ],
     );
-    assert!(!tested.contains("Compiling dimetric-bake"), "{tested}");
+    assert!(!tested.contains("warning"), "{tested}");
 
     edit(
         "g/src/console.rs",
@@ -198,7 +216,6 @@ fn builds_a_game_of_the_release(desk: &Desk) {
     build(in_game(desk, "build"), 0);
     assert!(desk.read("g/target/roms/g.gba") != newer);
     play(desk.read("g/target/roms/g.gba"));
-    assert_mentions(&build(in_game(desk, "test --lib"), 0), &["1 passed"]);
 }
 
 // One test, because the builds would only wait for each other.

@@ -1,4 +1,4 @@
-//! Directions: where the camera rests, and where an actor appearances.
+//! Directions: where the camera rests, and where an actor looks.
 
 use super::{Fx, WorldVec};
 
@@ -135,7 +135,7 @@ impl Facing {
         Self::ALL[((self as i32).wrapping_add(eighths) & 7) as usize]
     }
 
-    /// The direction that appearances, from dock 0, as this one does from `dock`.
+    /// The direction that looks, from dock 0, as this one does from `dock`.
     pub const fn seen_from(self, dock: Dock) -> Self {
         self.rotated(-2 * dock.0 as i32)
     }

@@ -1,4 +1,4 @@
-//! Maps and sheets for the scripts of `roms/run`, and a cartridge and a host stage that run them.
+//! Maps and sheets for the scripts of `scenarios::stress`, and a cartridge and a host stage that run them.
 
 use dimetric::host::Renderer;
 use dimetric::internal::prelude::*;

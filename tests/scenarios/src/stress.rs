@@ -6,7 +6,7 @@ use dimetric::space::{Dock, Facing, Fx, Turn, WorldPos, WorldVec};
 use dimetric::terrain::Level;
 use dimetric::{ActorId, Bucket, Error, Event, Importance, Layer, Map, Reserve, Sheet, Stage};
 
-/// Where a [`Assets`] starts, from the start of the cartridge.
+/// Where the [`Assets`] start, from the start of the cartridge.
 pub const ASSETS_OFFSET: usize = 1 << 20;
 /// The stage's capacity.
 pub const SPRITES: usize = 128;
@@ -238,7 +238,7 @@ impl Run {
                 let leaving = self.below(self.actors.len() as i32);
                 stage.despawn(self.actors.swap_remove(leaving as usize));
             } else {
-                // The stage being full is part of the run.
+                // The stage being full is part of the test.
                 let _ = self.add_actor(stage);
             }
         }

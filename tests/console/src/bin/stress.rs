@@ -1,4 +1,4 @@
-//! Runs the run that a test has put in the cartridge, and reports each frame that it shows.
+//! Runs the script that a test has put in the cartridge, and reports each frame that it shows.
 #![no_std]
 #![no_main]
 

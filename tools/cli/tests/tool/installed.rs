@@ -204,6 +204,7 @@ fn starts_a_game(desk: &Desk) {
 }
 
 /// Puts the game that the release started in the place of the new one, beside today's engine.
+/// Its package has another name, so nothing that was baked for the new one can stand in for its own.
 fn builds_a_game_of_the_release(desk: &Desk) {
     for folder in ["src", "tests", "maps", "gfx"] {
         fs::remove_dir_all(desk.path("g").join(folder)).unwrap();
@@ -212,10 +213,8 @@ fn builds_a_game_of_the_release(desk: &Desk) {
     copy.arg("-R")
         .arg(Checkout::root().join("tests/promise/game/."));
     exits_with(0, copy.arg(desk.path("g")));
-    let newer = desk.read("g/target/roms/g.gba");
     build(in_game(desk, "build"), 0);
-    assert!(desk.read("g/target/roms/g.gba") != newer);
-    play(desk.read("g/target/roms/g.gba"));
+    play(desk.read("g/target/roms/released.gba"));
 }
 
 // One test, because the builds would only wait for each other.

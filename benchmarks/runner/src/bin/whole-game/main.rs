@@ -130,6 +130,8 @@ fn visit(scenario: &Scenario, names: &[String], folder: &Path) -> Result<()> {
                 break;
             }
         }
+        // The last turn is over as soon as its dock shows.
+        angles.insert(host.stage.view().0.projection().coefficients());
         ensure!(angles.len() == 48, "{name} has {} angles", angles.len());
         gba.screen().save_png(folder.join(format!("{name}.png")));
     }

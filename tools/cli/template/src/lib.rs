@@ -40,9 +40,15 @@ impl Game {
         stage.follow(kid);
 
         let mut apples = Vec::new();
-        for marker in YARD.markers().filter(|marker| marker.name == markers::APPLE) {
+        for marker in YARD
+            .markers()
+            .filter(|marker| marker.name == markers::APPLE)
+        {
             let apple = stage.spawn(&ITEMS, marker)?;
-            stage.actor(apple)?.set_bucket(Bucket::Item).play(items::animations::APPLE)?;
+            stage
+                .actor(apple)?
+                .set_bucket(Bucket::Item)
+                .play(items::animations::APPLE)?;
             apples.push(apple);
         }
         Ok(Self { stage, kid, apples })
@@ -80,4 +86,3 @@ fn near(a: WorldPos, b: WorldPos) -> bool {
     let gaps = [a.x - b.x, a.y - b.y, a.z - b.z];
     gaps.iter().all(|gap| gap.abs() < REACH)
 }
-

@@ -12,7 +12,7 @@ use std::process::Command;
 
 /// The tool sets this to its own path. Under plain Cargo it is looked for on `PATH`.
 pub const TOOL_VARIABLE: &str = "DIMETRIC_TOOL";
-/// The tool's hidden command, which takes a [`Request`] as JSON.
+/// The tool's hidden command, which takes a `Request` as JSON.
 pub const HELPER_COMMAND: &str = "bake-for-build";
 
 #[derive(Deserialize, Serialize)]

@@ -53,6 +53,6 @@ pub use order::Bucket;
 pub use sheet::Sheet;
 pub use sprites::Importance;
 pub use stage::{
-    Actor, ActorId, BoxMemory, Event, FastMemory, HighlightMemory, Layer, Pick, Push, SlowMemory,
-    Stage,
+    Actor, ActorId, ActorRef, BodyMemory, BoxMemory, CameraBounds, Event, FastMemory,
+    HighlightMemory, Layer, Pick, Push, Room, RouteMemory, SlowMemory, Stage,
 };

@@ -5,8 +5,8 @@
 //! the top, which keeps even a whole new screen ahead of the beam.
 
 use crate::kernel::{max, min};
-use crate::map::format::LiveTile;
-use crate::map::{Band, MapState, TileWriter, VideoTiles, View};
+
+use crate::map::{Changes, MapState, Painter, TileWriter, VideoTiles, View};
 use crate::space::ViewPos;
 use core::ops::Range;
 
@@ -66,7 +66,7 @@ pub(crate) struct Background {
     kept_rows: Range<i32>,
     fresh_columns: Range<i32>,
     /// The switches, and the clock, that have changed since the last frame.
-    switched: u32,
+    switched: Changes,
     /// The layer's scroll registers.
     pub scroll: [u16; 2],
 }
@@ -80,7 +80,7 @@ impl Background {
             up_to_date: false,
             kept_rows: 0..0,
             fresh_columns: 0..0,
-            switched: 0,
+            switched: Changes::NONE,
             scroll: [0; 2],
             window: [0; 2],
             base: [0; 2],
@@ -96,14 +96,16 @@ impl Background {
 
     /// Works out what the ring lacks for a camera. [`Self::write`] must follow.
     pub fn plan(&mut self, view_number: u8, view: &View, state: &MapState, camera: ViewPos) {
-        if self.view == Some(view_number)
-            && camera == self.camera
-            && state.differences(&self.state) == 0
+        if self.view == Some(view_number) && camera == self.camera && state.looks_like(&self.state)
         {
             self.up_to_date = true;
             return;
         }
         (self.camera, self.up_to_date) = (camera, false);
+        let switched = state.changes_since(&self.state);
+        if self.view.is_none() || !switched.is_empty() {
+            self.state = *state;
+        }
         let (x, y) = (camera.x - view.origin.x, camera.y - view.origin.y);
         let window = [x >> 3, y >> 3];
         let (across, down) = (window[0] - self.window[0], window[1] - self.window[1]);
@@ -114,7 +116,7 @@ impl Background {
             } else {
                 COLUMNS - across..COLUMNS
             };
-            self.switched = state.differences(&self.state);
+            self.switched = switched;
             let row = self.first_slot_row + down;
             self.first_slot_row = if row < 0 {
                 row + ROWS
@@ -130,9 +132,9 @@ impl Background {
                 self.first_slot_row,
                 self.kept_rows,
                 self.switched,
-            ) = (window, 0, 0..0, 0);
+            ) = (window, 0, 0..0, Changes::NONE);
         }
-        (self.view, self.state, self.window) = (Some(view_number), *state, window);
+        (self.view, self.window) = (Some(view_number), window);
         self.scroll = [
             (x - self.base[0] * 8) as u16 & 0xFF,
             (y - self.base[1] * 8) as u16 & 0xFF,
@@ -146,9 +148,9 @@ impl Background {
 
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.
     #[inline]
-    pub fn write(&mut self, view: &View, layout: &Layout, memory: &mut [u32]) -> u16 {
+    pub fn write(&mut self, view: &View<'static>, layout: &Layout, memory: &mut [u32]) -> u16 {
         let (rows, columns) = (self.kept_rows.len() as i32, self.fresh_columns.len() as i32);
-        if self.up_to_date || rows == ROWS && columns == 0 && self.switched == 0 {
+        if self.up_to_date || rows == ROWS && columns == 0 && self.switched.is_empty() {
             return 0;
         }
         let Some(memory) = memory.as_chunks_mut().0.first_chunk_mut() else {
@@ -160,18 +162,14 @@ impl Background {
 
     /// Returns the live tiles written.
     #[inline(never)]
-    fn write_rows(&mut self, view: &View, layout: &Layout, memory: &mut VideoTiles) -> u16 {
-        // A packed view's grid holds only a likeness of a live tile's first variant.
-        let unsettled = match view.is_packed() {
-            true => u32::MAX,
-            false => self.state.differences(&MapState::FIRST),
-        };
-        let has_live = unsettled | self.switched != 0 && !view.live_tiles.is_empty();
-        let mut live = LiveTiles {
-            next: 0,
-            unsettled,
-            written: 0,
-        };
+    fn write_rows(
+        &mut self,
+        view: &View<'static>,
+        layout: &Layout,
+        memory: &mut VideoTiles,
+    ) -> u16 {
+        let state = self.state;
+        let mut painter = Painter::new(view, &state, self.switched, self.base[0]);
         let mut writer = TileWriter::new(view.picture, memory);
         let ([left, top], mut screen_row) = (self.window, 0);
         while screen_row < ROWS {
@@ -190,23 +188,10 @@ impl Background {
                 (left..left + COLUMNS, 1)
             };
             let slots = &layout.rows[slot_row as usize..][..count as usize];
-            if !columns.is_empty() {
-                writer.write_band(&Band {
-                    rows: view.tile_rows,
-                    first_row: row,
-                    slots,
-                    columns: columns.clone(),
-                    base: self.base[0],
-                });
-            }
-            if has_live {
-                for (row, &first_slot) in (row..).zip(slots) {
-                    live.write_row(self, view, &mut writer, row, columns.clone(), first_slot);
-                }
-            }
+            painter.write(&mut writer, row, slots, columns, left..left + COLUMNS);
             screen_row += count;
         }
-        live.written
+        painter.written
     }
 
     /// Makes the tile map show a row of slots where it shows `row` of the view.
@@ -220,65 +205,6 @@ impl Background {
         for word in &mut memory[usize::from(layout.screenblock & 31) * 32 + map_row] {
             *word = pair;
             pair += 0x2_0002;
-        }
-    }
-}
-
-/// Puts live tiles over those of the grid, which has their first variants.
-struct LiveTiles {
-    /// No live tile before this is in the present row or a later one.
-    next: usize,
-    /// The switches, and the clock, that are not in their first state.
-    unsettled: u32,
-    written: u16,
-}
-
-impl LiveTiles {
-    /// Writes the row's live tiles on screen that have changed, or that are among the `fresh`.
-    #[inline(never)]
-    fn write_row(
-        &mut self,
-        ring: &Background,
-        view: &View,
-        writer: &mut TileWriter,
-        row: i32,
-        fresh: Range<i32>,
-        first_slot: u16,
-    ) {
-        let columns = if ring.switched == 0 {
-            fresh.clone()
-        } else {
-            ring.window[0]..ring.window[0] + COLUMNS
-        };
-        if columns.is_empty() {
-            return;
-        }
-        let rest = view.live_tiles.get(self.next..).unwrap_or(&[]);
-        let before =
-            |live: &LiveTile| (i32::from(live.row), i32::from(live.column)) < (row, columns.start);
-        // Gallop: the tile is usually a few entries on, but a lake can put hundreds between.
-        let mut reach = 4;
-        while rest.get(reach).is_some_and(before) {
-            reach *= 4;
-        }
-        self.next += rest[..reach.min(rest.len())].partition_point(before);
-        while let Some(live) = view.live_tiles.get(self.next) {
-            let column = i32::from(live.column);
-            if i32::from(live.row) != row || column >= columns.end {
-                break;
-            }
-            let wanted = if fresh.contains(&column) {
-                self.unsettled
-            } else {
-                ring.switched
-            };
-            if live.depends & wanted != 0
-                && let Some(variant) = view.variant(self.next, &ring.state)
-            {
-                writer.write_tile(variant.tile, first_slot, column - ring.base[0]);
-                self.written += 1;
-            }
-            self.next += 1;
         }
     }
 }

@@ -140,6 +140,7 @@ impl Screen {
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
+        stage.use_spare_time(|| self.cycles_left());
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::paint::Face;
 use super::tiles::{Tile, Tiles};
 use crate::kernel::{clear_words, copy_words};
 use crate::map::ShownMap;
-use crate::terrain::{Level, Terrain};
+use crate::terrain::Terrain;
 
 /// A highlighted spot, and room for the builder's notes on one.
 #[derive(Clone, Copy)]
@@ -135,9 +135,7 @@ impl Builder {
     ) {
         let placed = &mut entries[index].placed;
         let (cell, level) = (placed.mark.spot.cell, placed.mark.spot.level);
-        let floor = terrain
-            .floor(cell.x.into(), cell.y.into(), level == Level::Deck)
-            .filter(|floor| floor.level == level);
+        let floor = terrain.floor_on(cell.x.into(), cell.y.into(), level);
         let Some(face) = floor
             .and_then(|floor| Face::new(cell, &floor, shown.view.projection, placed.mark.colour))
         else {

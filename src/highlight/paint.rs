@@ -129,6 +129,8 @@ impl Face {
             .and_then(<[Relief]>::first_chunk);
         if self.rises == [0; 2]
             && (0..=view.columns - 4).contains(&left)
+            && y < view.rows
+            && view.cut_away(y).is_none()
             && let Some(reliefs) = stored
             && let Some(spent) = self.paint_level(top, reliefs, view.patterns, tiles)
         {

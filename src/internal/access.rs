@@ -2,12 +2,14 @@
 //! says what it does.
 #![expect(missing_docs, reason = "the private methods have the documentation")]
 
-use crate::map::format::{Header, Obstacle, Packing};
+use crate::map::format::{Header, Obstacle, Packing, Storeys};
 use crate::map::{MapState, View};
 use crate::motion::Body;
 use crate::space::{Projection, ViewPos, WorldPos};
 use crate::tactics::Obstacles;
-use crate::terrain::{CellDetail, CellInfo, Surface, Terrain, TerrainError, TerrainSource};
+use crate::terrain::{
+    CellDetail, CellInfo, StackEntry, Surface, Terrain, TerrainError, TerrainSource,
+};
 use crate::{Error, Map, Sheet, Stage};
 
 /// Defines a trait whose methods pass their arguments on to a type's own.
@@ -33,6 +35,8 @@ access!(MapAccess<'a> for Map<'a> {
     fn packing(&self) -> Option<&'a Packing> = (self);
     fn view(&self, index: usize) -> Option<View<'a>> = (self, index);
     fn first_state(&self) -> MapState = (self);
+    fn storeys(&self) -> &'a Storeys = (self);
+    fn cut_away_view(&self, index: usize, cutaway: Option<usize>) -> Option<View<'a>> = (self, index, cutaway);
 });
 access!(SheetAccess<'a> for Sheet<'a> {
     fn from_bytes(bytes: &'a [u8]) -> Result<Self, Error> = (bytes);
@@ -52,6 +56,7 @@ access!(SurfaceAccess for Surface {
 });
 access!(CellAccess for CellInfo {
     fn pack(&self, step_height: u8) -> ([u8; 2], Option<CellDetail>) = (self, step_height);
+    fn pack_stacked(&self, step_height: u8, stack: Option<u16>) -> ([u8; 2], Option<CellDetail>) = (self, step_height, stack);
 });
 access!(TerrainAccess for Terrain<'_> {
     fn z_occ(&self, position: WorldPos, radius: u8) -> i32 = (self, position, radius);
@@ -71,6 +76,7 @@ pub struct TerrainParts<'a> {
     pub step_height: u8,
     pub heights: &'a [u8],
     pub details: &'a [CellDetail],
+    pub stacks: &'a [StackEntry],
 }
 
 impl<'a> TerrainParts<'a> {
@@ -81,6 +87,7 @@ impl<'a> TerrainParts<'a> {
             step_height,
             heights,
             details,
+            stacks,
         } = self;
         TerrainSource {
             width,
@@ -88,6 +95,7 @@ impl<'a> TerrainParts<'a> {
             step_height,
             heights,
             details,
+            stacks,
         }
     }
 }

@@ -7,8 +7,9 @@ use crate::{Error, Map, Sheet, Stage};
 use crate::{FastMemory, SlowMemory};
 
 pub use crate::{
-    __new_box_memory as new_box_memory, __new_stage as new_stage,
-    __with_highlights as with_highlights,
+    __new_box_memory as new_box_memory, __new_stage as new_stage, __terrain_words as terrain_words,
+    __with_bodies as with_bodies, __with_highlights as with_highlights,
+    __with_routes as with_routes,
 };
 #[cfg(gba)]
 pub use {crate::__take_static as take_static, static_cell::ConstStaticCell};
@@ -58,6 +59,37 @@ pub fn with_highlights_on_heap<const CELLS: usize>(mut stage: Stage) -> Stage {
     stage
 }
 
+/// The same with room for bodies.
+#[cfg(heap)]
+pub fn with_bodies_on_heap<const BODIES: usize>(mut stage: Stage) -> Result<Stage, Error> {
+    stage.enable_bodies_on_heap::<BODIES>().map(|()| stage)
+}
+
+/// The same with room for routes.
+#[cfg(heap)]
+pub fn with_routes_on_heap<const WALKERS: usize, const LONG: usize>(
+    mut stage: Stage,
+) -> Result<Stage, Error> {
+    stage
+        .enable_routes_on_heap::<WALKERS, LONG>()
+        .map(|()| stage)
+}
+
+/// The length of a stage's buffer for its terrain, from its `cells` and `levels`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __terrain_words {
+    () => {
+        $crate::terrain::Terrain::words(128, 128)
+    };
+    ($cells:expr) => {
+        $crate::terrain::Terrain::words_with_sub_cells($cells.0, $cells.1)
+    };
+    ($cells:expr, $levels:expr) => {
+        $crate::terrain::Terrain::words_with_levels($cells.0, $cells.1, $levels)
+    };
+}
+
 /// Memory for boxes that the stage which is given it frees.
 #[cfg(heap)]
 pub fn box_memory_on_heap() -> Option<&'static mut BoxMemory> {
@@ -105,6 +137,28 @@ mod console {
 
     #[doc(hidden)]
     #[macro_export]
+    macro_rules! __with_bodies {
+        ($stage:expr, $bodies:expr) => {{
+            type Memory = $crate::BodyMemory<{ $bodies }>;
+            let mut stage: $crate::Stage = $stage;
+            let memory = $crate::internal::take_static!(DIMETRIC_BODIES: Memory);
+            memory.map_or(Ok(()), |memory| stage.enable_bodies(memory)).map(|()| stage)
+        }};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __with_routes {
+        ($stage:expr, $walkers:expr, $long:expr) => {{
+            type Memory = $crate::RouteMemory<{ $walkers }, { $long }>;
+            let mut stage: $crate::Stage = $stage;
+            let memory = $crate::internal::take_static!(DIMETRIC_ROUTES: Memory);
+            memory.map_or(Ok(()), |memory| stage.enable_routes(memory)).map(|()| stage)
+        }};
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
     macro_rules! __new_box_memory {
         () => {
             $crate::internal::take_static!(DIMETRIC_BOX_MEMORY: $crate::BoxMemory)
@@ -127,6 +181,22 @@ mod host {
     macro_rules! __with_highlights {
         ($stage:expr, $cells:expr) => {
             $crate::internal::with_highlights_on_heap::<{ $cells }>($stage)
+        };
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __with_bodies {
+        ($stage:expr, $bodies:expr) => {
+            $crate::internal::with_bodies_on_heap::<{ $bodies }>($stage)
+        };
+    }
+
+    #[doc(hidden)]
+    #[macro_export]
+    macro_rules! __with_routes {
+        ($stage:expr, $walkers:expr, $long:expr) => {
+            $crate::internal::with_routes_on_heap::<{ $walkers }, { $long }>($stage)
         };
     }
 

@@ -34,6 +34,7 @@ pub mod sheet {
 /// How a terrain is stored.
 pub mod terrain {
     pub use crate::terrain::cell::{CellDetail, MAX_RISE, MAX_Z};
+    pub use crate::terrain::stack::StackEntry;
 
     /// The most cells along a map's side.
     pub const MAX_SIDE: u16 = crate::terrain::MAX_SIDE;

@@ -7,11 +7,13 @@ use bytemuck::{Pod, Zeroable};
 
 pub use super::mask::Mask;
 pub use super::packing::{Group, Packing, Quad, TileNumber, TileSet};
+pub use super::storeys::{Cutaway, RegionHeights, Storeys, Strip};
+pub use crate::terrain::switches::MAX_SWITCHES;
 
 /// The first four bytes of a map.
 pub const MAGIC: [u8; 4] = *b"DMAP";
 /// The version that the baker writes. The engine reads this and every earlier one.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 /// Cells along a side of the largest map.
 pub const MAX_CELLS: usize = 128;
 /// The highest scenery, in pixels.
@@ -21,8 +23,7 @@ pub const MAX_HEIGHT: u32 = 1023;
 pub const PALETTE_LEN: usize = 200;
 /// The most views between one dock and the next, counting one of the two.
 pub const MAX_TURN_STEPS: u8 = 16;
-/// The most switches in a map.
-pub const MAX_SWITCHES: usize = 15;
+
 /// Entries in a sky gradient: one for each scanline.
 pub const SKY_LEN: usize = 160;
 /// Pixels along the side of a square of the mask index.
@@ -46,13 +47,19 @@ impl Span {
         bytemuck::try_cast_slice(bytes).ok()
     }
 
+    /// Whether the array is this text. It is quicker than reading it as text.
+    pub fn is(self, text: &str, blob: &[u8]) -> bool {
+        self.count as usize == text.len() && self.get(blob) == Some(text.as_bytes())
+    }
+
     /// The array as UTF-8 text.
     pub fn text(self, blob: &[u8]) -> Option<&str> {
         core::str::from_utf8(self.get(blob)?).ok()
     }
 }
 
-/// The start of the blob. From version 2, a [`Packing`] follows it.
+/// The start of the blob. From version 2, a [`Packing`] follows it, and from version 3,
+/// [`Storeys`] follows that.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub struct Header {
@@ -118,13 +125,13 @@ pub struct ViewHeader {
     pub rows: u16,
     /// The greatest height in the relief.
     pub top: u32,
-    /// A [`TileRow`] for each row.
+    /// A [`TileRow`] for each row, and then for each row of its [`Strip`]s.
     pub tile_rows: Span,
     /// Only in version 1: `u32` numbers of `tiles`, if the view is deduplicated.
     pub tile_indices: Span,
     /// Only in version 1: [`Tile`]s.
     pub tiles: Span,
-    /// A [`Relief`] for each tile of the grid, row by row.
+    /// A [`Relief`] for each column of each of `tile_rows`, row by row.
     pub relief: Span,
     /// [`Pattern`]s.
     pub patterns: Span,
@@ -240,16 +247,19 @@ pub struct LiveTile {
     pub column: u16,
     /// Its row.
     pub row: u16,
-    /// Bit `n` for switch `n`, and [`Self::CLOCK`].
+    /// Bit `n` for each switch `n` below 15, and [`Self::CLOCK`]. If it has any later switch, the
+    /// upper half is 1 + the place of all its switches in [`Storeys::switch_sets`].
     pub depends: u32,
-    /// Its first variant. The rest count in mixed radix, with a digit for each bit of `depends`;
-    /// the lowest bit is the most significant digit.
+    /// Its first variant. The rest count in mixed radix, with a digit for each switch and then the
+    /// clock; the lowest switch is the most significant digit.
     pub first: u32,
 }
 
 impl LiveTile {
     /// The bit of `depends` for animation.
-    pub const CLOCK: u32 = 1 << MAX_SWITCHES;
+    pub const CLOCK: u32 = 1 << 15;
+    /// Where the number of a set of switches starts in `depends`.
+    pub const SET_SHIFT: u32 = 16;
 }
 
 /// One look of a [`LiveTile`].

@@ -1,7 +1,7 @@
 //! What the assembly reads of a view. It cannot rely on how a slice is laid out, so these hold
 //! addresses and lengths. Fields that it loads with one instruction are in that order.
 
-use super::format::{Bucket, Mask, Pattern, Relief, TileRow, ViewHeader};
+use super::format::{Bucket, Mask, Pattern, Relief, Strip, TileRow, ViewHeader};
 use super::heights::PackedRelief;
 
 fn address<T>(items: &[T]) -> usize {
@@ -65,6 +65,34 @@ impl Grid {
             find_mask,
             trace,
         }
+    }
+
+    /// The same, with a `trace` that gives up at once, or else with its own again.
+    #[inline(always)]
+    pub fn declining(self, declines: bool) -> Self {
+        extern "C" fn decline(_: *const (), _: &Grid, _: *mut (), _: i32) -> u32 {
+            u32::MAX
+        }
+        let trace: Routine = match self.packed.rows {
+            _ if declines => decline,
+            0 => dimetric_trace,
+            _ => dimetric_trace_packed,
+        };
+        Self { trace, ..self }
+    }
+
+    /// The grid of a strip's rows, which the view's arrays must hold. It is only for tracing.
+    pub fn of_strip(mut self, strip: Strip) -> Self {
+        let (stored, count) = (usize::from(strip.stored), usize::from(strip.count));
+        self.origin[1] += i32::from(strip.first) * 8;
+        if self.packed.rows == 0 {
+            self.relief += stored * self.size[0] * size_of::<Relief>();
+            self.size[1] = count;
+        } else {
+            self.packed.rows += stored * size_of::<TileRow>();
+            self.packed.row_count = count;
+        }
+        self
     }
 }
 

@@ -7,26 +7,35 @@ pub(crate) mod grid;
 mod heights;
 pub(crate) mod mask;
 mod packing;
+mod painter;
 mod places;
 mod shown;
 pub(crate) mod state;
+mod storeys;
 mod tiles;
 pub(crate) mod view;
 
 pub use error::MapError;
 pub(crate) use mask::DiamondSide;
+pub(crate) use painter::Painter;
 pub use places::{Marker, Properties, Region, Value};
 pub(crate) use shown::ShownMap;
-pub(crate) use state::MapState;
-pub(crate) use tiles::{Band, TileWriter, VideoTiles};
+pub(crate) use state::{Changes, MapState};
+pub(crate) use tiles::{TileWriter, VideoTiles};
 pub(crate) use view::View;
 
 use crate::Error;
-use crate::space::Dock;
-use crate::terrain::TerrainSource;
+use crate::space::{Cell, Dock};
+use crate::terrain::{StackEntry, TerrainSource};
 use bytemuck::Pod;
-use format::{Header, MAX_SWITCHES, Packing, Place, Span, Switch, ViewHeader};
+use format::{
+    Cutaway, Header, MAX_SWITCHES, Packing, Place, RegionHeights, Span, Storeys, Strip, Switch,
+    ViewHeader,
+};
 use view::Shared;
+
+/// Where the last part of the header starts.
+const STOREYS: usize = size_of::<Header>() + size_of::<Packing>();
 
 /// A baked map: pictures, heights, markers and regions. It is only a reference to the bytes.
 ///
@@ -115,9 +124,28 @@ impl<'a> Map<'a> {
     /// Every region, in the scene's order.
     pub fn regions(&self) -> impl Iterator<Item = Region<'a>> + use<'a> {
         let blob = self.blob;
-        self.array::<Place>(self.header().regions)
-            .iter()
-            .filter_map(move |place| Region::read(place, blob))
+        self.region_places()
+            .filter_map(move |(place, heights)| Region::read(place, heights, blob))
+    }
+
+    /// The regions that hold a cell, at whatever height. Only those are read whole.
+    pub(crate) fn regions_over(&self, cell: Cell) -> impl Iterator<Item = Region<'a>> + use<'a> {
+        let blob = self.blob;
+        let is_over = move |(place, _): &(&Place, _)| {
+            let [x, y, width, height] = place.extent;
+            (i32::from(cell.x).wrapping_sub(x) as u32) < width as u32
+                && (i32::from(cell.y).wrapping_sub(y) as u32) < height as u32
+        };
+        self.region_places()
+            .filter(is_over)
+            .filter_map(move |(place, heights)| Region::read(place, heights, blob))
+    }
+
+    /// Every region as it is stored.
+    fn region_places(&self) -> impl Iterator<Item = (&'a Place, &'a RegionHeights)> + use<'a> {
+        let heights = self.array(self.storeys().region_heights).iter();
+        let places = self.array(self.header().regions).iter();
+        places.zip(heights.chain(core::iter::repeat(&RegionHeights::ALL)))
     }
 
     /// The bit of a cell's tags that is called `name`.
@@ -144,30 +172,43 @@ impl<'a> Map<'a> {
             step_height: header.step_height,
             heights: self.array(header.heights),
             details: header.details.get(self.blob).ok_or(damaged)?,
+            stacks: self.array(self.storeys().stacks),
         })
     }
 
     /// View `index` of the `4 × turn_steps`.
     pub(crate) fn view(&self, index: usize) -> Option<View<'a>> {
-        let shared = self.packing().and_then(|it| Shared::open(it, self.blob));
+        self.cut_away_view(index, None)
+    }
+
+    /// The same as it looks from inside one of the map's cutaways.
+    pub(crate) fn cut_away_view(&self, index: usize, cutaway: Option<usize>) -> Option<View<'a>> {
+        let shared = self
+            .packing()
+            .and_then(|it| Shared::open(it, self.storeys(), self.blob));
+        let strip = cutaway.and_then(|it| {
+            self.array::<Strip>(self.cutaways().get(it)?.strips)
+                .get(index)
+        });
         View::open(
             self.array::<ViewHeader>(self.header().views).get(index)?,
             shared.as_ref(),
+            strip.copied().unwrap_or_default(),
             self.blob,
         )
     }
 
+    pub(crate) fn cutaways(&self) -> &'a [Cutaway] {
+        self.array(self.storeys().cutaways)
+    }
+
     /// Every switch in its first state.
     pub(crate) fn first_state(&self) -> MapState {
-        let mut counts = [1; MAX_SWITCHES + 1];
-        for (count, switch) in counts
-            .iter_mut()
-            .zip(self.array::<Switch>(self.header().switches))
-        {
-            *count = switch.states.count as u8;
-        }
-        counts[MAX_SWITCHES] = self.header().phases;
-        MapState::new(counts)
+        let switches = self.array::<Switch>(self.header().switches).iter();
+        MapState::new(
+            switches.map(|switch| switch.states.count),
+            self.header().phases,
+        )
     }
 
     /// The header; all zeros if there is none.
@@ -188,6 +229,16 @@ impl<'a> Map<'a> {
             count: (self.header().version > 1).into(),
         };
         self.array(span).first()
+    }
+
+    /// The last part of the header; all zeros before version 3.
+    pub(crate) fn storeys(&self) -> &'a Storeys {
+        static EMPTY: Storeys = bytemuck::zeroed();
+        let span = Span {
+            offset: STOREYS as u32,
+            count: (self.header().version > 2).into(),
+        };
+        self.array(span).first().unwrap_or(&EMPTY)
     }
 
     pub(crate) fn array<T: Pod>(&self, span: Span) -> &'a [T] {
@@ -236,7 +287,9 @@ impl<'a> Map<'a> {
         require!(
             length,
             "length",
-            blob.len() >= size_of::<Header>() && packing.is_some() == (header.version > 1)
+            blob.len() >= size_of::<Header>()
+                && packing.is_some() == (header.version > 1)
+                && (header.version < 3 || blob.len() >= STOREYS + size_of::<Storeys>())
         );
         require!(
             width,
@@ -275,7 +328,20 @@ impl<'a> Map<'a> {
                 .get::<Switch>(blob)
                 .is_some_and(|all| all.len() <= MAX_SWITCHES)
         );
-        let shared = packing.and_then(|packing| Shared::open(packing, blob));
+        let storeys = self.storeys();
+        let lists = [
+            storeys.stacks.get::<StackEntry>(blob).is_some(),
+            storeys.cutaways.get::<Cutaway>(blob).is_some(),
+            storeys.region_heights.get::<RegionHeights>(blob).is_some(),
+            storeys.switch_sets.get::<[u32; 2]>(blob).is_some(),
+        ];
+        if lists.contains(&false) {
+            return Err(MapError::Damaged {
+                part: "storeys",
+                offset: STOREYS,
+            });
+        }
+        let shared = packing.and_then(|packing| Shared::open(packing, storeys, blob));
         let is_sound = |packing: &Packing| {
             let opens = |set| tiles::Tiles::open(set, blob).is_some();
             shared.as_ref().is_some_and(|it| it.sets.iter().all(opens))
@@ -295,7 +361,7 @@ impl<'a> Map<'a> {
         );
         match views
             .iter()
-            .position(|view| View::open(view, shared.as_ref(), blob).is_none())
+            .position(|view| View::open(view, shared.as_ref(), Strip::default(), blob).is_none())
         {
             Some(index) => Err(MapError::Damaged {
                 part: "view",

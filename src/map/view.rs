@@ -1,7 +1,8 @@
 //! One camera angle of a map, with its arrays found and checked.
 
 use super::format::{
-    Bucket, LiveTile, Mask, Packing, Pattern, Relief, TileRow, TileSet, Variant, ViewHeader,
+    Bucket, LiveTile, Mask, Packing, Pattern, Relief, Storeys, Strip, TileRow, TileSet, Variant,
+    ViewHeader,
 };
 #[cfg(gba)]
 use super::grid::{Grid, PackedGrid};
@@ -9,18 +10,21 @@ use super::heights::PackedRelief;
 use super::state::MapState;
 use super::tiles::Picture;
 use crate::space::{Projection, ViewPos};
+use core::ops::Range;
 
 /// The arrays that all views of a map share, from version 2.
 pub(super) struct Shared<'a> {
     pub sets: &'a [TileSet],
     relief: PackedRelief<'a>,
+    switch_sets: &'a [[u32; 2]],
 }
 
 impl<'a> Shared<'a> {
-    pub fn open(packing: &Packing, blob: &'a [u8]) -> Option<Self> {
+    pub fn open(packing: &Packing, storeys: &Storeys, blob: &'a [u8]) -> Option<Self> {
         Some(Self {
             sets: packing.tile_sets.get(blob)?,
             relief: PackedRelief::open(packing, blob)?,
+            switch_sets: storeys.switch_sets.get(blob)?,
         })
     }
 }
@@ -42,12 +46,16 @@ pub struct View<'a> {
     pub(crate) patterns: &'a [Pattern],
     pub(crate) buckets: &'a [Bucket],
     pub(crate) masks: &'a [Mask],
+    /// Its own `rows`, and then those of its strips.
     pub(crate) tile_rows: &'a [TileRow],
+    /// The strip of the cutaway that it is seen from; otherwise one of no rows.
+    pub(crate) strip: Strip,
     pub(crate) picture: Picture<'a>,
     /// Takes the place of `relief` and the masks in a view between docks.
     pub(crate) packed: Option<PackedRelief<'a>>,
     pub(crate) live_tiles: &'a [LiveTile],
     pub(crate) variants: &'a [Variant],
+    pub(crate) switch_sets: &'a [[u32; 2]],
 }
 
 impl<'a> View<'a> {
@@ -57,6 +65,7 @@ impl<'a> View<'a> {
     pub(super) fn open(
         header: &ViewHeader,
         shared: Option<&Shared<'a>>,
+        strip: Strip,
         blob: &'a [u8],
     ) -> Option<Self> {
         let [a, b] = header.projection;
@@ -78,6 +87,12 @@ impl<'a> View<'a> {
             Some(_) => [0; 2],
             None => [header.columns, header.rows].map(usize::from),
         };
+
+        let last_row =
+            (usize::from(strip.stored) + usize::from(strip.count)).max(header.rows.into());
+        if tile_rows.len() < last_row {
+            return None;
+        }
         let view = Self {
             #[cfg(gba)]
             grid: Grid::new(
@@ -87,8 +102,11 @@ impl<'a> View<'a> {
                 patterns,
                 buckets,
                 masks,
-                packed.as_ref().map(|it| PackedGrid::new(tile_rows, it)),
-            ),
+                packed
+                    .as_ref()
+                    .map(|it| PackedGrid::new(&tile_rows[..header.rows.into()], it)),
+            )
+            .declining(strip.count != 0),
             projection: Projection { a, b },
             origin: ViewPos::new(header.origin[0].into(), header.origin[1].into()),
             columns: header.columns.into(),
@@ -103,12 +121,13 @@ impl<'a> View<'a> {
             packed,
             live_tiles: header.live_tiles.get(blob)?,
             variants: header.variants.get(blob)?,
+            switch_sets: shared.map_or(&[], |it| it.switch_sets),
+            strip,
         };
         let sound = a.unsigned_abs() < 1 << 15
             && b.unsigned_abs() < 1 << 15
             && (view.origin.x | view.origin.y) & 7 == 0
-            && view.tile_rows.len() == usize::from(header.rows)
-            && view.relief.len() == columns * rows
+            && Some(view.relief.len()) == columns.checked_mul(tile_rows.len())
             && view.buckets.len() == columns.div_ceil(4) * rows.div_ceil(4);
         sound.then_some(view)
     }
@@ -132,10 +151,11 @@ impl<'a> View<'a> {
     pub fn colour_at(&self, pixel: ViewPos, state: &MapState) -> u8 {
         let look_up = || {
             let (x, y) = self.within(pixel)?;
-            let number = match self.live_tile_at(x as i32 / 8, y as i32 / 8) {
+            let row = self.stored_row(x as i32 / 8, y as i32 / 8);
+            let number = match self.live_tile_at(x as i32 / 8, row) {
                 Some(live) => self.variant(live, state)?.tile,
                 None => {
-                    let row = self.tile_rows.get(y / 8)?;
+                    let row = self.tile_rows.get(row as usize)?;
                     let along = (x as u32 / 8)
                         .checked_sub(row.first.into())
                         .filter(|&n| n < u32::from(row.count))?;
@@ -164,33 +184,102 @@ impl<'a> View<'a> {
         self.packed.is_some()
     }
 
+    /// The rows of the whole map's picture.
+    #[inline(always)]
+    pub(crate) fn own_rows(&self) -> &'a [TileRow] {
+        self.tile_rows.get(..self.rows as usize).unwrap_or(&[])
+    }
+
+    /// The row of the arrays that holds the cutaway's part of `row`, and the columns of that part.
+    #[inline(always)]
+    pub(crate) fn cut_away(&self, row: i32) -> Option<(i32, Range<i32>)> {
+        let within = row.wrapping_sub(self.strip.first.into()) as u32;
+        if within >= u32::from(self.strip.count) {
+            return None;
+        }
+        let stored = usize::from(self.strip.stored) + within as usize;
+        if within < u32::from(self.strip.whole) {
+            return Some((stored as i32, 0..self.columns));
+        }
+        let &TileRow { first, count, .. } = self.tile_rows.get(stored)?;
+        Some((
+            stored as i32,
+            first.into()..i32::from(first) + i32::from(count),
+        ))
+    }
+
+    /// The row of the arrays that holds a tile as it is seen.
+    fn stored_row(&self, column: i32, row: i32) -> i32 {
+        match self.cut_away(row) {
+            Some((stored, columns)) if columns.contains(&column) => stored,
+            _ => row,
+        }
+    }
+
     /// The heights of a tile of the grid as the switches stand; all 0 outside it.
     #[inline(always)]
     pub(crate) fn relief_at(&self, column: i32, row: i32, state: &MapState) -> Relief {
-        let stored = match (&self.packed, at!(self.tile_rows, row as usize)) {
-            (Some(packed), Some(stretch)) => packed.tile(stretch, column - stretch.first as i32),
-            (None, Some(_)) if (column as u32) < self.columns as u32 => {
-                self.relief[row as usize * self.columns as usize + column as usize]
-            }
-            _ => Relief(0),
-        };
-        if stored.code() == Relief::LIVE {
-            self.live_relief(stored, column, row, state)
+        if row as u32 >= self.rows as u32 {
+            return Relief(0);
+        }
+        let stored = self.stored_relief(column, row);
+        if stored.code() == Relief::LIVE || self.strip.count != 0 {
+            self.changing_relief(stored, column, row, state)
         } else {
             stored
         }
     }
 
+    #[inline(always)]
+    fn stored_relief(&self, column: i32, row: i32) -> Relief {
+        match (&self.packed, at!(self.tile_rows, row as usize)) {
+            (Some(packed), Some(stretch)) => packed.tile(stretch, column - stretch.first as i32),
+            (None, Some(_)) if (column as u32) < self.columns as u32 => {
+                self.relief[row as usize * self.columns as usize + column as usize]
+            }
+            _ => Relief(0),
+        }
+    }
+
+    /// The heights of a tile that a cutaway or a switch may have changed from `whole`.
     #[cold]
     #[inline(never)]
-    fn live_relief(&self, stored: Relief, column: i32, row: i32, state: &MapState) -> Relief {
-        // Two bytes have no room for the live tile's number.
+    fn changing_relief(&self, whole: Relief, column: i32, row: i32, state: &MapState) -> Relief {
+        let (stored, row) = match self.stored_row(column, row) {
+            other if other != row => (self.stored_relief(column, other), other),
+            _ => (whole, row),
+        };
         let live = match self.packed {
+            _ if stored.code() != Relief::LIVE => return stored,
+            // Two bytes have no room for the live tile's number.
             Some(_) => self.live_tile_at(column, row),
             None => Some(stored.index()),
         };
         let variant = live.and_then(|live| self.variant(live, state));
         variant.map_or(Relief(0), |variant| variant.relief)
+    }
+
+    /// From inside a cutaway, the grid in which the assembly can trace a rectangle of pixels: that
+    /// of the whole map or that of the strip. There is none for one that needs both.
+    #[cfg(gba)]
+    pub(crate) fn grid_under(&self, first: ViewPos, last: ViewPos) -> Option<Grid> {
+        let tile = |at: ViewPos| [(at.x - self.origin.x) >> 3, (at.y - self.origin.y) >> 3];
+        let ([left, top], [right, bottom]) = (tile(first), tile(last));
+        let (mut touches, mut is_within) = (false, true);
+        for row in top..bottom + 1 {
+            let Some((_, columns)) = self.cut_away(row) else {
+                is_within = false;
+                continue;
+            };
+            touches |= columns.start <= right && columns.end > left;
+            // An exact strip has the heights of its whole rows.
+            is_within &= !self.is_packed() || columns.start <= left && columns.end > right;
+        }
+        let grid = self.grid.declining(false);
+        match touches {
+            false => Some(grid),
+            true => is_within.then(|| grid.of_strip(self.strip)),
+        }
     }
 
     fn live_tile_at(&self, column: i32, row: i32) -> Option<usize> {
@@ -230,7 +319,7 @@ impl<'a> View<'a> {
     pub(crate) fn variant(&self, live_tile: usize, state: &MapState) -> Option<&'a Variant> {
         let live = self.live_tiles.get(live_tile)?;
         self.variants
-            .get((live.first as usize).wrapping_add(state.variant(live.depends)))
+            .get((live.first as usize).wrapping_add(state.variant(live.depends, self.switch_sets)))
     }
 
     pub(crate) fn height_in(&self, relief: Relief, x: usize, y: usize) -> Option<i32> {

@@ -183,6 +183,9 @@ impl Mover<'_> {
             let [x, y] = oriented(axis, line, row);
             self.terrain.raw(x, y)
         };
+        if self.body.spans_gaps() {
+            return None;
+        }
         let (walker, sample) = (&self.body.walker, raw(line, rows.start));
         let mut level = (1..=bits::HEIGHT).contains(&sample);
         for row in rows {
@@ -215,6 +218,16 @@ impl Mover<'_> {
         self.body.floor_beside(cell, self.z, self.terrain)
     }
 
+    /// What it leaves a cell by that has no floor for it: its own height, and any fence there.
+    #[inline(never)]
+    fn over_nothing(&self, cell: [i32; 2], z: i32) -> Floor {
+        let gap = self.body.floor_of(cell, self.z, self.terrain);
+        Floor {
+            z,
+            ..gap.unwrap_or(Floor::open([0; 3]))
+        }
+    }
+
     /// Whether something other than the floor under its foot decides its height.
     fn is_aloft(&self) -> bool {
         !matches!(self.body.stance, Stance::Standing | Stance::Unplaced)
@@ -225,14 +238,25 @@ impl Mover<'_> {
         let (walker, z) = (&self.body.walker, (self.z + 255) >> 8);
         let side = Side::towards(axis, sign);
         let from = self.floor(oriented(axis, line, row));
-        let from = from.unwrap_or(Floor::open([z, 0, 0]));
+        let from = from.unwrap_or_else(|| self.over_nothing(oriented(axis, line, row), z));
         let ends = from.edge(side);
         let feet = ends.0.max(ends.1).max(if self.is_aloft() { z } else { 0 });
         let [x, y] = oriented(axis, line + sign, row);
         let head = feet + i32::from(walker.height);
-        let to = self
+        let mut to = self
             .terrain
-            .floor_where(x, y, |_, underside| head > underside)?;
+            .floor_or_gap(x, y, |_, underside| head > underside)?;
+        if self.body.spans_gaps() {
+            // A hole is then like a floor that is level with its feet.
+            to.z = if to.flags & bits::GAP != 0 {
+                feet
+            } else {
+                to.z
+            };
+            to.flags &= !bits::WATER;
+        } else if to.flags & bits::GAP != 0 {
+            return None;
+        }
         let edge = Edge::new(&from, side, &to);
         let passable = if self.is_aloft() {
             let (across, down) = offset(self.pos(), x, y);

@@ -21,6 +21,8 @@ const NOT_RESTING: u32 = 0x8000_8000;
 
 /// The largest radius that is honoured.
 const MAX_RADIUS: u8 = 24;
+/// A quarter of a pixel a tick, each tick.
+const GRAVITY: u8 = 64;
 
 /// Where an actor can go.
 ///
@@ -43,6 +45,8 @@ pub struct Walker {
     pub height: u8,
     /// Whether it enters water.
     pub swims: bool,
+    /// Whether a jump or a fall can take it over holes and water, and so into them.
+    pub leaps: bool,
 }
 
 impl Walker {
@@ -53,6 +57,7 @@ impl Walker {
         drop: 16,
         height: 24,
         swims: false,
+        leaps: false,
     };
 
     /// The default character on a map with this step: it climbs one step and drops two.
@@ -92,6 +97,12 @@ impl Walker {
     #[must_use]
     pub const fn with_swims(self, swims: bool) -> Self {
         Self { swims, ..self }
+    }
+
+    /// The same with another [`leaps`](Self::leaps).
+    #[must_use]
+    pub const fn with_leaps(self, leaps: bool) -> Self {
+        Self { leaps, ..self }
     }
 
     /// The radius, in the bits of an [`Fx`].
@@ -175,6 +186,16 @@ impl Edge {
     }
 }
 
+/// Where a body has come down that it cannot walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fall {
+    /// In water, though it does not swim.
+    InWater,
+    /// Through a hole, to 64 pixels below the map.
+    OutOfWorld,
+}
+
 /// What holds a body up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stance {
@@ -223,6 +244,12 @@ pub struct Body {
     pub(crate) stance: Stance,
     level: Level,
     walker: Walker,
+    /// What `speed` loses in a tick.
+    gravity: u8,
+    /// A box is under it or just ahead, so that holes and water do not stop it.
+    pub(crate) rides: bool,
+    /// The way that it went up its last step, and that step's height in pixels.
+    last_step: (Side, u8),
 }
 
 impl Body {
@@ -239,6 +266,47 @@ impl Body {
             stance: Stance::Unplaced,
             level: Level::Ground,
             walker,
+            gravity: GRAVITY,
+            rides: false,
+            last_step: (Side::North, 0),
+        }
+    }
+
+    /// The same body as it was made, with its walker and its gravity.
+    pub(crate) const fn unplaced(&self) -> Self {
+        Self {
+            gravity: self.gravity,
+            ..Self::new(self.walker)
+        }
+    }
+
+    /// Sets how much faster it falls in each tick, in pixels a tick: at first ¼, and from 0 to just
+    /// under 1. Jumps reach the same height, sooner or later. With 0 it keeps its height in the air.
+    pub const fn set_gravity(&mut self, gravity: Fx) {
+        self.gravity = limit(gravity.to_bits(), 0, 255) as u8;
+    }
+
+    /// Has the next tick look for its floor, which may have come or gone. Until it finds one, it is
+    /// not standing on anything.
+    pub(crate) const fn doubt_floor(&mut self) {
+        self.resting_in = NOT_RESTING;
+        if matches!(self.stance, Stance::Standing | Stance::Unplaced) {
+            self.stance = Stance::Perched;
+        }
+    }
+
+    /// Whether it may pass over holes and water just now.
+    #[inline(always)]
+    pub(crate) const fn spans_gaps(&self) -> bool {
+        self.rides || self.walker.leaps && self.is_airborne()
+    }
+
+    /// The game's own surface under it, if it has one.
+    pub(crate) const fn platform(&self) -> Option<Fx> {
+        if self.platform == i32::MIN {
+            None
+        } else {
+            Some(Fx::from_bits(self.platform))
         }
     }
 

@@ -2,12 +2,14 @@
 //!
 //! Heights and distances here are the bits of an [`Fx`], except in a [`Floor`].
 
-use super::{Body, Edge, NOT_RESTING, Stance};
+use super::{Body, Edge, Fall, NOT_RESTING, Stance};
 use crate::space::{Fx, WorldPos};
-use crate::terrain::{CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, bits, limit, offset};
+use crate::terrain::{
+    ABYSS, CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, bits, limit, offset,
+};
 
-/// A quarter of a pixel a tick, each tick.
-const GRAVITY: i32 = 64;
+/// The upward speed that is left of a jump that is cut short.
+const RELEASED_SPEED: i16 = 192;
 const TERMINAL_SPEED: i32 = 8 << 8;
 /// The least that a body catches up with its floor in a tick, after a step.
 const EASE: i32 = 384;
@@ -36,21 +38,67 @@ impl Body {
 
     /// Puts it on the floor below `pos` at once. Call this after a change of map, too.
     pub fn place(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        if self.platform == i32::MIN {
+            self.stance = Stance::Unplaced;
+        }
         self.find_floor(*pos, limit(pos.z.to_bits(), -FAR, FAR), terrain);
         self.speed = 0;
         self.leave_at(pos, self.floor);
     }
 
     /// Leaps a little over `height` pixels, enough to land on a ledge that high.
-    /// Returns false, and does nothing, if it is already in the air.
+    /// Returns false, and does nothing, if it is in the air or out of the world.
     pub fn jump(&mut self, height: u8) -> bool {
-        if self.is_airborne() {
+        if self.is_airborne() || self.floor == ABYSS << 8 {
             return false;
         }
-        self.speed = (2 * GRAVITY as u32 * (u32::from(height) << 8)).isqrt() as i16;
+        self.speed = (2 * u32::from(self.gravity) * (u32::from(height) << 8)).isqrt() as i16;
         self.stance = Stance::Jumping;
         self.resting_in = NOT_RESTING;
         true
+    }
+
+    /// Ends the rise of a jump early. Call it whenever the button is up, and a jump's height follows
+    /// how long that was held.
+    pub fn release_jump(&mut self) {
+        self.speed = self.speed.min(RELEASED_SPEED);
+    }
+
+    /// Ends the rise of a jump at once, against something overhead.
+    pub(crate) fn bump_head(&mut self) {
+        self.speed = self.speed.min(0);
+    }
+
+    /// The least and the greatest height that its feet could fly to from `pos`.
+    pub(crate) fn room_at(mut self, pos: WorldPos, terrain: &Terrain<'_>) -> [Fx; 2] {
+        let z = limit(pos.z.to_bits(), -FAR, FAR);
+        let ceiling = self.find_floor(pos, z, terrain) - i32::from(self.walker.height);
+        [self.floor, (ceiling << 8).max(z)].map(Fx::from_bits)
+    }
+
+    /// Whether it has come to rest in water that it cannot swim in, or out of the world.
+    pub fn fall(&self, terrain: &Terrain<'_>) -> Option<Fall> {
+        let [x, y] = self.cell.map(i32::from);
+        let is_in_water = self.level == Level::Ground && terrain.raw(x, y) & bits::WATER != 0;
+        match self.stance {
+            Stance::Standing if self.floor == ABYSS << 8 => Some(Fall::OutOfWorld),
+            Stance::Standing if is_in_water && !self.walker.swims => Some(Fall::InWater),
+            _ => None,
+        }
+    }
+
+    /// How far its feet may be below its floor. However fast it goes, they come up two pixels for
+    /// each unit that it is past the edge of a step.
+    fn deepest_sink(&self, pos: WorldPos) -> i32 {
+        let (across, down) = offset(pos, self.cell[0].into(), self.cell[1].into());
+        let past = match self.last_step {
+            (_, 0) => return FAR,
+            (Side::East, _) => across,
+            (Side::West, _) => CELL - across,
+            (Side::South, _) => down,
+            (Side::North, _) => CELL - down,
+        };
+        ((i32::from(self.last_step.1) << 8) - 2 * past).max(0)
     }
 
     #[inline(never)]
@@ -62,7 +110,8 @@ impl Body {
         let lag = self.z - self.floor;
         if lag != 0 && !self.is_airborne() {
             let ease = EASE.max(lag.abs() >> 2);
-            self.leave_at(pos, self.z - limit(lag, -ease, ease));
+            let z = (self.z - limit(lag, -ease, ease)).max(self.floor - self.deepest_sink(*pos));
+            self.leave_at(pos, z);
         }
         false
     }
@@ -126,7 +175,21 @@ impl Body {
         } else if moved_by_game || riding || step > 2 * stride {
             self.leave_at(pos, self.floor);
         } else {
-            self.leave_at(pos, self.floor + lag - step);
+            if step > 0 {
+                self.last_step = match [0, 1]
+                    .into_iter()
+                    .find(|&axis| self.cell[axis] != before.cell[axis])
+                {
+                    Some(axis) => {
+                        let side =
+                            Side::towards(axis, (self.cell[axis] - before.cell[axis]).into());
+                        (side, ((step + 255) >> 8).min(255) as u8)
+                    }
+                    None => (Side::North, 0),
+                };
+            }
+            // On a flight of steps, lags would add up.
+            self.leave_at(pos, self.floor + (lag - step).min(stride));
         }
     }
 
@@ -137,7 +200,7 @@ impl Body {
         let ceiling = self.find_floor(*pos, from, terrain);
         let highest = (ceiling - i32::from(self.walker.height)) << 8;
         let mut to = from + speed;
-        self.speed = (speed - GRAVITY).max(-TERMINAL_SPEED) as i16;
+        self.speed = (speed - i32::from(self.gravity)).max(-TERMINAL_SPEED) as i16;
         if speed > 0 && to > highest {
             (to, self.speed) = (highest.max(from), 0);
         }
@@ -180,10 +243,15 @@ impl Body {
         }
     }
 
-    /// The surface of cell `x`, `y` that it is on or over, when at height `z`.
+    /// The surface of cell `x`, `y` that it is on or over, when at height `z`. It may be a gap.
     #[inline(never)]
-    fn floor_of(&self, [x, y]: [i32; 2], z: i32, terrain: &Terrain<'_>) -> Option<Floor> {
-        terrain.floor_where(x, y, |deck, underside| {
+    pub(crate) fn floor_of(
+        &self,
+        [x, y]: [i32; 2],
+        z: i32,
+        terrain: &Terrain<'_>,
+    ) -> Option<Floor> {
+        terrain.floor_or_gap(x, y, |deck, underside| {
             z + (i32::from(self.walker.height) << 8) > underside << 8
                 && (deck.bottom() - self.walker.max_climb()) << 8 <= z
         })
@@ -200,7 +268,7 @@ impl Body {
         let mut at = self.cell.map(i32::from);
         let is_near = (at[0] - cell[0]).abs() + (at[1] - cell[1]).abs() <= 6;
         let follow = || {
-            let mut floor = terrain.floor(at[0], at[1], self.level == Level::Deck)?;
+            let mut floor = terrain.floor_on(at[0], at[1], self.level)?;
             while at != cell {
                 let axis = usize::from(at[0] == cell[0]);
                 let sign = (cell[axis] - at[axis]).signum();
@@ -218,6 +286,7 @@ impl Body {
         followed
             .flatten()
             .or_else(|| self.floor_of(cell, z, terrain))
+            .filter(|floor| floor.flags & bits::GAP == 0)
     }
 
     /// Stands it on the highest thing that can hold it up from height `z`, without moving it.
@@ -225,9 +294,11 @@ impl Body {
     fn find_floor(&mut self, pos: WorldPos, z: i32, terrain: &Terrain<'_>) -> i32 {
         let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
         let was_standing = matches!(self.stance, Stance::Standing | Stance::Unplaced);
-        // Off the map there is nothing to fall to, so it keeps its height.
-        let own = self.floor_of([x, y], z, terrain);
-        let own = own.unwrap_or(Floor::open([limit(z >> 8, -SKY, SKY), 0, 0]));
+        let own = match self.floor_of([x, y], z, terrain) {
+            Some(own) if own.flags & bits::GAP == 0 || !was_standing || self.rides => own,
+            // What the game has put over nothing keeps its height.
+            _ => Floor::open([limit(z >> 8, -SKY, SKY), 0, 0]),
+        };
         let (across, down) = offset(pos, x, y);
         self.cell = [x as i16, y as i16];
         self.slope = [own.z as i16, own.east as i16, own.south as i16];
@@ -236,7 +307,7 @@ impl Body {
 
         // Only something above the floor can be on a ledge, or meet a ceiling.
         let mut ceiling = own.ceiling;
-        if z > self.floor || self.speed > 0 {
+        if z > self.floor || self.speed > 0 || self.would_sink(&own, was_standing) {
             ceiling = ceiling.min(self.find_ledge(&own, was_standing, pos, z, terrain));
         }
         if self.platform != i32::MIN {
@@ -244,6 +315,12 @@ impl Body {
             self.stance = Stance::Perched;
         }
         ceiling
+    }
+
+    /// Whether it is coming down on water that it cannot swim in.
+    #[inline(always)]
+    fn would_sink(&self, own: &Floor, was_standing: bool) -> bool {
+        !was_standing && own.flags & bits::WATER != 0 && !self.walker.swims
     }
 
     /// Perches it on the highest ledge under its footprint, if any. Returns the lowest ceiling.
@@ -260,7 +337,8 @@ impl Body {
         let (reach, climb) = (self.walker.reach(), self.walker.max_climb());
         let (across, down) = offset(pos, x, y);
         let span = |at: i32| ((at - reach) >> CELL_SHIFT)..((at + reach - 1) >> CELL_SHIFT) + 1;
-        let plain = own.is_flat().then_some(own.z);
+        let would_sink = self.would_sink(own, was_standing);
+        let plain = (own.is_flat() && !would_sink).then_some(own.z);
         let mut ceiling = SKY;
         for dy in span(down) {
             for dx in span(across) {
@@ -272,7 +350,9 @@ impl Body {
                 let Some(other) = floor(dx, dy) else { continue };
                 ceiling = ceiling.min(other.ceiling);
                 let height = other.height(across - dx * CELL, down - dy * CELL);
-                if height <= self.floor || height > z + (climb << 8) {
+                // A leap that gets a toe on the bank is good, however low the bank is.
+                let is_bank = would_sink && other.flags & (bits::WATER | bits::BLOCKED) == 0;
+                if height + i32::from(is_bank) <= self.floor || height > z + (climb << 8) {
                     continue;
                 }
                 let (sideways, lengthways) = (Side::towards(0, dx), Side::towards(1, dy));
@@ -283,6 +363,7 @@ impl Body {
                     middle.is_some_and(|it| climbs(own, first, &it) && climbs(&it, second, &other))
                 };
                 let is_step = match (dx, dy) {
+                    _ if is_bank => false,
                     // A wide body stays on a ledge that it has stepped from, however far.
                     _ if dx.abs() | dy.abs() > 1 => was_standing || height > z,
                     (_, 0) => climbs(own, sideways, &other),

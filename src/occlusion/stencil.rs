@@ -96,7 +96,7 @@ impl Stencil {
 }
 
 /// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and
-/// switched tiles, and cards over the view's edge.
+/// switched tiles, and cards over the view's edge or a cutaway's.
 #[inline(never)]
 fn trace_any(
     view: &View,
@@ -105,6 +105,16 @@ fn trace_any(
     corner: ViewPos,
     columns: &mut Columns,
 ) -> Traced {
+    #[cfg(gba)]
+    if view.strip.count != 0
+        && let Some(grid) = view.grid_under(
+            ViewPos::new(card.left, card.top),
+            ViewPos::new(card.right, card.bottom),
+        )
+        && let Some(traced) = cut::trace(&View { grid, ..*view }, card, corner, columns)
+    {
+        return traced;
+    }
     let (mut traced, first_tile) = (
         Traced {
             rows: 0,

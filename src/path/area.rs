@@ -1,5 +1,6 @@
 //! Where a walker fits: from points of the world to nodes of the window.
 
+use super::site::Site;
 use super::window::{PLANE, SIDE};
 use crate::motion::{Edge, Walker};
 use crate::space::{Fx, SubCell, WorldPos};
@@ -44,8 +45,46 @@ impl Area {
     }
 
     #[inline(always)]
+    pub fn meets(&self, other: &Self) -> bool {
+        (0..2).all(|axis| {
+            self.first[axis] <= other.last[axis] && other.first[axis] <= self.last[axis]
+        })
+    }
+
+    /// The cells that it touches.
+    #[inline(always)]
+    pub const fn cells(&self) -> Self {
+        let Self { first, last } = *self;
+        Self {
+            first: [first[0] >> 1, first[1] >> 1],
+            last: [last[0] >> 1, last[1] >> 1],
+        }
+    }
+
+    #[inline(always)]
     pub const fn contains(&self, x: i32, y: i32) -> bool {
         self.first[0] <= x && x <= self.last[0] && self.first[1] <= y && y <= self.last[1]
+    }
+}
+
+/// A choice of one floor in each cell: that which a walker meets whose head is at this height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Plane(i32);
+
+impl Plane {
+    /// The ground, under a deck or not.
+    pub const LOWER: Self = Self(i32::MIN);
+    /// Each cell's highest floor.
+    pub const UPPER: Self = Self(i32::MAX);
+
+    #[inline(always)]
+    pub fn floor(self, terrain: &Terrain<'_>, x: i32, y: i32) -> Option<Floor> {
+        terrain.floor_below(x, y, self.0)
+    }
+
+    /// The planes on which the floors next to this one may be those that a walker steps to.
+    pub fn through(floor: &Floor, walker: &Walker) -> [Self; 2] {
+        [floor.bottom(), floor.top()].map(|z| Self(z + i32::from(walker.height)))
     }
 }
 
@@ -55,15 +94,14 @@ pub(super) struct Place {
     pub pos: WorldPos,
     /// The first sub-cell of the node's block, in the map.
     pub block: [i32; 2],
-    /// The node is on the upper plane.
-    pub top: bool,
+    pub plane: Plane,
 }
 
 impl Place {
     pub const NOWHERE: Self = Self {
         pos: WorldPos::new(0, 0, 0),
         block: [0; 2],
-        top: false,
+        plane: Plane::LOWER,
     };
 
     pub const fn point(&self) -> [i32; 2] {
@@ -88,6 +126,10 @@ pub(super) struct Traveller {
     pub home_area: Area,
     /// Something there would otherwise be closed to it.
     pub is_home_closed: bool,
+    /// The window has more levels than its two planes can hold.
+    pub is_among_storeys: bool,
+    /// The cell of a goal that is open to it though someone stands there, or else no cell.
+    pub taken_goal: [i16; 2],
 }
 
 impl Traveller {
@@ -98,11 +140,14 @@ impl Traveller {
             drop: 0,
             height: 0,
             swims: false,
+            leaps: false,
         },
         size: 0,
         climb_steps: 0,
         drop_steps: 0,
         is_home_closed: false,
+        is_among_storeys: false,
+        taken_goal: [-1; 2],
         corner: [0; 2],
         home: [0; 2],
         home_level: Level::Ground,
@@ -126,6 +171,8 @@ impl Traveller {
             corner: [0; 2],
             home,
             home_level: floor.level,
+            is_among_storeys: false,
+            taken_goal: [-1; 2],
             home_area,
             is_home_closed: !walker.may_stand_on(&floor)
                 || (first[1] >> 1..(last[1] >> 1) + 1).any(|y| {
@@ -146,12 +193,29 @@ impl Traveller {
             place.block[1] - self.corner[1] * 2,
         );
         let inside = 0..=SIDE as i32 - self.size;
-        (inside.contains(&x) && inside.contains(&y))
-            .then(|| usize::from(place.top) * PLANE + y as usize * SIDE + x as usize)
+        (inside.contains(&x) && inside.contains(&y)).then(|| {
+            usize::from(place.plane == Plane::UPPER) * PLANE + y as usize * SIDE + x as usize
+        })
     }
 
     pub fn may_stand_on(&self, cell: [i32; 2], floor: &Floor) -> bool {
-        self.walker.may_stand_on(floor) || self.home == cell && self.home_level == floor.level
+        self.walker.may_stand_on(floor)
+            || self.home == cell && self.home_level == floor.level
+            || self.taken_goal.map(i32::from) == cell
+                && self.walker.may_stand_on(&Floor {
+                    flags: floor.flags & !bits::OCCUPIED,
+                    ..*floor
+                })
+    }
+
+    /// Opens the cell of `goal` to it, if that is only occupied.
+    pub fn approach(&mut self, terrain: &Terrain<'_>, goal: WorldPos) {
+        let cell = goal.cell();
+        let floor = terrain.floor_near(cell.x.into(), cell.y.into(), goal);
+        if floor.is_some_and(|floor| floor.flags & bits::OCCUPIED != 0) {
+            // The survey then looks at that cell as closely as at the walker's own.
+            (self.taken_goal, self.is_home_closed) = ([cell.x, cell.y], true);
+        }
     }
 
     pub fn is_sub_cell_free(&self, terrain: &Terrain<'_>, x: i32, y: i32, level: Level) -> bool {
@@ -160,14 +224,23 @@ impl Traveller {
     }
 
     /// The nearest node whose block is free and holds `pos`.
-    pub fn place(&self, terrain: &Terrain<'_>, pos: WorldPos) -> Option<Place> {
+    pub fn place(&self, site: &Site<'_>, pos: WorldPos) -> Option<Place> {
+        let terrain = site.terrain;
         let [x, y] = [pos.x.to_bits(), pos.y.to_bits()];
         let floor = terrain.floor_near(x >> CELL_SHIFT, y >> CELL_SHIFT, pos)?;
         // Open ground is on both planes, and a block there may reach onto a deck.
-        let planes: &[bool] = match floor.level {
-            Level::Deck => &[true],
-            Level::Ground if floor.is_under_deck() => &[false],
-            Level::Ground => &[false, true],
+        let through = Plane::through(&floor, &self.walker);
+        let planes: &[Plane] = match floor.level {
+            _ if self.is_among_storeys => &through,
+            Level::Ground if floor.is_under_deck() => &[Plane::LOWER],
+            Level::Ground => &[Plane::LOWER, Plane::UPPER],
+            _ => &[Plane::UPPER],
+        };
+        // An obstruction closes whole sub-cells, and one who touches it may be in them.
+        let choices = if site.obstructions.is_empty() {
+            self.size as usize
+        } else {
+            3
         };
         // The nearest block along an axis, then its neighbours, the nearer one first.
         let blocks = |at: i32| {
@@ -181,8 +254,8 @@ impl Traveller {
         };
         let (columns, rows) = (blocks(x), blocks(y));
         let mut best: Option<(i32, Place)> = None;
-        for (row, &block_y) in rows.iter().enumerate().take(self.size as usize) {
-            for (column, &block_x) in columns.iter().enumerate().take(self.size as usize) {
+        for (row, &block_y) in rows.iter().enumerate().take(choices) {
+            for (column, &block_x) in columns.iter().enumerate().take(choices) {
                 let block = [block_x, block_y];
                 let middle = self.middle(block);
                 let away = (middle[0] - x).abs() + (middle[1] - y).abs();
@@ -190,8 +263,13 @@ impl Traveller {
                     continue;
                 }
                 let area = Area::around(middle, self.size * HALF);
-                if let Some(&top) = planes.iter().find(|&&top| self.fits(terrain, area, top)) {
-                    let place = Place { pos, block, top };
+                let holds_it = row.max(column) < self.size as usize;
+                let is_free = |&&plane: &&Plane| {
+                    self.fits(site, area, plane)
+                        && (holds_it || self.has_way(&Site::bare(terrain), [x, y], middle, plane))
+                };
+                if let Some(&plane) = planes.iter().find(is_free) {
+                    let place = Place { pos, block, plane };
                     if row + column == 0 {
                         return Some(place);
                     }
@@ -203,21 +281,23 @@ impl Traveller {
     }
 
     /// As [`Self::place`], with the point put on the floor and moved clear of any wall.
-    pub fn goal(&self, terrain: &Terrain<'_>, pos: WorldPos) -> Option<Place> {
-        let mut place = self.place(terrain, pos)?;
+    pub fn goal(&self, site: &Site<'_>, pos: WorldPos) -> Option<Place> {
+        let (terrain, mut place) = (site.terrain, self.place(site, pos)?);
         let (middle, wanted) = (self.middle(place.block), place.point());
         let slack = self.size * HALF - self.walker.reach();
         let inside = |axis: usize| limit(wanted[axis], middle[axis] - slack, middle[axis] + slack);
         let safe = [inside(0), inside(1)];
         let is_clear = |point: &[i32; 2]| {
-            let other_plane = !place.top && !self.is_under_deck(terrain, middle);
+            let other_plane = place.plane == Plane::LOWER && !self.is_under_deck(terrain, middle);
             *point == safe
-                || self.has_way(terrain, middle, *point, place.top)
-                || other_plane && self.has_way(terrain, middle, *point, true)
+                || self.has_way(site, middle, *point, place.plane)
+                || other_plane && self.has_way(site, middle, *point, Plane::UPPER)
         };
         let choices = [wanted, [safe[0], wanted[1]], [wanted[0], safe[1]]];
         let [x, y] = choices.into_iter().find(is_clear).unwrap_or(safe);
-        let floor = terrain.floor(x >> CELL_SHIFT, y >> CELL_SHIFT, place.top)?;
+        let floor = place
+            .plane
+            .floor(terrain, x >> CELL_SHIFT, y >> CELL_SHIFT)?;
         let within = (1 << CELL_SHIFT) - 1;
         let z = floor.height(x & within, y & within);
         place.pos = WorldPos {
@@ -241,19 +321,19 @@ impl Traveller {
     }
 
     /// Whether it can walk straight between two nearby points.
-    pub fn has_way(&self, terrain: &Terrain<'_>, from: [i32; 2], to: [i32; 2], top: bool) -> bool {
+    pub fn has_way(&self, site: &Site<'_>, from: [i32; 2], to: [i32; 2], plane: Plane) -> bool {
         let reach = self.walker.reach();
         self.fits(
-            terrain,
+            site,
             Area::around(from, reach).joined(Area::around(to, reach)),
-            top,
+            plane,
         )
     }
 
     /// Whether it can stand all over `area`, and cross every edge inside it both ways.
     #[inline(never)]
-    fn fits(&self, terrain: &Terrain<'_>, area: Area, top: bool) -> bool {
-        let Area { first, last } = area;
+    pub fn fits(&self, site: &Site<'_>, area: Area, plane: Plane) -> bool {
+        let (terrain, Area { first, last }) = (site.terrain, area);
         let (columns, rows) = (
             first[0] >> 1..(last[0] >> 1) + 1,
             first[1] >> 1..(last[1] >> 1) + 1,
@@ -264,28 +344,31 @@ impl Traveller {
                 .clone()
                 .all(|y| columns.clone().all(|x| terrain.raw(x, y) == sample));
         let joins = |from: &Floor, side, x, y| {
-            terrain.floor(x, y, top).is_some_and(|to| {
+            plane.floor(terrain, x, y).is_some_and(|to| {
                 let edge = Edge::new(from, side, &to);
                 self.walker.crosses(&edge) && self.walker.crosses(&edge.reversed())
             })
         };
         let is_open = |x, y| {
-            terrain.floor(x, y, top).is_some_and(|floor| {
+            plane.floor(terrain, x, y).is_some_and(|floor| {
                 self.may_stand_on([x, y], &floor)
                     && (x + 1 == columns.end || joins(&floor, Side::East, x + 1, y))
                     && (y + 1 == rows.end || joins(&floor, Side::South, x, y + 1))
             })
         };
         let is_free = |x: i32, y: i32| {
-            let floor = if top {
-                terrain.floor(x >> 1, y >> 1, true)
-            } else {
-                None
-            };
-            self.is_sub_cell_free(terrain, x, y, floor.map_or(Level::Ground, |it| it.level))
+            if plane == Plane::LOWER && site.obstructions.is_empty() {
+                return self.is_sub_cell_free(terrain, x, y, Level::Ground);
+            }
+            plane.floor(terrain, x >> 1, y >> 1).is_some_and(|floor| {
+                let obstructed = site.obstructed([x >> 1, y >> 1], &floor, &self.walker);
+                obstructed >> ((x & 1) + (y & 1) * 2) & 1 == 0
+                    && self.is_sub_cell_free(terrain, x, y, floor.level)
+            })
         };
+        let is_obstructed = site.obstructions.iter().any(|it| it.area().meets(&area));
         (plain || rows.clone().all(|y| columns.clone().all(|x| is_open(x, y))))
-            && (!terrain.has_sub_cells
+            && (!terrain.has_sub_cells && !is_obstructed
                 || (first[1]..last[1] + 1).all(|y| (first[0]..last[0] + 1).all(|x| is_free(x, y))))
     }
 }

@@ -27,12 +27,29 @@ pub(super) mod cycles {
     pub const RECOVER_ROW: i32 = 4000;
     pub const TRACE_TRY: i32 = 160;
     pub const STRAIGHTEN: i32 = 12_000;
+    pub const OBSTRUCTION: i32 = 300;
+    pub const OBSTRUCTED_SUB_CELL: i32 = 600;
+
+    /// On a lattice: each node expanded or traced, each move tried, and each floor looked at for
+    /// the first time, plain or not.
+    pub const LATTICE_NODE: i32 = 2600;
+    pub const LATTICE_MOVE: i32 = 1100;
+    pub const PLAIN_LINKS: i32 = 700;
+    pub const LINKS: i32 = 4500;
+    /// A page of nodes cleared or scanned.
+    pub const PAGE: i32 = 3000;
+    /// What is kept in hand before a node is begun, since its cost is known only afterwards.
+    pub const LATTICE_RESERVE: i32 = 20_000;
 }
 
 /// The cycles left for one call.
 pub(super) struct Budget(pub i32);
 
 impl Budget {
+    /// What is left for the work of a call that is given `budget`.
+    pub fn of_call(budget: u32) -> Self {
+        Self(budget.clamp(super::MIN_BUDGET, i32::MAX as u32) as i32 - cycles::CALL)
+    }
     #[inline(always)]
     pub fn spend(&mut self, cycles: i32) -> Option<()> {
         (self.0 >= cycles).then(|| self.0 -= cycles)

@@ -14,20 +14,26 @@
 mod area;
 mod cost;
 mod follower;
+mod lattice;
+mod long;
 mod route;
+mod site;
 mod survey;
 mod trace;
 mod window;
 
 use cost::{Budget, MAX_COST, WINDOW_CELLS, cycles};
 pub use follower::{Follower, Progress};
+use lattice::{Lattice, Moves, Node, Step};
+pub use long::{Journey, LongFinder};
 pub use route::Route;
+pub(crate) use site::{Obstruction, Site};
 
 use core::fmt;
 
 use crate::motion::Walker;
 use crate::space::WorldPos;
-use crate::terrain::{Terrain, limit};
+use crate::terrain::{Level, Terrain, limit};
 use area::{Place, Traveller};
 use survey::Survey;
 use trace::Trace;
@@ -35,6 +41,9 @@ use window::{Stop, Window};
 
 /// The least budget that [`PathFinder::resume`] keeps to, in cycles. A smaller one counts as this.
 pub const MIN_BUDGET: u32 = 24_000;
+/// How many cycles a search near three or more storeys, or a long one, may go over its budget with a
+/// walker of radius 8 or less.
+pub const STOREYS_OVERRUN: u32 = 40_000;
 
 /// Why there is no path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +61,8 @@ pub enum PathError {
     TooFar,
     /// No search has been started, or it has not finished.
     NoSearch,
+    /// The search reached more floors above the ground than it has room for: about a thousand.
+    TooManyFloors,
 }
 
 impl fmt::Display for PathError {
@@ -63,6 +74,7 @@ impl fmt::Display for PathError {
             Self::Unreachable => "no way leads to the goal",
             Self::TooFar => "the way to the goal is too long to count",
             Self::NoSearch => "there is no finished search",
+            Self::TooManyFloors => "the search has no room for so many floors",
         })
     }
 }
@@ -86,9 +98,21 @@ enum Phase {
     Mend,
     Recover,
     Trace,
+    ExpandStoreys,
+    TraceStoreys,
     Straighten,
     Done,
     Failed(PathError),
+}
+
+/// What a search is for.
+#[derive(Clone, Copy)]
+enum Aim {
+    Goal(WorldPos),
+    /// A goal that may be occupied.
+    Approach(WorldPos),
+    /// Everywhere within a range.
+    Field(u16),
 }
 
 /// The memory for one search at a time. It is about 20 KB, so keep it in a `static`.
@@ -115,6 +139,9 @@ pub struct PathFinder {
     window: Window,
     survey: Survey,
     trace: Trace,
+    /// Takes the place of the survey and the window among three or more storeys.
+    lattice: Lattice,
+    traced: Step,
     traveller: Traveller,
     start: Place,
     /// `None` for a distance field.
@@ -129,6 +156,8 @@ impl PathFinder {
             window: Window::EMPTY,
             survey: Survey::EMPTY,
             trace: Trace::EMPTY,
+            lattice: Lattice::EMPTY,
+            traced: Step::NONE,
             traveller: Traveller::NOBODY,
             start: Place::NOWHERE,
             goal: None,
@@ -158,7 +187,7 @@ impl PathFinder {
         from: WorldPos,
         to: WorldPos,
     ) -> Result<(), PathError> {
-        self.begin(terrain, walker, from, Some(to), MAX_COST, None)
+        self.begin(&Site::bare(terrain), walker, from, Aim::Goal(to), None)
     }
 
     /// Begins a search for the rest of a [partial](Route::is_partial) route, in the same window.
@@ -170,7 +199,13 @@ impl PathFinder {
         route: &Route,
     ) -> Result<(), PathError> {
         let corner = Some(route.window.map(i32::from));
-        self.begin(terrain, walker, from, Some(route.goal()), MAX_COST, corner)
+        self.begin(
+            &Site::bare(terrain),
+            walker,
+            from,
+            Aim::Goal(route.goal()),
+            corner,
+        )
     }
 
     /// Begins a field of the costs from `from` to everywhere within `range`, and drops any other
@@ -182,63 +217,121 @@ impl PathFinder {
         from: WorldPos,
         range: u16,
     ) -> Result<(), PathError> {
-        self.begin(terrain, walker, from, None, range.min(MAX_COST), None)
+        self.begin(&Site::bare(terrain), walker, from, Aim::Field(range), None)
     }
 
-    fn begin(
+    /// As [`Self::start`], but the goal may be [occupied](Terrain::set_occupied). A [`Follower`] then
+    /// stops next to it, with [`Progress::Blocked`].
+    pub fn start_approach(
         &mut self,
         terrain: &Terrain<'_>,
         walker: Walker,
         from: WorldPos,
-        to: Option<WorldPos>,
-        range: u16,
+        to: WorldPos,
+    ) -> Result<(), PathError> {
+        self.start_on(&Site::bare(terrain), walker, from, to)
+    }
+
+    /// The same round obstructions, which [`Self::resume_on`] must be given too.
+    pub(crate) fn start_on(
+        &mut self,
+        site: &Site<'_>,
+        walker: Walker,
+        from: WorldPos,
+        to: WorldPos,
+    ) -> Result<(), PathError> {
+        self.begin(site, walker, from, Aim::Approach(to), None)
+    }
+
+    /// Whether a call may take up to [`STOREYS_OVERRUN`] more than its budget.
+    pub(crate) fn may_overrun(&self) -> bool {
+        self.traveller.is_among_storeys
+    }
+
+    fn begin(
+        &mut self,
+        site: &Site<'_>,
+        walker: Walker,
+        from: WorldPos,
+        aim: Aim,
         corner: Option<[i32; 2]>,
     ) -> Result<(), PathError> {
+        let terrain = site.terrain;
+        let (to, range) = match aim {
+            Aim::Goal(to) | Aim::Approach(to) => (Some(to), MAX_COST),
+            Aim::Field(range) => (None, range.min(MAX_COST)),
+        };
+        let reach = if to.is_some() {
+            0
+        } else {
+            i32::from(range) / 4
+        };
         let mut attempt = || {
-            let traveller = Traveller::new(terrain, walker, from).ok_or(PathError::StartBlocked)?;
-            let start = traveller
-                .place(terrain, from)
-                .ok_or(PathError::StartBlocked)?;
-            let goal = to.map(|to| traveller.goal(terrain, to).ok_or(PathError::GoalBlocked));
+            let mut traveller =
+                Traveller::new(terrain, walker, from).ok_or(PathError::StartBlocked)?;
+            if let Aim::Approach(to) = aim {
+                traveller.approach(terrain, to);
+            }
+            if terrain.stacks.upper_floors != 0 {
+                // The true window is within a few cells of that round the points themselves.
+                let blocks = [from, to.unwrap_or(from)]
+                    .map(|at| [at.sub_cell().x, at.sub_cell().y].map(i32::from));
+                let near = corner.unwrap_or_else(|| window_corner(terrain, 1, blocks, reach));
+                traveller.is_among_storeys = terrain
+                    .stacks
+                    .may_be_tall(near.map(|at| at - 6), WINDOW_CELLS + 12);
+            }
+            let start = traveller.place(site, from).ok_or(PathError::StartBlocked)?;
+            let goal = to.map(|to| traveller.goal(site, to).ok_or(PathError::GoalBlocked));
             let goal = goal.transpose()?;
-            let corner = corner.unwrap_or_else(|| {
-                let reach = if goal.is_some() {
-                    0
-                } else {
-                    i32::from(range) / 4
-                };
-                window_corner(
-                    terrain,
-                    traveller.size,
-                    [start, goal.unwrap_or(start)],
-                    reach,
-                )
-            });
+            let blocks = [start.block, goal.unwrap_or(start).block];
+            traveller.corner =
+                corner.unwrap_or_else(|| window_corner(terrain, traveller.size, blocks, reach));
             (self.traveller, self.start, self.goal) = (traveller, start, goal);
-            self.traveller.corner = corner;
             let node = |place| self.traveller.node(place).ok_or(PathError::OutsideWindow);
             let (first, last) = (node(start)?, goal.map(node).transpose()?);
+            if traveller.is_among_storeys {
+                return Ok(self.begin_among_storeys(terrain, range));
+            }
             self.window.reset(first, last, range);
             self.survey.choose(window::tile_of(first));
-            Ok(())
+            Ok(Phase::Survey)
         };
         let result = attempt();
-        self.phase = result.map_or_else(Phase::Failed, |()| Phase::Survey);
-        result
+        self.phase = result.unwrap_or_else(Phase::Failed);
+        result.map(|_| ())
+    }
+
+    #[inline(never)]
+    fn begin_among_storeys(&mut self, terrain: &Terrain<'_>, range: u16) -> Phase {
+        let Traveller { corner, size, .. } = self.traveller;
+        let (mut tables, remembered) = self.window.lend();
+        remembered.fill([0; 3]);
+        self.lattice = Lattice::new(corner.map(|cell| 2 * cell), 2 * WINDOW_CELLS - size, 1);
+        let goal = self.goal.map(|goal| node_of(terrain, goal));
+        self.lattice
+            .start(&mut tables, node_of(terrain, self.start), goal, range);
+        Phase::ExpandStoreys
     }
 
     /// Works on the search for at most `budget` cycles of the console, or [`MIN_BUDGET`].
     ///
+    /// Near three or more storeys it may take up to [`STOREYS_OVERRUN`] more.
+    ///
     /// The terrain may change between calls. The search sees some of the changes, and a
     /// [`Follower`] stops at the others.
     pub fn resume(&mut self, terrain: &Terrain<'_>, budget: u32) -> Result<Search, PathError> {
-        let mut budget = Budget(budget.clamp(MIN_BUDGET, i32::MAX as u32) as i32 - cycles::CALL);
+        self.resume_on(&Site::bare(terrain), budget)
+    }
+
+    pub(crate) fn resume_on(&mut self, site: &Site<'_>, budget: u32) -> Result<Search, PathError> {
+        let mut budget = Budget::of_call(budget);
         loop {
             match self.phase {
                 Phase::Idle => return Err(PathError::NoSearch),
                 Phase::Failed(error) => return Err(error),
                 Phase::Done => return Ok(Search::Done),
-                _ => match self.work(terrain, &mut budget) {
+                _ => match self.work(site, &mut budget) {
                     Some(phase) => self.phase = phase,
                     None => return Ok(Search::Pending),
                 },
@@ -247,7 +340,8 @@ impl PathFinder {
     }
 
     /// Does the work of one phase and returns the next, or `None` when the budget has run out.
-    fn work(&mut self, terrain: &Terrain<'_>, budget: &mut Budget) -> Option<Phase> {
+    fn work(&mut self, site: &Site<'_>, budget: &mut Budget) -> Option<Phase> {
+        let terrain = site.terrain;
         Some(match self.phase {
             Phase::Survey => {
                 budget.spend(cycles::SURVEY)?;
@@ -256,6 +350,9 @@ impl PathFinder {
             }
             Phase::Mend => {
                 self.survey.mend(terrain, &self.traveller, budget)?;
+                if !site.obstructions.is_empty() {
+                    self.survey.obstruct(site, &self.traveller, budget)?;
+                }
                 self.survey
                     .write(&mut self.window, self.traveller.size, budget)?;
                 Phase::Expand
@@ -276,11 +373,39 @@ impl PathFinder {
             Phase::Straighten => {
                 budget.spend(cycles::STRAIGHTEN)?;
                 self.trace
-                    .finish(terrain, &self.traveller, self.start, self.goal?);
+                    .finish(site, &self.traveller, self.start, self.goal?);
                 Phase::Done
             }
+            Phase::ExpandStoreys | Phase::TraceStoreys => self.work_among_storeys(site, budget)?,
             phase => phase,
         })
+    }
+
+    #[inline(never)]
+    fn work_among_storeys(&mut self, site: &Site<'_>, budget: &mut Budget) -> Option<Phase> {
+        let (mut tables, remembered) = self.window.lend();
+        let moves = Moves::new(site, &self.traveller, remembered);
+        if self.phase == Phase::TraceStoreys {
+            let add = |step: &Step, _: &Step| self.trace.step_back(step.direction, step.length);
+            let traced = self
+                .lattice
+                .trace(&tables, &moves, &mut self.traced, budget, add)?;
+            return Some(traced.map_or_else(Phase::Failed, |()| Phase::Straighten));
+        }
+        Some(
+            match (
+                self.lattice.run(&mut tables, &moves, budget)?,
+                self.lattice.goal(),
+            ) {
+                (Err(error), _) => Phase::Failed(error),
+                (Ok(()), None) => Phase::Done,
+                (Ok(()), Some(goal)) => {
+                    let cost = self.lattice.cost(&tables, goal).unwrap_or(0);
+                    (self.traced, self.trace) = (Step::after(goal, cost), Trace::of_cost(cost));
+                    Phase::TraceStoreys
+                }
+            },
+        )
     }
 
     fn after(&mut self, stop: Stop) -> Option<Phase> {
@@ -312,35 +437,71 @@ impl PathFinder {
 
     /// The cost of reaching `to` in a finished field, or `None` if that is out of range.
     pub fn distance(&self, terrain: &Terrain<'_>, to: WorldPos) -> Option<u16> {
-        self.in_field(self.traveller.place(terrain, to))
+        self.in_field(terrain, self.traveller.place(&Site::bare(terrain), to))
             .ok()
             .map(|(_, _, cost)| cost)
     }
 
     /// The cheapest route to `to` in a finished field. It needs no further search.
     pub fn route_to(&self, terrain: &Terrain<'_>, to: WorldPos) -> Result<Route, PathError> {
-        let (goal, node, _) = self.in_field(self.traveller.goal(terrain, to))?;
-        let mut trace = Trace::new(&self.window, node);
-        trace.run(&self.window, &mut Budget(i32::MAX));
-        trace.finish(terrain, &self.traveller, self.start, goal);
+        let (site, budget) = (Site::bare(terrain), &mut Budget(i32::MAX));
+        let (goal, node, cost) = self.in_field(terrain, self.traveller.goal(&site, to))?;
+        let mut trace;
+        if self.traveller.is_among_storeys {
+            trace = Trace::of_cost(cost);
+            let (moves, mut at) = (
+                Moves::new(&site, &self.traveller, &mut []),
+                Step::after(node_of(terrain, goal), cost),
+            );
+            let add = |step: &Step, _: &Step| trace.step_back(step.direction, step.length);
+            let traced = self
+                .lattice
+                .trace(&self.window.lent(), &moves, &mut at, budget, add);
+            traced.unwrap_or(Err(PathError::TooFar))?;
+        } else {
+            trace = Trace::new(&self.window, node);
+            trace.run(&self.window, budget);
+        }
+        trace.finish(&site, &self.traveller, self.start, goal);
         Ok(trace.route)
     }
 
-    fn in_field(&self, place: Option<Place>) -> Result<(Place, usize, u16), PathError> {
+    fn in_field(
+        &self,
+        terrain: &Terrain<'_>,
+        place: Option<Place>,
+    ) -> Result<(Place, usize, u16), PathError> {
         if self.phase != Phase::Done || self.goal.is_some() {
             return Err(PathError::NoSearch);
         }
         let place = place.ok_or(PathError::GoalBlocked)?;
         let node = self.traveller.node(place).ok_or(PathError::OutsideWindow)?;
-        let cost = self.window.distance(node).ok_or(PathError::Unreachable)?;
+        let cost = match self.traveller.is_among_storeys {
+            true => self
+                .lattice
+                .cost(&self.window.lent(), node_of(terrain, place)),
+            false => self.window.distance(node),
+        };
+        let cost = cost.ok_or(PathError::Unreachable)?;
         Ok((place, node, cost))
     }
 }
 
-/// The cell at the corner of a window that holds both places, and as much of the map as it can.
-fn window_corner(terrain: &Terrain<'_>, size: i32, ends: [Place; 2], reach: i32) -> [i32; 2] {
+/// The node of a lattice that stands for a place.
+fn node_of(terrain: &Terrain<'_>, place: Place) -> Node {
+    let [x, y] = place.block;
+    let floor = place.plane.floor(terrain, x >> 1, y >> 1);
+    Node {
+        x,
+        y,
+        level: floor.map_or(Level::Ground, |floor| floor.level),
+    }
+}
+
+/// The cell at the corner of a window that holds both blocks, and as much of the map as it can.
+fn window_corner(terrain: &Terrain<'_>, size: i32, ends: [[i32; 2]; 2], reach: i32) -> [i32; 2] {
     let along = |axis: usize, cells: i32| {
-        let (a, b) = (ends[0].block[axis], ends[1].block[axis]);
+        let (a, b) = (ends[0][axis], ends[1][axis]);
         let (first, last) = (
             (a.min(b) >> 1) - reach,
             ((a.max(b) + size - 1) >> 1) + reach,

@@ -3,9 +3,10 @@
 use super::area::{Place, Traveller};
 use super::cost::{Budget, DIAGONAL_COST, STRAIGHT_COST, cycles};
 use super::route::{MAX_RUNS, Route, Run};
+use super::site::Site;
 use super::window::{EAST, NORTH, PLANE, SIDE, SOUTH, WEST, Window};
 use crate::space::Facing;
-use crate::terrain::{SUB_CELL_SHIFT, Terrain};
+use crate::terrain::SUB_CELL_SHIFT;
 
 pub(super) struct Trace {
     node: usize,
@@ -76,6 +77,23 @@ impl Trace {
         }
     );
 
+    /// A trace of a way that costs this much, to be given its steps by [`Self::step_back`].
+    pub fn of_cost(cost: u16) -> Self {
+        let mut trace = Self::EMPTY;
+        trace.route.cost = cost;
+        trace
+    }
+
+    /// Puts steps in one direction before those that it has.
+    pub fn step_back(&mut self, direction: Facing, steps: i32) {
+        for _ in 0..steps {
+            if self.run.direction() != direction || self.run.steps() == Run::MAX_STEPS {
+                self.store_run();
+            }
+            self.run = Run::new(direction as u32, self.run.steps() + 1);
+        }
+    }
+
     #[inline(always)]
     fn store_run(&mut self) {
         if self.run.steps() != 0 {
@@ -92,13 +110,7 @@ impl Trace {
 
     /// Puts the runs in order. The nodes nearest to the start and the goal are left out where the
     /// walker can do without them, so that it never steps backwards to reach one.
-    pub fn finish(
-        &mut self,
-        terrain: &Terrain<'_>,
-        traveller: &Traveller,
-        start: Place,
-        goal: Place,
-    ) {
+    pub fn finish(&mut self, site: &Site<'_>, traveller: &Traveller, start: Place, goal: Place) {
         self.store_run();
         let route = &mut self.route;
         let (stored, mut count) = (route.runs, self.count.min(MAX_RUNS));
@@ -121,7 +133,7 @@ impl Trace {
         let mut steps_left = count != 0;
         if steps_left && is_near(start) {
             let second = moved(first, route.runs[0], 1);
-            if traveller.has_way(terrain, start.point(), second, start.top) {
+            if traveller.has_way(site, start.point(), second, start.plane) {
                 (first, route.runs[0]) = (second, route.runs[0].shortened());
                 steps_left = count > 1 || route.runs[0].steps() != 0;
             }
@@ -129,14 +141,14 @@ impl Trace {
         if steps_left && !route.partial && is_near(goal) {
             count -= 1;
             let before = moved(traveller.middle(goal.block), route.runs[count], -1);
-            if traveller.has_way(terrain, before, goal.point(), goal.top) {
+            if traveller.has_way(site, before, goal.point(), goal.plane) {
                 route.runs[count] = route.runs[count].shortened();
             }
         }
         route.first = first.map(|at| (at >> 8) as i16);
         route.direct = !steps_left
-            && start.top == goal.top
-            && traveller.has_way(terrain, start.point(), goal.point(), goal.top);
+            && start.plane == goal.plane
+            && traveller.has_way(site, start.point(), goal.point(), goal.plane);
     }
 }
 

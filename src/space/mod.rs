@@ -34,6 +34,15 @@ pub(crate) const fn round(value: Fx) -> i32 {
     value.to_bits().wrapping_add(128) >> 8
 }
 
+/// The length of a vector on the ground, to within 4%, with no multiplication or root.
+#[inline(always)]
+pub(crate) const fn approximate_length(x: i32, y: i32) -> i32 {
+    let (x, y) = (x.abs(), y.abs());
+    let (long, short) = if x > y { (x, y) } else { (y, x) };
+    let diagonal = long - (long >> 3) + (short >> 1);
+    if diagonal > long { diagonal } else { long }
+}
+
 /// A whole number as an [`Fx`]. Unlike `Fx::from_num` it never panics.
 #[inline(always)]
 pub(crate) const fn whole(value: i32) -> Fx {
@@ -70,6 +79,40 @@ impl WorldPos {
             (self.x.to_bits() >> 12) as i16,
             (self.y.to_bits() >> 12) as i16,
         )
+    }
+
+    /// How far it is to `other` along the ground, in world units. Heights do not count.
+    pub const fn distance(self, other: Self) -> Fx {
+        let length = self.squared_distance(other).isqrt();
+        Fx::from_bits(if length > i32::MAX as u64 {
+            i32::MAX
+        } else {
+            length as i32
+        })
+    }
+
+    /// Whether `other` is at most `range` world units away along the ground. This is much quicker
+    /// than [`Self::distance`].
+    #[inline]
+    pub const fn is_within(self, other: Self, range: u16) -> bool {
+        let range = (range as u32) << 8;
+        let (x, y) = (
+            self.x.to_bits().abs_diff(other.x.to_bits()),
+            self.y.to_bits().abs_diff(other.y.to_bits()),
+        );
+        if x > range || y > range {
+            false
+        } else if range < 1 << 15 {
+            x * x + y * y <= range * range
+        } else {
+            self.squared_distance(other) <= range as u64 * range as u64
+        }
+    }
+
+    const fn squared_distance(self, other: Self) -> u64 {
+        let x = self.x.to_bits().abs_diff(other.x.to_bits()) as u64;
+        let y = self.y.to_bits().abs_diff(other.y.to_bits()) as u64;
+        (x * x).saturating_add(y * y)
     }
 
     /// The sub-cell that holds this point.

@@ -1,7 +1,8 @@
 //! The handle through which a game changes one actor.
 
-use super::actors::{ActorId, Actors, Command, Layer, Mode};
-use super::solids::Solids;
+use super::actors::{ActorId, Actors, Command, Event, Goal, Layer, Mode, traits};
+use super::extensions::Extensions;
+use super::queries::ActorRef;
 use crate::motion::Walker;
 use crate::order::Bucket;
 use crate::path::{Follower, Route};
@@ -22,7 +23,7 @@ use crate::{Error, Sheet};
 /// ```
 pub struct Actor<'a> {
     pub(super) actors: &'a mut Actors,
-    pub(super) solids: &'a mut Solids,
+    pub(super) extensions: &'a mut Extensions,
     pub(super) terrain: &'a Terrain<'static>,
     pub(super) number: usize,
 }
@@ -31,6 +32,21 @@ impl Actor<'_> {
     /// Its id.
     pub fn id(&self) -> ActorId {
         self.actors.id_of(self.number)
+    }
+
+    /// All that can be asked about it.
+    pub fn read(&self) -> ActorRef<'_> {
+        ActorRef {
+            actors: self.actors,
+            terrain: self.terrain,
+            number: self.number,
+        }
+    }
+
+    /// Gives it a number of the game's own, such as its kind or its place in a table. At first 0.
+    pub fn set_tag(&mut self, tag: u16) -> &mut Self {
+        self.actors.states[self.number].tag = tag;
+        self
     }
 
     /// Starts an animation. When one that does not loop ends, [`Event::Finished`] is raised, and
@@ -58,12 +74,7 @@ impl Actor<'_> {
 
     /// The name of the animation that is playing.
     pub fn animation(&self) -> &'static str {
-        let playing = &self.actors.states[self.number].playing;
-        self.actors
-            .sheet(self.number)
-            .animations()
-            .nth(playing.animation.into())
-            .unwrap_or("")
+        self.read().animation()
     }
 
     /// Stops, plays `fall` among the living, and only then lies as `down` among the corpses.
@@ -126,7 +137,7 @@ impl Actor<'_> {
     /// Shows or hides it, with its shadow and whatever is attached.
     pub fn set_visible(&mut self, visible: bool) -> &mut Self {
         self.actors.states[self.number].link.set_shown(visible);
-        self.actors.sprites.set_visible(self.number, visible);
+        self.actors.hide(self.number, traits::HIDDEN, !visible);
         self
     }
 
@@ -188,9 +199,11 @@ impl Actor<'_> {
     }
 
     /// Walks this far along the ground in the next tick, sliding along what is in the way.
-    /// It gives up any route.
+    /// It gives up any route. While it is [knocked back](Self::knock_back) this does nothing.
     pub fn walk(&mut self, by: WorldVec) -> &mut Self {
-        if let Some(motion) = self.actors.set_moving(self.number) {
+        if let Some(motion) = self.actors.set_moving(self.number)
+            && !motion.is_knocked_back()
+        {
             motion.set_command(Command::Step([by.x, by.y]));
         }
         self
@@ -199,10 +212,119 @@ impl Actor<'_> {
     /// Walks a route that starts where it stands, then raises [`Event::Arrived`](crate::Event::Arrived). It raises
     /// [`Event::Stopped`](crate::Event::Stopped) instead if the way closes, or at the end of a partial route.
     pub fn follow(&mut self, route: Route) -> &mut Self {
-        if let Some(motion) = self.actors.set_moving(self.number) {
-            motion.set_command(Command::Route(Follower::new(route, motion.speed())));
+        match self.actors.set_moving(self.number) {
+            // It will not be where the route starts.
+            Some(motion) if motion.is_knocked_back() => {
+                self.actors.report(self.number, Event::Stopped)
+            }
+            Some(motion) => {
+                motion.set_command(Command::Route(Follower::new(route, motion.speed())))
+            }
+            None => {}
         }
         self
+    }
+
+    /// Finds a way to a point and walks it, round boxes and whoever is in the way. It raises
+    /// [`Event::Arrived`] there, or next to whoever stands there, and [`Event::Stopped`] if there is
+    /// no way. The stage needs room for [`routes`](crate::stage!).
+    ///
+    /// The search is made in the frame's spare time, so the actor may set off a few ticks later.
+    /// Asking again for the goal that it has changes nothing.
+    pub fn walk_to(&mut self, point: impl Into<WorldPos>) -> Result<&mut Self, Error> {
+        self.run_errand(Goal::Point(point.into()))
+    }
+
+    /// The same until it is next to another actor, wherever that goes meanwhile.
+    pub fn walk_to_actor(&mut self, other: ActorId) -> Result<&mut Self, Error> {
+        self.actors.number_of(other).ok_or(Error::NoSuchActor)?;
+        self.run_errand(Goal::Actor(other))
+    }
+
+    fn run_errand(&mut self, goal: Goal) -> Result<&mut Self, Error> {
+        self.extensions.send(self.actors, self.number, goal)?;
+        Ok(self)
+    }
+
+    /// Throws it `distance` world units away from a point, fast at first, sliding along what is in
+    /// the way. It goes on facing as it did, and cannot walk meanwhile. A route ends with
+    /// [`Event::Stopped`], and [`Self::walk_to`] goes on afterwards.
+    pub fn knock_back(&mut self, from: WorldPos, distance: u8) -> &mut Self {
+        let (away, length) = (
+            self.position() - from,
+            self.position().distance(from).to_bits(),
+        );
+        let scale = |part: Fx| {
+            Fx::from_bits(
+                ((i64::from(part.to_bits()) * (i64::from(distance) << 8)) / i64::from(length))
+                    as i32,
+            )
+        };
+        let by = match length {
+            0 => self.facing().rotated(4).vector(distance.into()),
+            _ => WorldVec {
+                x: scale(away.x),
+                y: scale(away.y),
+                z: Fx::ZERO,
+            },
+        };
+        self.actors.knock_back(self.number, by);
+        self
+    }
+
+    /// Ends the rise of a jump early. Call it whenever the button is up, and a jump's height follows
+    /// how long that was held.
+    pub fn release_jump(&mut self) -> &mut Self {
+        self.actors.states[self.number].motion.body.release_jump();
+        self
+    }
+
+    /// Sets how much faster it falls in each tick: see [`Body::set_gravity`](crate::motion::Body::set_gravity).
+    pub fn set_gravity(&mut self, gravity: Fx) -> &mut Self {
+        self.actors.states[self.number]
+            .motion
+            .body
+            .set_gravity(gravity);
+        self
+    }
+
+    /// Makes it solid to other solid actors, as a cylinder of its walker's radius and height. They
+    /// slide round each other, give way on their routes, and raise [`Event::Touched`]. A corpse is
+    /// never solid. The stage needs room for [`bodies`](crate::stage!).
+    pub fn set_solid(&mut self, solid: bool) -> Result<&mut Self, Error> {
+        self.set_trait(traits::SOLID, solid)
+    }
+
+    /// Has it raise [`Event::Touched`] without being solid, as a coin or a ghost does. The stage needs
+    /// room for [`bodies`](crate::stage!).
+    pub fn set_touchable(&mut self, touchable: bool) -> Result<&mut Self, Error> {
+        self.set_trait(traits::TOUCHABLE, touchable)
+    }
+
+    /// Has it raise [`Event::Entered`] and [`Event::Left`] for the map's regions. The regions that it is
+    /// in at the next tick, or at the first tick on a new map, are not entered; so it can arrive in a
+    /// doorway. The stage needs room for [`bodies`](crate::stage!).
+    pub fn watch_regions(&mut self, watch: bool) -> Result<&mut Self, Error> {
+        self.set_trait(traits::WATCHES_REGIONS, watch)
+    }
+
+    fn set_trait(&mut self, bit: u8, on: bool) -> Result<&mut Self, Error> {
+        let is_box = self.actors.boxes.contains(self.number as u8);
+        if bit == traits::SOLID
+            && on
+            && (is_box || self.actors.attached.contains(self.number as u8))
+        {
+            return Err(Error::Invalid(
+                "a box is solid already, and an attached sprite cannot be",
+            ));
+        }
+        let before = self.actors.states[self.number].traits;
+        self.actors.states[self.number].set(bit, on);
+        if let Err(error) = self.extensions.admit(self.actors, self.number) {
+            self.actors.states[self.number].traits = before;
+            return Err(error);
+        }
+        Ok(self)
     }
 
     /// Jumps high enough to reach a ledge `height` pixels up, unless it is in the air already.
@@ -251,6 +373,10 @@ impl Actor<'_> {
     /// Changes its radius, climb and drop.
     pub fn set_walker(&mut self, walker: Walker) -> &mut Self {
         self.actors.set_walker(self.number, walker);
+        if self.actors.states[self.number].is(traits::BODY) {
+            // It has its body already, so this cannot fail.
+            let _ = self.extensions.admit(self.actors, self.number);
+        }
         self
     }
 
@@ -261,7 +387,7 @@ impl Actor<'_> {
             sheet.open()?;
         }
         if let Some(old) = self.actors.shadow_of(self.number) {
-            self.solids.remove(self.actors, self.terrain, old);
+            self.extensions.remove(self.actors, self.terrain, old);
         }
         if let Some(sheet) = sheet {
             self.actors.add_shadow(self.number, sheet, self.terrain)?;
@@ -286,9 +412,17 @@ impl Actor<'_> {
         self.actors.attach(self.number, sheet, offset, layer)
     }
 
-    /// The box that it has walked or fallen onto, and rides with.
+    /// Spawns an actor that stays on this one's [attachment point](ActorRef::attachment_point), such as
+    /// a sword. It is drawn only in steps that have a point, and is despawned with its owner.
+    pub fn hold(&mut self, sheet: &Sheet<'static>) -> Result<ActorId, Error> {
+        let held = self.attach(sheet, [0; 2], Layer::InFront)?;
+        self.actors.states[held.number()].set(traits::HELD, true);
+        Ok(held)
+    }
+
+    /// The box that it is on and rides with, or the solid actor on whose head it has landed.
     pub fn standing_on(&self) -> Option<ActorId> {
-        let under = self.solids.support_of(self.actors, self.number)?;
+        let under = self.extensions.support_of(self.actors, self.number)?;
         Some(self.actors.id_of(under))
     }
 }

@@ -2,21 +2,23 @@
 //! another; each part keeps its own state.
 
 use super::actor::Actor;
-use super::actors::{ActorId, Actors, Event};
+use super::actors::{ActorId, Actors, Event, SlotSet};
 use super::angle::Angle;
+use super::bodies::BodyMemory;
 use super::boxes::{self, BoxMemory, Push};
-use super::camera::Camera;
+use super::camera::{Camera, CameraBounds};
+use super::extensions::{Extensions, Kind};
 use super::memory::{self, FastMemory, HighlightMemory, Parts, SlowMemory};
 use super::pick::{Pick, pick};
+use super::routes::RouteMemory;
 use super::scenery::Scenery;
-use super::solids::Solids;
 use super::turning::{Progress, Turning};
 use crate::boxes::Work;
 use crate::frame::{Compositor, Display, Layout, Setting, Stats};
 use crate::highlight::{Highlight, Highlights};
 use crate::kernel::Held;
 use crate::map::View;
-use crate::space::{Dock, ScreenPos, Turn, ViewPos, WorldPos};
+use crate::space::{Dock, Fx, ScreenPos, Turn, ViewPos, WorldPos};
 use crate::tactics::{Board, Spot};
 use crate::terrain::Terrain;
 use crate::{Error, Map, Sheet};
@@ -46,12 +48,12 @@ use crate::{Error, Map, Sheet};
 /// }
 /// ```
 pub struct Stage {
-    actors: Actors,
-    solids: Solids,
-    camera: Camera,
+    pub(super) actors: Actors,
+    pub(super) extensions: Extensions,
+    pub(super) camera: Camera,
     turning: Turning,
-    compositor: Compositor,
-    scenery: Scenery,
+    pub(super) compositor: Compositor,
+    pub(super) scenery: Scenery,
 }
 
 /// # Making and running
@@ -88,13 +90,15 @@ impl Stage {
         let mut stage = Self {
             scenery: Scenery::new(map, buffer)?,
             actors,
-            solids: Solids::default(),
+            extensions: Extensions::default(),
             camera: Camera::default(),
             turning: Turning::AT_REST,
             compositor,
         };
         stage.set_dock(Dock::default());
         stage.look_at(stage.scenery.middle());
+        stage.camera.is_adrift = true;
+        stage.camera.framing.set_map_size(map.size());
         stage.snap_camera();
         Ok(stage)
     }
@@ -103,14 +107,20 @@ impl Stage {
     pub fn tick(&mut self) {
         self.actors.clock = self.actors.clock.wrapping_add(1);
         self.actors.animate();
-        self.solids
-            .move_actors(&mut self.actors, &self.scenery.terrain);
+        self.extensions.move_actors(
+            &mut self.actors,
+            &self.scenery.terrain,
+            &self.scenery.shown().map,
+        );
         self.scenery.animate();
         if self.is_turning() || self.is_fading() {
             self.turn_and_fade();
         }
         self.camera
-            .tick(&self.actors, &self.scenery.shown().view.projection);
+            .tick(&mut self.actors, &self.scenery.shown().view.projection);
+        if self.scenery.has_rooms() {
+            self.follow_into_rooms();
+        }
     }
 
     /// The oldest event not yet taken. The stage keeps the newest 64.
@@ -134,11 +144,14 @@ impl Stage {
         oam: impl Iterator<Item = [u32; 2]>,
         sprite_memory: &mut [u32],
     ) {
+        if self.scenery.cutaway().is_some() {
+            self.hide_upstairs();
+        }
         let (shown, terrain) = (self.scenery.shown(), &self.scenery.terrain);
         if !self.actors.attached.is_empty() {
             self.actors.place_attached(terrain);
         }
-        self.solids
+        self.extensions
             .before_frame(&mut self.actors, terrain, &shown.view.projection);
         let setting = Setting {
             shown,
@@ -153,6 +166,14 @@ impl Stage {
             oam,
             sprite_memory,
         );
+    }
+
+    /// Lets searches go on for as long as `cycles_left` says that the frame has time.
+    #[cfg(gba)]
+    #[inline(always)]
+    pub(crate) fn use_spare_time(&mut self, cycles_left: impl Fn() -> u32) {
+        self.extensions
+            .use_spare_time(&mut self.actors, &self.scenery.terrain, cycles_left);
     }
 
     pub(crate) fn finish(&mut self, layout: &Layout, background: &mut [u32], sprites: &mut [u32]) {
@@ -187,7 +208,7 @@ impl Stage {
     /// Removes an actor, with its shadow and whatever is attached. It is no error if it is gone.
     pub fn despawn(&mut self, actor: ActorId) {
         if let Some(number) = self.actors.number_of(actor) {
-            self.solids
+            self.extensions
                 .remove(&mut self.actors, &self.scenery.terrain, number as u8);
         }
     }
@@ -198,7 +219,7 @@ impl Stage {
         live.for_each(|number| {
             // An attached sprite may have gone with its owner.
             if self.actors.live.contains(number) {
-                self.solids
+                self.extensions
                     .remove(&mut self.actors, &self.scenery.terrain, number);
             }
         });
@@ -210,7 +231,7 @@ impl Stage {
         match self.actors.number_of(actor) {
             Some(number) => Ok(Actor {
                 actors: &mut self.actors,
-                solids: &mut self.solids,
+                extensions: &mut self.extensions,
                 terrain: &self.scenery.terrain,
                 number,
             }),
@@ -247,13 +268,14 @@ impl Stage {
     /// # Ok(()) }
     /// ```
     pub fn enable_boxes(&mut self, memory: Option<&'static mut BoxMemory>) -> Result<(), Error> {
-        if self.solids.get::<BoxMemory>().is_some() {
+        if self.extensions.boxes::<BoxMemory>().is_some() {
             return Err(Error::Invalid("boxes are enabled already"));
         }
         let memory = memory.ok_or(Error::Invalid(
             "each use of box_memory! gives its memory once",
         ))?;
-        self.solids.add(memory.hold_as_solid());
+        self.extensions
+            .add(Kind::Boxes, memory.hold_as_extension())?;
         self.compositor.trace_box = Some(boxes::trace);
         Ok(())
     }
@@ -268,16 +290,52 @@ impl Stage {
     ) -> Result<ActorId, Error> {
         let wanted = (sheet, position.into(), push);
         boxes::spawn(
-            &mut self.solids,
+            &mut self.extensions,
             &mut self.actors,
             &self.scenery.terrain,
             wanted,
         )
     }
 
+    /// Makes room for actors that are solid or touchable, or that watch regions, in memory that the
+    /// game owns. [`stage!`](crate::stage!) has a short way.
+    pub fn enable_bodies<const BODIES: usize>(
+        &mut self,
+        memory: &'static mut BodyMemory<BODIES>,
+    ) -> Result<(), Error> {
+        self.extensions.add(Kind::Bodies, Held::Borrowed(memory))
+    }
+
+    /// Makes room for actors to [`walk_to`](Actor::walk_to) somewhere, in memory that the game owns.
+    /// [`stage!`](crate::stage!) has a short way.
+    pub fn enable_routes<const WALKERS: usize, const LONG: usize>(
+        &mut self,
+        memory: &'static mut RouteMemory<WALKERS, LONG>,
+    ) -> Result<(), Error> {
+        self.extensions.add(Kind::Routes, Held::Borrowed(memory))
+    }
+
+    #[cfg(heap)]
+    pub(crate) fn enable_bodies_on_heap<const BODIES: usize>(&mut self) -> Result<(), Error> {
+        self.extensions.add(
+            Kind::Bodies,
+            Held::Owned(alloc::boxed::Box::new(BodyMemory::<BODIES>::new())),
+        )
+    }
+
+    #[cfg(heap)]
+    pub(crate) fn enable_routes_on_heap<const WALKERS: usize, const LONG: usize>(
+        &mut self,
+    ) -> Result<(), Error> {
+        self.extensions.add(
+            Kind::Routes,
+            Held::Owned(alloc::boxed::Box::new(RouteMemory::<WALKERS, LONG>::new())),
+        )
+    }
+
     /// What the box sorter did for the last frame.
     pub fn box_work(&self) -> Work {
-        self.solids.get().map_or(Work::NONE, BoxMemory::work)
+        self.extensions.boxes().map_or(Work::NONE, BoxMemory::work)
     }
 }
 
@@ -299,6 +357,43 @@ impl Stage {
     pub fn snap_camera(&mut self) {
         self.camera
             .snap(&self.actors, self.scenery.shown().view.projection);
+        if self.scenery.has_rooms() {
+            self.follow_into_rooms();
+        }
+    }
+
+    /// As [`Self::look_at`], and raises [`Event::CameraArrived`] when it is there.
+    pub fn pan_to(&mut self, point: impl Into<WorldPos>) {
+        self.look_at(point);
+        self.camera.reports_arrival = true;
+    }
+
+    /// As [`Self::follow`], and raises [`Event::CameraArrived`] when it has caught up.
+    pub fn pan_to_actor(&mut self, actor: ActorId) {
+        self.follow(actor);
+        self.camera.reports_arrival = true;
+    }
+
+    /// Sets how many world units a glide covers in each tick, up to 255. With `None`, as at first, it
+    /// starts fast and slows as it ends.
+    pub fn set_camera_speed(&mut self, speed: Option<Fx>) {
+        self.camera.speed = speed.map_or(0, |speed| speed.to_bits().clamp(16, 0xFFFF) as u16);
+    }
+
+    /// Keeps the view on the map, or on a part of it such as a [`Region`](crate::map::Region), from
+    /// every dock. It takes effect in the next tick, or on [`Self::snap_camera`].
+    pub fn set_camera_bounds(&mut self, bounds: impl Into<CameraBounds>) {
+        self.camera.framing.set_bounds(bounds.into());
+    }
+
+    /// Lets the followed actor move about a rectangle of this many pixels before the view scrolls.
+    pub fn set_camera_dead_zone(&mut self, width: u8, height: u8) {
+        self.camera.framing.set_dead_zone([width, height]);
+    }
+
+    /// Shakes the view by up to this many pixels each way, less and less, for this many ticks.
+    pub fn shake_camera(&mut self, pixels: u8, ticks: u8) {
+        self.camera.framing.shake(pixels, ticks);
     }
 
     /// Where a point is on screen, as of the last tick.
@@ -364,6 +459,7 @@ impl Stage {
         }
         if self.scenery.fade(progress == Progress::Darkening) {
             self.actors.halt_all();
+            self.extensions.forget_map();
             self.clear_highlights();
             self.show_new_map();
             self.actors.events.push(Event::MapChanged);
@@ -372,11 +468,12 @@ impl Stage {
 
     /// Shows the view that the turn has come to.
     #[inline(never)]
-    fn show_view(&mut self) {
+    pub(super) fn show_view(&mut self) {
         let steps = self.scenery.steps();
         let number = self.turning.view_number(steps);
         if self.scenery.show_view(number) {
             self.forget_scenery();
+            self.camera.framing.forget_view();
             self.camera.aim(self.scenery.shown().view.projection);
             self.actors.see_from(Angle::of_view(number, steps));
         }
@@ -407,7 +504,8 @@ impl Stage {
 
     /// Fades to black, changes the map, raises [`Event::MapChanged`], and fades in again.
     ///
-    /// Actors stay where they are, and stop walking. After an error nothing has changed.
+    /// Actors stay where they are, and stop walking; those on their way raise [`Event::Stopped`] first.
+    /// After an error nothing has changed.
     pub fn change_map(&mut self, map: &Map<'static>) -> Result<(), Error> {
         // The stack is in IWRAM, and a game with sound cannot spare 4 KB of it.
         self.scenery.begin_change(map, self.compositor.scratch())
@@ -427,11 +525,41 @@ impl Stage {
     }
 
     /// Puts switchable scenery, such as a door, in one of its baked states. That changes its
-    /// picture, what it hides and the cells that it blocks.
+    /// picture, what it hides, and the floors and fences that it has. Whoever loses a floor falls,
+    /// and whoever is where one appears is lifted onto it; nobody is moved sideways.
     pub fn set_switch(&mut self, switch: &str, state: &str) -> Result<(), Error> {
-        self.scenery.set_switch(switch, state)?;
+        let (switch, state) = self.scenery.find_state(switch, state)?;
+        let unsettled = self.actors_by_floors_of(switch, state);
+        self.scenery.set_switch(switch, state);
+        unsettled.for_each(|number| self.actors.unsettle(number.into(), &self.scenery.terrain));
         self.forget_scenery();
         Ok(())
+    }
+
+    /// Those who stand or move by the floors and fences that a switch is about to change.
+    #[inline(never)]
+    fn actors_by_floors_of(&self, switch: usize, state: u8) -> SlotSet {
+        let (terrain, actors, mut found) = (self.terrain(), &self.actors, SlotSet::default());
+        let changes = terrain.stacks.has_switches && terrain.switches.get(switch) != state;
+        let Some([first, last]) = changes.then(|| terrain.stacks.extent_of(switch)).flatten()
+        else {
+            return found;
+        };
+        actors.live.for_each(|slot| {
+            let number = usize::from(slot);
+            let cell = actors.sprites[number].position.cell();
+            // No footprint or leg of a route reaches further.
+            let is_near = (first.x - 2..=last.x + 2).contains(&cell.x)
+                && (first.y - 2..=last.y + 2).contains(&cell.y);
+            if is_near
+                && actors.is_free_standing(number)
+                && !self.extensions.is_fixed(number)
+                && (actors.moving.contains(slot) || actors.is_on_the_floor(number, terrain))
+            {
+                found.insert(slot);
+            }
+        });
+        found
     }
 
     /// The name of the state that a switch is in.
@@ -449,7 +577,9 @@ impl Stage {
         if let Some(dock) = self.map().only_dock() {
             self.turning.jump_to(dock);
         }
+        self.camera.framing.set_map_size(self.map().size());
         self.show_view();
+        self.hide_upstairs();
         self.actors.sprites.forget_map();
         self.compositor.forget_map();
     }

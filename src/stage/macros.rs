@@ -2,10 +2,20 @@
 
 /// Makes a [`Stage`](crate::Stage) on a map, as `Result<Stage, Error>`.
 ///
-/// - `sprites` is its capacity, at most 256. Each actor, shadow and attached sprite takes one.
-/// - `cells` is the size of the largest map that it must hold; by default `(128, 128)`, for 32 KB.
-/// - `highlights`, after those, is room for that many [highlighted](crate::Stage::highlight) cells,
-///   at most 255. It takes 23 KB and 30 bytes a cell; without it there is no room, and no cost.
+/// The keys come in this order, and all but the first may be left out. What a game leaves out costs
+/// it nothing.
+///
+/// | key | room for | memory |
+/// | --- | --- | --- |
+/// | `sprites` | so many actors, shadows and attached sprites: at most 256 | |
+/// | `cells` | a map of this size, and any of its sub-cells blocked | 3 bytes a cell |
+/// | `levels` | marks on every floor of such a map, where cells have this many levels | a byte a cell for each above two |
+/// | `highlights` | [highlighted](crate::Stage::highlight) cells: at most 255 | 23 KB, and 30 bytes each |
+/// | `bodies` | actors that are [solid](crate::Actor::set_solid) or touchable, or watch regions: at most 255 | 44 bytes each |
+/// | `routes` | actors that [`walk_to`](crate::Actor::walk_to) somewhere at once | 22 KB, and 44 bytes each |
+/// | `long_routes` | the same in its place, across a whole map | 69 KB, and 190 bytes each |
+///
+/// Without `cells` the terrain has 32 KB. That holds any map, and the marks of one up to 104×104.
 ///
 /// On the console the memory is static, with the hot part in IWRAM, so each use of the macro
 /// gives one stage, once: keep it, and [`change_map`](crate::Stage::change_map). On the host the
@@ -19,16 +29,26 @@
 /// ```
 #[macro_export]
 macro_rules! stage {
-    ($map:expr, sprites: $sprites:expr $(,)?) => {
-        $crate::stage!($map, sprites: $sprites, cells: (128, 128))
-    };
-    ($map:expr, sprites: $sprites:expr, $(cells: $cells:expr,)? highlights: $highlights:expr $(,)?) => {{
-        let stage = $crate::stage!($map, sprites: $sprites, $(cells: $cells)?);
-        stage.map(|stage| $crate::internal::with_highlights!(stage, $highlights))
+    (
+        $map:expr, sprites: $sprites:expr
+        $(, cells: $cells:expr $(, levels: $levels:expr)?)?
+        $(, highlights: $highlights:expr)?
+        $(, bodies: $bodies:expr)?
+        $(, routes: $routes:expr)?
+        $(, long_routes: $long_routes:expr)?
+        $(,)?
+    ) => {{
+        let stage = $crate::internal::new_stage!(
+            $map,
+            $sprites,
+            $crate::internal::terrain_words!($($cells $(, $levels)?)?)
+        );
+        $(let stage = stage.map(|stage| $crate::internal::with_highlights!(stage, $highlights));)?
+        $(let stage = stage.and_then(|stage| $crate::internal::with_bodies!(stage, $bodies));)?
+        $(let stage = stage.and_then(|stage| $crate::internal::with_routes!(stage, $routes, 0));)?
+        $(let stage = stage.and_then(|stage| $crate::internal::with_routes!(stage, $long_routes, 1));)?
+        stage
     }};
-    ($map:expr, sprites: $sprites:expr, cells: $cells:expr $(,)?) => {
-        $crate::internal::new_stage!($map, $sprites, $crate::terrain::Terrain::words($cells.0, $cells.1))
-    };
 }
 
 /// The memory for [`Stage::enable_boxes`](crate::Stage::enable_boxes): 21 KB of EWRAM.

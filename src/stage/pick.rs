@@ -2,7 +2,7 @@
 
 use crate::map::ShownMap;
 use crate::space::{Cell, Fx, ViewPos, WorldPos, whole};
-use crate::terrain::{Level, Terrain};
+use crate::terrain::{Level, Terrain, offset};
 
 /// What is seen at a pixel of the screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,7 +10,7 @@ use crate::terrain::{Level, Terrain};
 pub struct Pick {
     /// The cell that drew it; for a cliff, the cell on top.
     pub cell: Cell,
-    /// Whether that is the cell's ground or its bridge.
+    /// Whether that is the cell's ground or one of its decks.
     pub level: Level,
     /// The point on the surface, to within half a pixel of height.
     pub position: WorldPos,
@@ -41,15 +41,10 @@ pub(super) fn pick(shown: &ShownMap, terrain: &Terrain, pixel: ViewPos) -> Optio
     })
 }
 
+/// The level whose floor, or the ground below it, holds a point.
 fn solid_at(terrain: &Terrain, point: WorldPos) -> Option<Level> {
-    let under = |level| {
-        terrain
-            .floor_at(point, level)
-            .is_some_and(|floor| point.z <= floor)
-    };
-    if under(Level::Ground) {
-        return Some(Level::Ground);
-    }
-    let deck = terrain.cell(point.cell()).deck?;
-    (point.z >= whole(deck.underside) && under(Level::Deck)).then_some(Level::Deck)
+    let (x, y) = (point.cell().x.into(), point.cell().y.into());
+    let (across, down) = offset(point, x, y);
+    let floor = terrain.floor_where(x, y, |_, underside| point.z >= whole(underside))?;
+    (point.z.to_bits() <= floor.height(across, down)).then_some(floor.level)
 }

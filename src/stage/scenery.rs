@@ -3,7 +3,7 @@
 use crate::frame::BRIGHT;
 use crate::kernel::Held;
 use crate::map::format::{MAX_SWITCHES, Switch, SwitchState};
-use crate::map::{MapError, ShownMap};
+use crate::map::{MapError, MapState, ShownMap};
 use crate::space::{Cell, WorldPos};
 use crate::tactics::{Board, Obstacles};
 use crate::terrain::{Level, Terrain, lz77};
@@ -11,6 +11,8 @@ use crate::{Error, Map};
 
 /// How much of [`BRIGHT`] a fade takes or gives back in a tick.
 const FADE_STEP: u8 = 2;
+/// No view has this number, so the next is loaded whichever it is.
+const NO_VIEW: u8 = u8::MAX;
 
 pub(super) struct Scenery {
     brightness: u8,
@@ -18,6 +20,9 @@ pub(super) struct Scenery {
     phase_ticks: u8,
     /// The map's views in a quarter turn.
     steps: u8,
+    /// The cutaway that the map is seen from, if any.
+    cutaway: Option<u16>,
+    has_rooms: bool,
     /// The map to change to once the screen is black.
     next_map: Option<Map<'static>>,
     pub terrain: Terrain<'static>,
@@ -33,6 +38,8 @@ impl Scenery {
             phase_ticks: map.header().phase_ticks,
             steps: map.header().turn_steps,
             next_map: None,
+            cutaway: None,
+            has_rooms: !map.cutaways().is_empty(),
             terrain,
             shown: ShownMap {
                 map: *map,
@@ -41,7 +48,7 @@ impl Scenery {
                 state: map.first_state(),
             },
         };
-        scenery.block_switched_cells(true);
+        scenery.start_switches();
         Ok(scenery)
     }
 
@@ -72,18 +79,40 @@ impl Scenery {
 
     pub fn board(&self) -> Board<'_> {
         let mut obstacles = Obstacles::of(&self.shown.map);
-        obstacles.states = &self.shown.state.states;
+        obstacles.switches = Some(&self.shown.state.switches);
         Board::new(&self.terrain, obstacles)
     }
 
     /// Returns whether that is another view than the one that was shown.
     pub fn show_view(&mut self, number: u8) -> bool {
         let is_new = number != self.shown.view_number;
-        let Some(view) = is_new.then(|| self.shown.map.view(number.into())).flatten() else {
+        let Some(view) = is_new
+            .then(|| {
+                self.shown
+                    .map
+                    .cut_away_view(number.into(), self.cutaway.map(usize::from))
+            })
+            .flatten()
+        else {
             return false;
         };
         (self.shown.view, self.shown.view_number) = (view, number);
         true
+    }
+
+    #[inline(always)]
+    pub fn has_rooms(&self) -> bool {
+        self.has_rooms
+    }
+
+    pub fn cutaway(&self) -> Option<usize> {
+        self.cutaway.map(usize::from)
+    }
+
+    /// Looks from inside a cutaway, or from outside. [`Self::show_view`] must follow.
+    pub fn set_cutaway(&mut self, cutaway: Option<usize>) {
+        self.cutaway = cutaway.map(|index| index as u16);
+        self.shown.view_number = NO_VIEW;
     }
 
     /// Changes to another bake of the same scene. [`Self::show_view`] must follow.
@@ -94,69 +123,87 @@ impl Scenery {
                 "another picture must be of a map of the same size",
             ));
         }
-        let states = self.shown.state.states;
+        let switches = self.shown.state.switches;
         self.show_map(*map);
-        self.shown.state = states
-            .into_iter()
-            .enumerate()
-            .fold(map.first_state(), |all, (index, state)| {
-                all.with(index, state)
-            });
+        let keep = |all: MapState, switch| all.with(switch, switches.get(switch));
+        self.shown.state = (0..MAX_SWITCHES).fold(self.shown.state, keep);
         Ok(())
     }
 
-    pub fn set_switch(&mut self, switch: &str, state: &str) -> Result<(), Error> {
+    /// The numbers of a switch and of one of its states.
+    pub fn find_state(&self, switch: &str, state: &str) -> Result<(usize, u8), Error> {
         let (index, states) = self.find_switch(switch)?;
         let blob = self.shown.map.as_bytes();
-        let wanted = states
-            .iter()
-            .position(|found| found.name.text(blob) == Some(state));
-        let wanted = wanted.ok_or_else(|| Error::not_found("state", state))?;
-        self.block_switched_cells(false);
-        self.shown.state = self.shown.state.with(index, wanted as u8);
-        self.block_switched_cells(true);
-        Ok(())
+        let wanted = states.iter().position(|found| found.name.is(state, blob));
+        Ok((
+            index,
+            wanted.ok_or_else(|| Error::not_found("state", state))? as u8,
+        ))
+    }
+
+    pub fn set_switch(&mut self, index: usize, state: u8) {
+        let before = self.blocked_by(index);
+        self.shown.state = self.shown.state.with(index, state);
+        self.terrain
+            .switches
+            .set(index, self.shown.state.switches.get(index));
+        let after = self.blocked_by(index);
+        // Only the cells that change hands are touched, and two switches may share one.
+        for cell in before.iter().filter(|cell| !after.contains(cell)) {
+            let is_held =
+                (0..self.switches().len()).any(|other| self.blocked_by(other).contains(cell));
+            self.terrain.block_by_switch(cell_at(cell), is_held);
+        }
+        for cell in after.iter().filter(|cell| !before.contains(cell)) {
+            self.terrain.block_by_switch(cell_at(cell), true);
+        }
     }
 
     pub fn switch(&self, switch: &str) -> Result<&'static str, Error> {
         let (index, states) = self.find_switch(switch)?;
-        let state = states.get(usize::from(self.shown.state.states[index]));
+        let state = states.get(usize::from(self.shown.state.switches.get(index)));
         Ok(state
             .and_then(|state| state.name.text(self.shown.map.as_bytes()))
             .unwrap_or(""))
     }
 
-    fn find_switch(&self, name: &str) -> Result<(usize, &'static [SwitchState]), Error> {
-        let map = self.shown.map;
-        let mut switches = map
-            .array::<Switch>(map.header().switches)
-            .iter()
-            .enumerate();
-        let found = switches.find(|(_, switch)| switch.name.text(map.as_bytes()) == Some(name));
-        found
-            .map(|(index, switch)| (index, map.array(switch.states)))
-            .ok_or_else(|| Error::not_found("switch", name))
+    fn switches(&self) -> &'static [Switch] {
+        self.shown.map.array(self.shown.map.header().switches)
     }
 
-    /// Closes, or opens, the cells that the switches' present states block. Two may share one.
-    fn block_switched_cells(&mut self, blocked: bool) {
-        let map = self.shown.map;
-        for (switch, state) in map
-            .array::<Switch>(map.header().switches)
+    fn find_switch(&self, name: &str) -> Result<(usize, &'static [SwitchState]), Error> {
+        let (map, switches) = (self.shown.map, self.switches());
+        let index = switches
             .iter()
-            .zip(self.shown.state.states)
-        {
-            let Some(state) = map
-                .array::<SwitchState>(switch.states)
-                .get(usize::from(state))
-            else {
-                continue;
-            };
-            for &[x, y] in map.array::<[u16; 2]>(state.blocks) {
-                // A cell with no ground is closed already.
-                let _ =
-                    self.terrain
-                        .set_blocked(Cell::new(x as i16, y as i16), Level::Ground, blocked);
+            .position(|switch| switch.name.is(name, map.as_bytes()));
+        let index = index.ok_or_else(|| Error::not_found("switch", name))?;
+        Ok((index, map.array(switches[index].states)))
+    }
+
+    /// The cells whose ground a switch blocks in its present state.
+    fn blocked_by(&self, switch: usize) -> &'static [[u16; 2]] {
+        let map = self.shown.map;
+        let states = self
+            .switches()
+            .get(switch)
+            .map_or(&[][..], |it| map.array::<SwitchState>(it.states));
+        let state = states.get(usize::from(self.shown.state.switches.get(switch)));
+        state.map_or(&[], |state| map.array(state.blocks))
+    }
+
+    /// Blocks the cells of a new map that its switches do at first.
+    fn start_switches(&mut self) {
+        let map = self.shown.map;
+        let states = self
+            .switches()
+            .iter()
+            .flat_map(|switch| map.array::<SwitchState>(switch.states));
+        for cell in states.flat_map(|state| map.array(state.blocks)) {
+            self.terrain.give_to_switch(cell_at(cell));
+        }
+        for switch in 0..self.switches().len() {
+            for cell in self.blocked_by(switch) {
+                self.terrain.block_by_switch(cell_at(cell), true);
             }
         }
     }
@@ -194,7 +241,7 @@ impl Scenery {
             .is_ok_and(|source| self.terrain.unpack(source).is_ok())
         {
             self.show_map(map);
-            self.block_switched_cells(true);
+            self.start_switches();
         }
         true
     }
@@ -202,25 +249,28 @@ impl Scenery {
     fn show_map(&mut self, map: Map<'static>) {
         (self.shown.map, self.shown.state) = (map, map.first_state());
         (self.steps, self.phase_ticks) = (map.header().turn_steps, map.header().phase_ticks);
-        // No view has this number, so the next is loaded whichever it is.
-        self.shown.view_number = u8::MAX;
+        self.has_rooms = !map.cutaways().is_empty();
+        self.set_cutaway(None);
     }
 
     /// Runs the clock of the animated tiles for a tick.
     #[inline(always)]
     pub fn animate(&mut self) {
         let state = &mut self.shown.state;
-        if state.counts[MAX_SWITCHES] > 1 {
+        if state.phases > 1 {
             self.phase_ticks -= 1;
             if self.phase_ticks == 0 {
                 self.phase_ticks = self.shown.map.header().phase_ticks;
-                let next = state.states[MAX_SWITCHES] + 1;
-                state.states[MAX_SWITCHES] = if next < state.counts[MAX_SWITCHES] {
-                    next
+                state.phase = if state.phase + 1 < state.phases {
+                    state.phase + 1
                 } else {
                     0
                 };
             }
         }
     }
+}
+
+fn cell_at(&[x, y]: &[u16; 2]) -> Cell {
+    Cell::new(x as i16, y as i16)
 }

@@ -8,7 +8,6 @@
 
 use super::{Board, Spot};
 use crate::space::{Cell, Dock, Facing};
-use crate::terrain::Level;
 
 /// A selected spot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,13 +49,11 @@ impl Cursor {
             if board.terrain.index(cell.x.into(), cell.y.into()).is_none() {
                 return false;
             }
-            let surfaces = [Level::Deck, Level::Ground]
-                .into_iter()
-                .filter_map(|level| {
-                    let spot = Spot { cell, level };
-                    let closed = board.open_height(spot).is_none();
-                    Some(((closed, board.height(spot)?.abs_diff(z)), spot))
-                });
+            let surfaces = board.levels(cell).rev().filter_map(|level| {
+                let spot = Spot { cell, level };
+                let closed = board.open_height(spot).is_none();
+                Some(((closed, board.height(spot)?.abs_diff(z)), spot))
+            });
             if let Some((_, spot)) = surfaces.min_by_key(|(rank, _)| *rank) {
                 self.spot = spot;
                 return true;
@@ -64,13 +61,12 @@ impl Cursor {
         }
     }
 
-    /// Changes between a bridge and the ground under it. Returns whether the cell has both.
+    /// Goes up to the cell's next level, or from its highest to its lowest. Returns whether the cell
+    /// has another.
     pub fn switch_level(&mut self, board: &Board<'_>) -> bool {
-        let level = match self.spot.level {
-            Level::Ground => Level::Deck,
-            Level::Deck => Level::Ground,
-        };
-        let other = Spot { level, ..self.spot };
-        board.floor(other).map(|_| self.spot = other).is_some()
+        let Spot { cell, level: own } = self.spot;
+        let above = board.levels(cell).find(|level| level.index() > own.index());
+        let other = above.or_else(|| board.levels(cell).find(|&level| level != own));
+        other.map(|level| self.spot.level = level).is_some()
     }
 }

@@ -16,9 +16,9 @@ pub use trace::{Hit, Hitbox, Struck};
 use crate::Map;
 use crate::map::format::Obstacle;
 use crate::space::{Cell, WorldPos};
-use crate::terrain::{Floor, Level, Side, Terrain, bits};
+use crate::terrain::{Floor, Level, Side, SwitchStates, Terrain, bits};
 
-/// A place for one unit: a cell's ground, or the bridge over it.
+/// A place for one unit: a cell's ground, or a deck over it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Spot {
     /// The cell.
@@ -71,8 +71,8 @@ pub struct Obstacles<'a> {
     boxes: &'a [Obstacle],
     /// Where each cell's boxes start, and where the last cell's end.
     starts: &'a [u32],
-    /// The state of each switch; one that is not listed is in its first.
-    pub(crate) states: &'a [u8],
+    /// The states of the switches, unless all are in their first.
+    pub(crate) switches: Option<&'a SwitchStates>,
 }
 
 impl<'a> Obstacles<'a> {
@@ -90,7 +90,7 @@ impl<'a> Obstacles<'a> {
         Self {
             boxes,
             starts,
-            states: &[],
+            switches: None,
         }
     }
 
@@ -103,10 +103,8 @@ impl<'a> Obstacles<'a> {
     }
 
     fn is_there(&self, obstacle: &Obstacle) -> bool {
-        obstacle.switch == 0 || {
-            let state = self.states.get(usize::from(obstacle.switch) - 1);
-            u16::from(state.copied().unwrap_or(0)) == obstacle.state
-        }
+        let switches = self.switches.unwrap_or(&SwitchStates::FIRST);
+        switches.shows(obstacle.switch.into(), obstacle.state as u8)
     }
 }
 
@@ -166,6 +164,21 @@ impl<'a> Board<'a> {
         self.height(spot).map(|z| spot.cell.centre(z))
     }
 
+    /// The levels that a cell has, from the lowest.
+    pub fn levels(&self, cell: Cell) -> impl DoubleEndedIterator<Item = Level> + use<> {
+        let mut found = 0_u8;
+        let ground = self
+            .terrain
+            .floor_where(cell.x.into(), cell.y.into(), |deck, _| {
+                found |= 1 << deck.level.index();
+                false
+            });
+        found |= u8::from(ground.is_some());
+        Level::ALL
+            .into_iter()
+            .filter(move |level| found >> level.index() & 1 != 0)
+    }
+
     /// The spot that something at `position` is on or over.
     pub fn spot_at(&self, position: WorldPos) -> Option<Spot> {
         let spot = Spot {
@@ -179,7 +192,7 @@ impl<'a> Board<'a> {
     fn floor(&self, Spot { cell, level }: Spot) -> Option<Floor> {
         let floor = self
             .terrain
-            .floor_where(cell.x.into(), cell.y.into(), |_, _| level == Level::Deck);
+            .floor_where(cell.x.into(), cell.y.into(), |deck, _| deck.level == level);
         floor.filter(|floor| floor.level == level)
     }
 }

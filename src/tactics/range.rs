@@ -1,6 +1,7 @@
 //! Where a unit can go in one move, and by which way: a breadth-first search over spots.
 
 use super::{Board, Spot, beside};
+use crate::space::Cell;
 use crate::terrain::{Floor, Level, Side, bits};
 
 /// How a unit gets about. Heights are in pixels, compared at the middle of the edge it crosses.
@@ -58,10 +59,14 @@ impl Board<'_> {
                 continue;
             }
             if raw & bits::DETAIL != 0 {
-                for level in [Level::Ground, Level::Deck] {
-                    let to = Spot { cell, level };
-                    if self.joins_detailed(&here, side, to, closed, mobility) {
-                        visit(to, side);
+                let mut levels = self.joined_levels(&here, side, cell, closed, mobility);
+                for level in Level::ALL {
+                    if levels & 1 != 0 {
+                        visit(Spot { cell, level }, side);
+                    }
+                    levels >>= 1;
+                    if levels == 0 {
+                        break;
                     }
                 }
                 continue;
@@ -88,25 +93,37 @@ impl Board<'_> {
         }
     }
 
+    /// A bit for each level of `cell` that a step from `here` leads to.
     #[inline(never)]
-    fn joins_detailed(
+    fn joined_levels(
         &self,
         here: &Floor,
         side: Side,
-        to: Spot,
+        cell: Cell,
         closed: u32,
         mobility: &Mobility,
-    ) -> bool {
-        self.floor(to).is_some_and(|there| {
-            let entry = side.opposite();
-            there.flags & (closed | entry.bit()) == 0
+    ) -> u32 {
+        let (entry, mut levels) = (side.opposite(), 0);
+        let mut try_floor = |there: &Floor| {
+            let joins = there.flags & (closed | entry.bit()) == 0
                 && there.ceiling - there.top() >= i32::from(mobility.headroom)
                 && mobility.crosses(
                     middle(here, side),
-                    middle(&there, entry),
+                    middle(there, entry),
                     here.ceiling.min(there.ceiling),
-                )
-        })
+                );
+            levels |= u32::from(joins) << there.level.index();
+        };
+        let ground = self
+            .terrain
+            .floor_where(cell.x.into(), cell.y.into(), |deck, _| {
+                try_floor(deck);
+                false
+            });
+        if let Some(ground) = ground {
+            try_floor(&ground);
+        }
+        levels
     }
 }
 
@@ -131,8 +148,8 @@ pub struct Way {
     at: Spot,
     /// Two bits for the side crossed in each step, the next one lowest.
     sides: u32,
-    /// A bit for each step that ends on a deck.
-    decks: u16,
+    /// Three bits for the level that each step ends on.
+    levels: u64,
     length: u8,
 }
 
@@ -148,14 +165,10 @@ impl Iterator for Way {
         self.length = self.length.checked_sub(1)?;
         self.at = Spot {
             cell: beside(self.at.cell, Side::ALL[self.sides as usize & 3]),
-            level: if self.decks & 1 == 0 {
-                Level::Ground
-            } else {
-                Level::Deck
-            },
+            level: Level::of_bits(self.levels as u32),
         };
         self.sides >>= 2;
-        self.decks >>= 1;
+        self.levels >>= 3;
         Some(self.at)
     }
 
@@ -181,7 +194,8 @@ struct Node {
 #[derive(Clone, Debug)]
 pub struct Range<const N: usize = 96> {
     nodes: heapless::Vec<Node, N>,
-    /// A bit for each spot met, by level, row and column modulo 32: no move spans as many cells.
+    /// A bit for each spot met on the two lowest levels, by row and column modulo 32: no move spans
+    /// as many cells.
     seen: [[u32; 32]; 2],
     expanded: usize,
     mobility: Mobility,
@@ -206,7 +220,8 @@ impl<const N: usize> Range<N> {
         }
     }
 
-    /// Finds every spot that a unit on `from` can reach. `passage` is asked once about each.
+    /// Finds every spot that a unit on `from` can reach. `passage` is asked once about each, though
+    /// above [`Level::Deck`] it may be asked again about one that it has closed.
     pub fn search(
         &mut self,
         board: &Board<'_>,
@@ -271,14 +286,20 @@ impl<const N: usize> Range<N> {
     }
 
     #[inline(always)]
-    fn first_meeting(&mut self, Spot { cell, level }: Spot) -> bool {
-        let (row, bit) = (
-            &mut self.seen[level as usize][cell.y as usize & 31],
-            1 << (cell.x & 31),
-        );
+    fn first_meeting(&mut self, spot: Spot) -> bool {
+        let Spot { cell, level } = spot;
+        let Some(rows) = self.seen.get_mut(level.index()) else {
+            return self.first_meeting_upstairs(spot);
+        };
+        let (row, bit) = (&mut rows[cell.y as usize & 31], 1 << (cell.x & 31));
         core::mem::replace(row, *row | bit) & bit == 0
     }
 
+    /// Higher levels are rare, and bits for them all would make every range twice the size.
+    #[inline(never)]
+    fn first_meeting_upstairs(&self, spot: Spot) -> bool {
+        self.nodes.iter().rev().all(|node| node.spot != spot)
+    }
     /// Whether some of the farthest spots were left out because `N` is too small.
     pub const fn overflowed(&self) -> bool {
         self.overflowed
@@ -306,7 +327,7 @@ impl<const N: usize> Range<N> {
         };
         while node.steps > 0 {
             way.sides = way.sides << 2 | node.side as u32;
-            way.decks = way.decks << 1 | node.spot.level as u16;
+            way.levels = way.levels << 3 | node.spot.level as u64;
             node = self.nodes.get(usize::from(node.parent))?;
         }
         way.at = node.spot;

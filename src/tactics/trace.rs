@@ -20,7 +20,7 @@ static PACES: [i32; 16] = {
     paces
 };
 
-/// A unit as missiles meet it: an upright box.
+/// An upright box: a unit as missiles meet it, or the room that a blow reaches.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hitbox {
@@ -41,6 +41,22 @@ impl Hitbox {
             radius,
             height,
         }
+    }
+
+    /// Whether the two share any room. Those that only touch do not.
+    #[inline]
+    pub const fn overlaps(&self, other: &Self) -> bool {
+        let reach = (self.radius as u32 + other.radius as u32) << 8;
+        self.foot.x.to_bits().abs_diff(other.foot.x.to_bits()) < reach
+            && self.foot.y.to_bits().abs_diff(other.foot.y.to_bits()) < reach
+            && self.is_level_with(other)
+    }
+
+    /// Whether the two share any height.
+    #[inline(always)]
+    pub(crate) const fn is_level_with(&self, other: &Self) -> bool {
+        let above = other.foot.z.to_bits().wrapping_sub(self.foot.z.to_bits());
+        above < (self.height as i32) << 8 && above > -((other.height as i32) << 8)
     }
 }
 
@@ -288,7 +304,7 @@ impl Board<'_> {
                 (underside - lowest) << FINE_BITS,
                 Struck::Surface(Spot {
                     cell,
-                    level: Level::Deck,
+                    level: deck.level,
                 }),
             );
             false

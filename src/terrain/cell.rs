@@ -20,17 +20,76 @@ pub(crate) mod bits {
     pub const OCCUPIED: u32 = 1 << 13;
     pub const DECK_BLOCKED: u32 = 1 << 14;
     pub const DECK_OCCUPIED: u32 = 1 << 15;
+    /// Only among the flags of a floor: it stands for a hole.
+    pub const GAP: u32 = 1 << 4;
+
+    /// The marks on a cell's first deck, moved to where the ground has its own.
+    #[inline(always)]
+    pub const fn deck_marks(raw: u32) -> u32 {
+        (raw & DECK_BLOCKED) >> 6 | (raw & DECK_OCCUPIED) >> 2
+    }
+
+    /// The bit that remembers that the game, and not only a switch, has blocked the ground. A cell
+    /// with details does not need its height's top bit, and one without has no deck.
+    pub const fn game_block(raw: u32) -> u32 {
+        if raw & DETAIL != 0 {
+            1 << 7
+        } else {
+            DECK_BLOCKED
+        }
+    }
 }
 
-/// One of the two surfaces that a cell can have.
+/// One of the surfaces of a cell, counted up from the ground.
+///
+/// Each cell counts its own. Over a stairwell, which lacks a floor, the storeys above have a level
+/// one less than they have beside it. A deck that a switch has taken away keeps its level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Level {
     /// The ground, under a bridge or not.
     #[default]
     Ground,
-    /// A bridge's deck.
+    /// The first floor above it: a bridge's deck, or an upper storey.
     Deck,
+    /// The second.
+    Deck2,
+    /// The third.
+    Deck3,
+    /// The fourth.
+    Deck4,
+    /// The fifth.
+    Deck5,
+    /// The sixth.
+    Deck6,
+    /// The seventh.
+    Deck7,
+}
+
+impl Level {
+    /// The levels, from the ground up.
+    pub const ALL: [Self; 8] = [
+        Self::Ground,
+        Self::Deck,
+        Self::Deck2,
+        Self::Deck3,
+        Self::Deck4,
+        Self::Deck5,
+        Self::Deck6,
+        Self::Deck7,
+    ];
+
+    /// Its place in [`Self::ALL`].
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The level in the low three bits of a number.
+    #[inline(always)]
+    pub(crate) const fn of_bits(bits: u32) -> Self {
+        Self::ALL[bits as usize & 7]
+    }
 }
 
 /// A side of a cell.
@@ -132,18 +191,20 @@ pub struct CellInfo {
     pub ground: Option<Surface>,
     /// The ground is water.
     pub water: bool,
-    /// The bridge above it.
+    /// The first deck above it.
     pub deck: Option<Deck>,
     /// One bit for each of the map's tags.
     pub tags: u16,
 }
 
 impl CellInfo {
-    /// The surface on one level.
+    /// The surface on one of those two levels. [`Terrain::surface`](super::Terrain::surface) has the
+    /// higher ones too.
     pub fn surface(&self, level: Level) -> Option<Surface> {
         match level {
             Level::Ground => self.ground,
             Level::Deck => self.deck.map(|deck| deck.surface),
+            _ => None,
         }
     }
 
@@ -152,6 +213,15 @@ impl CellInfo {
     /// Heights must be within [`MAX_Z`] and [`MAX_RISE`]. Of the ground's fences only the east
     /// and south ones are kept: the others belong to the neighbours.
     pub(crate) fn pack(&self, step_height: u8) -> ([u8; 2], Option<CellDetail>) {
+        self.pack_stacked(step_height, None)
+    }
+
+    /// The same for a cell whose decks may be in the table of stacks, from entry `stack` on.
+    pub(crate) fn pack_stacked(
+        &self,
+        step_height: u8,
+        stack: Option<u16>,
+    ) -> ([u8; 2], Option<CellDetail>) {
         let flag = |set: bool, bit: u32| if set { bit } else { 0 };
         let step = i32::from(step_height.max(1));
         let mut detail = CellDetail {
@@ -178,6 +248,14 @@ impl CellInfo {
                 | (fences.iter().sum::<u32>() as u16) << CellDetail::FENCES_SHIFT
                 | underside.min(surface.z - 1).clamp(0, MAX_Z) as u16;
         }
+        if let Some(first) = stack {
+            raw |= bits::DETAIL;
+            detail.deck = Slope {
+                z: first,
+                ..Slope::default()
+            };
+            detail.deck_bits = CellDetail::STACKED;
+        }
         let needed = raw & bits::DETAIL != 0 || self.tags != 0;
         ((raw as u16).to_le_bytes(), needed.then_some(detail))
     }
@@ -193,7 +271,7 @@ pub(crate) struct Slope {
 }
 
 impl Slope {
-    fn of(surface: Surface) -> Self {
+    pub(super) fn of(surface: Surface) -> Self {
         let (east, south) = surface.ramp.map_or((0, 0), |ramp| {
             let rise = ramp.rise.min(MAX_RISE) as i8;
             match ramp.uphill {
@@ -217,15 +295,27 @@ impl Slope {
 #[repr(C)]
 pub struct CellDetail {
     pub(crate) ground: Slope,
+    /// In a stacked cell, its `z` is the number of the cell's first `StackEntry`.
     pub(crate) deck: Slope,
-    /// The underside's height, four bits of fences, and whether there is a deck at all.
+    /// The underside's height, four bits of fences, and whether there is a stack or one deck.
     pub(crate) deck_bits: u16,
     pub(crate) tags: u16,
 }
 
 impl CellDetail {
     pub(crate) const HAS_DECK: u16 = 1 << 15;
+    const STACKED: u16 = 1 << 14;
     const FENCES_SHIFT: u32 = 10;
+
+    /// Where its entries start, if it is stacked.
+    #[inline(always)]
+    pub(crate) const fn stack(&self) -> Option<usize> {
+        if self.deck_bits & Self::STACKED != 0 {
+            Some(self.deck.z as usize)
+        } else {
+            None
+        }
+    }
 
     #[inline(always)]
     pub(crate) const fn has_deck(&self) -> bool {

@@ -15,7 +15,7 @@ pub enum TerrainError {
         /// Bytes in the buffer.
         given: usize,
     },
-    /// The table of details is neither empty nor one entry a cell.
+    /// The table of details does not fit the map.
     BadDetails,
     /// The container's type is not one that can be read here.
     UnknownContainer(u8),

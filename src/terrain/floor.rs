@@ -13,6 +13,8 @@ pub(crate) const CELL_SHIFT: u32 = 12;
 pub(crate) const SUB_CELL_SHIFT: u32 = 11;
 /// The ceiling of a surface with no bridge over it, in pixels.
 pub(crate) const SKY: i32 = 0x3FFF;
+/// How far down a body falls through a hole, in pixels: enough to take a sprite below any map.
+pub(crate) const ABYSS: i32 = -64;
 
 /// `value`, kept within `low..=high`. Unlike `Ord::clamp` it is inlined in ARM code.
 #[inline(always)]
@@ -37,12 +39,24 @@ pub(crate) struct Floor {
     pub south: i32,
     /// The underside of the bridge above, or [`SKY`].
     pub ceiling: i32,
-    /// `BLOCKED`, `OCCUPIED` and `WATER`, and a [`Side::bit`] for each fence stored in this cell.
+    /// `BLOCKED`, `OCCUPIED`, `WATER` and `GAP`, and a [`Side::bit`] for each fence stored in this cell.
     pub flags: u32,
     pub level: Level,
 }
 
 impl Floor {
+    #[inline(always)]
+    pub(super) const fn on(slope: Slope, ceiling: i32, flags: u32, level: Level) -> Self {
+        Self {
+            z: slope.z as i32,
+            east: slope.east as i32,
+            south: slope.south as i32,
+            ceiling,
+            flags,
+            level,
+        }
+    }
+
     /// Open ground, from its `z`, `east` and `south`.
     #[inline(always)]
     pub const fn open([z, east, south]: [i32; 3]) -> Self {
@@ -130,42 +144,86 @@ impl Terrain<'_> {
         }
     }
 
-    /// A cell's deck if it has one and `wants_deck` agrees, else its ground.
+    /// The highest of a cell's decks that `wants_deck` agrees to, else its ground. That is given
+    /// each deck with its underside, from the top down.
     #[inline(always)]
     pub(crate) fn floor_where(
         &self,
         x: i32,
         y: i32,
-        wants_deck: impl FnOnce(&Floor, i32) -> bool,
+        wants_deck: impl FnMut(&Floor, i32) -> bool,
+    ) -> Option<Floor> {
+        self.look_up(x, y, false, wants_deck)
+    }
+
+    /// The same, but a hole in the map is a floor at [`ABYSS`], flagged as a `GAP`.
+    #[inline(always)]
+    pub(crate) fn floor_or_gap(
+        &self,
+        x: i32,
+        y: i32,
+        wants_deck: impl FnMut(&Floor, i32) -> bool,
+    ) -> Option<Floor> {
+        self.look_up(x, y, true, wants_deck)
+    }
+
+    #[inline(always)]
+    fn look_up(
+        &self,
+        x: i32,
+        y: i32,
+        with_gaps: bool,
+        mut wants_deck: impl FnMut(&Floor, i32) -> bool,
     ) -> Option<Floor> {
         let index = self.index(x, y)?;
         let raw = u32::from(self.buffer[index]);
-        let sloped = |slope: Slope, ceiling, flags, level| Floor {
-            z: slope.z.into(),
-            east: slope.east.into(),
-            south: slope.south.into(),
-            ceiling,
-            flags,
-            level,
-        };
         // The shift turns the east and south fence bits into those of their sides.
         let flags = raw & (bits::BLOCKED | bits::OCCUPIED | bits::WATER) | (raw >> 9) & 6;
-        let mut ground = sloped(Slope::default(), SKY, flags, Level::Ground);
+        let mut ground = Floor::on(Slope::default(), SKY, flags, Level::Ground);
         ground.z = (raw & bits::HEIGHT) as i32 * self.step_height;
         if raw & bits::DETAIL != 0
             && let Some(detail) = self.details.get(index)
         {
-            ground = sloped(detail.ground, SKY, flags, Level::Ground);
+            ground = Floor::on(detail.ground, SKY, flags, Level::Ground);
             if detail.has_deck() {
-                let marks = (raw & bits::DECK_BLOCKED) >> 6 | (raw & bits::DECK_OCCUPIED) >> 2;
-                let deck = sloped(detail.deck, SKY, marks | detail.deck_fences(), Level::Deck);
+                let flags = bits::deck_marks(raw) | detail.deck_fences();
+                let deck = Floor::on(detail.deck, SKY, flags, Level::Deck);
                 if wants_deck(&deck, detail.underside()) {
                     return Some(deck);
                 }
                 ground.ceiling = detail.underside();
+            } else if detail.stack().is_some() {
+                // A copy, so that on the usual paths the ground can stay in registers.
+                let mut under = ground;
+                let deck = self.stacked_deck(raw, detail, &mut under, &mut wants_deck);
+                if deck.is_some() {
+                    return deck;
+                }
+                (ground.ceiling, ground.flags) = (under.ceiling, under.flags);
             }
         }
-        (raw & bits::HEIGHT != 0).then_some(ground)
+        if raw & bits::HEIGHT != 0 {
+            return Some(ground);
+        }
+        with_gaps.then_some(Floor {
+            z: ABYSS,
+            flags: ground.flags | bits::GAP,
+            ..ground
+        })
+    }
+
+    /// The surface on one level of a cell.
+    #[inline(never)]
+    pub(crate) fn floor_on(&self, x: i32, y: i32, level: Level) -> Option<Floor> {
+        self.floor_where(x, y, |deck, _| deck.level == level)
+            .filter(|floor| floor.level == level)
+    }
+
+    /// The surface of a cell that a walker meets whose head is at this height: the highest that it
+    /// cannot pass under.
+    #[inline(never)]
+    pub(crate) fn floor_below(&self, x: i32, y: i32, head: i32) -> Option<Floor> {
+        self.floor_where(x, y, |_, underside| head > underside)
     }
 
     /// A cell's ground, or with `top` its highest surface.
@@ -184,6 +242,23 @@ impl Terrain<'_> {
         })
     }
 
+    /// Whether the floor under either of two nearby points has a fence on its side towards the other.
+    pub(crate) fn is_fenced_between(&self, a: WorldPos, b: WorldPos) -> bool {
+        [(a, b), (b, a)].into_iter().any(|(from, to)| {
+            let (own, other) = (from.cell(), to.cell());
+            let side = |axis, by: i16| {
+                if by == 0 {
+                    0
+                } else {
+                    Side::towards(axis, by.into()).bit()
+                }
+            };
+            let sides = side(0, other.x.wrapping_sub(own.x)) | side(1, other.y.wrapping_sub(own.y));
+            self.floor_near(own.x.into(), own.y.into(), from)
+                .is_some_and(|floor| floor.flags & sides != 0)
+        })
+    }
+
     /// The level that something at `pos` is on or over: a deck counts from one step below its top.
     pub fn level_at(&self, pos: WorldPos) -> Level {
         let cell = pos.cell();
@@ -194,8 +269,8 @@ impl Terrain<'_> {
     /// The height of `level` at the x and y of `pos`, or `None` where there is no such surface.
     pub fn floor_at(&self, pos: WorldPos, level: Level) -> Option<Fx> {
         let (x, y) = (pos.x.to_bits(), pos.y.to_bits());
-        let floor = self.floor(x >> CELL_SHIFT, y >> CELL_SHIFT, level == Level::Deck)?;
-        (floor.level == level).then(|| Fx::from_bits(floor.height(x % CELL, y % CELL)))
+        let floor = self.floor_on(x >> CELL_SHIFT, y >> CELL_SHIFT, level)?;
+        Some(Fx::from_bits(floor.height(x % CELL, y % CELL)))
     }
 
     /// The height, in pixels, up to which scenery cannot hide something whose foot is at `pos`.
@@ -296,7 +371,7 @@ impl Terrain<'_> {
         };
         match self.details.get(index) {
             Some(detail) if raw & bits::DETAIL != 0 => {
-                rises(&detail.ground, SKY) || rises(&detail.deck, reach)
+                rises(&detail.ground, SKY) || rises(&detail.deck, reach) || detail.stack().is_some()
             }
             _ => (raw & bits::HEIGHT) as i32 * self.step_height > z,
         }

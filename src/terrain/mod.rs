@@ -3,7 +3,7 @@
 //! ```text
 //!   ROM   LZ77( packed records )              CellDetail × cells, if any cell needs one
 //!            │ the BIOS, then expanded in place        │ read where it lies
-//!   RAM   (h, p) × cells │ a byte a cell for blocked sub-cells, if the buffer has room
+//!   RAM   (h, p) × cells │ the marks that those have no bits for, if the buffer has room
 //! ```
 //!
 //! `h` is the ground's height in steps, and 0 where there is no ground. `p` holds flags.
@@ -14,18 +14,26 @@ pub(crate) mod cell;
 mod error;
 mod floor;
 pub(crate) mod lz77;
+mod marks;
 pub(crate) mod records;
+pub(crate) mod stack;
+pub(crate) mod switches;
 
-pub(crate) use cell::CellDetail;
 pub(crate) use cell::bits;
+pub(crate) use cell::{CellDetail, MAX_Z};
 pub use cell::{CellInfo, Deck, Level, Ramp, Side, Surface};
 pub use error::TerrainError;
-pub(crate) use floor::{CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset};
+pub(crate) use floor::{
+    ABYSS, CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset,
+};
+pub(crate) use stack::StackEntry;
+pub(crate) use switches::SwitchStates;
 
 use crate::kernel::Held;
-use crate::space::{Cell, SubCell};
+use crate::space::Cell;
 use lz77::Window;
 use records::{Body, Container};
+use stack::Stacks;
 
 /// The most cells along a map's side.
 pub(crate) const MAX_SIDE: u16 = 128;
@@ -47,6 +55,8 @@ pub struct TerrainSource<'a> {
     pub(crate) heights: &'a [u8],
     /// An entry for every cell, row by row, or none at all.
     pub(crate) details: &'a [CellDetail],
+    /// The entries of the stacked cells.
+    pub(crate) stacks: &'a [StackEntry],
 }
 
 impl<'a> TerrainSource<'a> {
@@ -108,6 +118,11 @@ pub struct Terrain<'a> {
     pub(crate) step_height: i32,
     /// The bytes after the cells are in use, for blocked sub-cells.
     pub(crate) has_sub_cells: bool,
+    /// So are those after them, for the floors above level 1.
+    has_upper_marks: bool,
+    pub(crate) stacks: Stacks<'a>,
+    /// They decide which of the stacks' floors and fences are there.
+    pub(crate) switches: SwitchStates,
 }
 
 impl<'a> Terrain<'a> {
@@ -119,6 +134,13 @@ impl<'a> Terrain<'a> {
     /// The length of buffer that also allows [`Self::set_sub_cell_blocked`].
     pub const fn words_with_sub_cells(width: u16, height: u16) -> usize {
         (width as usize * height as usize * 3 + SLACK).div_ceil(4)
+    }
+
+    /// The length of buffer that also allows every floor to be blocked or occupied, where cells
+    /// have up to this many `levels`, the ground included.
+    pub const fn words_with_levels(width: u16, height: u16, levels: u8) -> usize {
+        let bytes = 3 + levels.saturating_sub(2) as usize;
+        (width as usize * height as usize * bytes + SLACK).div_ceil(4)
     }
 
     /// Unpacks `source` into `buffer`, which may hold anything.
@@ -137,6 +159,9 @@ impl<'a> Terrain<'a> {
             height: 0,
             step_height: 1,
             has_sub_cells: false,
+            has_upper_marks: false,
+            stacks: Stacks::NONE,
+            switches: SwitchStates::FIRST,
         };
         terrain.unpack(source)?;
         Ok(terrain)
@@ -181,7 +206,8 @@ impl<'a> Terrain<'a> {
         self.width = source.width.into();
         self.height = source.height.into();
         self.step_height = source.step_height.into();
-        self.has_sub_cells = false;
+        (self.has_sub_cells, self.has_upper_marks) = (false, false);
+        (self.stacks, self.switches) = (Stacks::new(source.stacks), SwitchStates::FIRST);
         Ok(())
     }
 
@@ -218,27 +244,37 @@ impl<'a> Terrain<'a> {
         }
     }
 
-    /// Everything about a cell. Outside the map there is neither ground nor deck.
+    /// A cell's ground and its first deck; [`Self::surface`] has every level. Outside the map there
+    /// is neither.
     pub fn cell(&self, cell: Cell) -> CellInfo {
-        let (x, y) = (cell.x.into(), cell.y.into());
-        let ground = self.floor(x, y, false).map(|floor| {
-            let mut ground = floor.surface();
-            ground.fences[Side::West as usize] = self.raw(x - 1, y) & bits::FENCE_EAST != 0;
-            ground.fences[Side::North as usize] = self.raw(x, y - 1) & bits::FENCE_SOUTH != 0;
-            ground
-        });
-        let mut deck = None;
-        self.floor_where(x, y, |floor, underside| {
-            let surface = floor.surface();
-            deck = Some(Deck { surface, underside });
-            true
-        });
         CellInfo {
-            ground,
-            water: self.raw(x, y) & bits::WATER != 0,
-            deck,
+            ground: self.surface(cell, Level::Ground),
+            water: self.raw(cell.x.into(), cell.y.into()) & bits::WATER != 0,
+            deck: self.deck(cell, Level::Deck),
             tags: self.tags(cell),
         }
+    }
+
+    /// What there is to stand on at one level of a cell, as the switches stand.
+    pub fn surface(&self, cell: Cell, level: Level) -> Option<Surface> {
+        let (x, y) = (cell.x.into(), cell.y.into());
+        let mut surface = self.floor_on(x, y, level)?.surface();
+        if level == Level::Ground {
+            surface.fences[Side::West as usize] |= self.raw(x - 1, y) & bits::FENCE_EAST != 0;
+            surface.fences[Side::North as usize] |= self.raw(x, y - 1) & bits::FENCE_SOUTH != 0;
+        }
+        Some(surface)
+    }
+
+    /// The same with its underside, for a level above the ground.
+    pub fn deck(&self, cell: Cell, level: Level) -> Option<Deck> {
+        let mut deck = None;
+        self.floor_where(cell.x.into(), cell.y.into(), |floor, underside| {
+            let surface = floor.surface();
+            deck = (floor.level == level).then_some(Deck { surface, underside });
+            deck.is_some()
+        });
+        deck
     }
 
     /// A cell's tag bits.
@@ -247,97 +283,6 @@ impl<'a> Terrain<'a> {
             .and_then(|index| self.details.get(index))
             .map_or(0, |detail| detail.tags)
     }
-
-    /// Closes or opens a surface. A cell that was baked as blocked can be opened too, like a door.
-    pub fn set_blocked(
-        &mut self,
-        cell: Cell,
-        level: Level,
-        blocked: bool,
-    ) -> Result<(), TerrainError> {
-        self.mark(cell, level, [bits::BLOCKED, bits::DECK_BLOCKED], blocked)
-    }
-
-    /// Marks a surface as taken, or frees it. Only a walker that is already there may walk on it.
-    pub fn set_occupied(
-        &mut self,
-        cell: Cell,
-        level: Level,
-        occupied: bool,
-    ) -> Result<(), TerrainError> {
-        self.mark(cell, level, [bits::OCCUPIED, bits::DECK_OCCUPIED], occupied)
-    }
-
-    fn mark(
-        &mut self,
-        cell: Cell,
-        level: Level,
-        bit: [u32; 2],
-        set: bool,
-    ) -> Result<(), TerrainError> {
-        let index = self.surface_index(cell, level)?;
-        let bit = bit[level as usize] as u16;
-        self.buffer[index] = self.buffer[index] & !bit | if set { bit } else { 0 };
-        Ok(())
-    }
-
-    pub(crate) fn surface_index(&self, cell: Cell, level: Level) -> Result<usize, TerrainError> {
-        self.index(cell.x.into(), cell.y.into())
-            .filter(|&index| match level {
-                Level::Ground => u32::from(self.buffer[index]) & bits::HEIGHT != 0,
-                Level::Deck => self.details.get(index).is_some_and(CellDetail::has_deck),
-            })
-            .ok_or(TerrainError::NoSurface)
-    }
-
-    /// Closes or opens a quarter of a cell. Needs a buffer of [`Self::words_with_sub_cells`].
-    pub fn set_sub_cell_blocked(
-        &mut self,
-        sub_cell: SubCell,
-        level: Level,
-        blocked: bool,
-    ) -> Result<(), TerrainError> {
-        let index = self.surface_index(sub_cell.cell(), level)?;
-        self.has_room(Self::words_with_sub_cells(self.width(), self.height()))?;
-        let cells = (self.width * self.height) as usize;
-        let quarters: &mut [u8] = &mut bytemuck::cast_slice_mut(&mut self.buffer[cells..])[..cells];
-        if !core::mem::replace(&mut self.has_sub_cells, true) {
-            quarters.fill(0);
-        }
-        let bit = quarter_bit(sub_cell.x.into(), sub_cell.y.into(), level);
-        quarters[index] = quarters[index] & !bit | if blocked { bit } else { 0 };
-        Ok(())
-    }
-
-    /// Whether [`Self::set_sub_cell_blocked`] has closed this quarter of a cell.
-    pub fn is_sub_cell_blocked(&self, sub_cell: SubCell, level: Level) -> bool {
-        let (x, y) = (i32::from(sub_cell.x), i32::from(sub_cell.y));
-        self.index(x >> 1, y >> 1)
-            .and_then(|index| self.quarters().get(index))
-            .is_some_and(|quarters| quarters & quarter_bit(x, y, level) != 0)
-    }
-
-    #[inline(always)]
-    pub(crate) fn has_blocked_quarter(&self, x: i32, y: i32) -> bool {
-        self.index(x, y)
-            .and_then(|index| self.quarters().get(index))
-            .is_some_and(|&bits| bits != 0)
-    }
-
-    /// A byte for each cell, with a bit for each blocked quarter; empty until one is blocked.
-    #[inline(always)]
-    pub(crate) fn quarters(&self) -> &[u8] {
-        if !self.has_sub_cells {
-            return &[];
-        }
-        let cells = (self.width * self.height) as usize;
-        &bytemuck::cast_slice(&self.buffer[cells..])[..cells]
-    }
-}
-
-/// The ground's quarters are the low four bits, in reading order; the deck's are the high four.
-const fn quarter_bit(x: i32, y: i32, level: Level) -> u8 {
-    1 << ((x & 1) + (y & 1) * 2 + level as i32 * 4)
 }
 
 impl core::fmt::Debug for Terrain<'_> {

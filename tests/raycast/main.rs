@@ -6,6 +6,7 @@ use dimetric_test_support as support;
 mod hard_scenes;
 mod packed;
 mod rays;
+mod rooms;
 mod trial;
 
 use dimetric::space::{ViewPos, WorldPos};

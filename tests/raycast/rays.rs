@@ -24,8 +24,13 @@ struct Square<'a> {
 }
 
 impl<'a> Rays<'a> {
-    /// `states` has the state of each switch.
-    pub fn new(scene: &'a Scene, coefficients: [i32; 2], states: &[u8]) -> Self {
+    /// `states` has the state of each switch. Rays pass through the faces that are `gone`.
+    pub fn new(
+        scene: &'a Scene,
+        coefficients: [i32; 2],
+        states: &[u8],
+        gone: &dyn Fn(&Face) -> bool,
+    ) -> Self {
         let [a, b] = coefficients.map(|fixed| f64::from(fixed) / 16384.0);
         let squares = HashMap::new();
         let mut rays = Self {
@@ -35,9 +40,10 @@ impl<'a> Rays<'a> {
             squares,
         };
         for face in &scene.faces {
-            if face
-                .state
-                .is_some_and(|it| states[usize::from(it.switch)] != it.state)
+            if gone(face)
+                || face
+                    .state
+                    .is_some_and(|it| states[usize::from(it.switch)] != it.state)
             {
                 continue;
             }

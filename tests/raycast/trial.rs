@@ -6,7 +6,7 @@ use dimetric::internal::occlusion::{Coverage, Placement, Stencil, card_of};
 use dimetric::internal::prelude::*;
 use dimetric::internal::{MapState, View};
 use dimetric::space::{Fx, WorldPos};
-use dimetric_bake::internal::scene::{DVec2, DVec3, Floor, Scene};
+use dimetric_bake::internal::scene::{DVec2, DVec3, Face, Floor, Scene};
 use dimetric_bake::internal::{bake_scene, import};
 use dimetric_bake::{Options, TurnQuality};
 
@@ -75,14 +75,28 @@ impl World {
     }
 
     pub fn trial(&self, view: usize, states: &[u8]) -> Trial<'_> {
-        let name = format!("{}, view {view}, switches {states:?}", self.map.name());
-        let view = self.map.view(view).unwrap();
+        self.trial_inside(view, states, None, &|_| false)
+    }
+
+    /// The same from inside a cutaway, in which some faces should be `gone`.
+    pub fn trial_inside(
+        &self,
+        view: usize,
+        states: &[u8],
+        cutaway: Option<usize>,
+        gone: &dyn Fn(&Face) -> bool,
+    ) -> Trial<'_> {
+        let name = format!(
+            "{}, view {view}, switches {states:?}, cutaway {cutaway:?}",
+            self.map.name()
+        );
+        let view = self.map.cut_away_view(view, cutaway).unwrap();
         let set = |scenery: MapState, (switch, &state)| scenery.with(switch, state);
         Trial {
             name,
             view,
             scenery: states.iter().enumerate().fold(self.map.first_state(), set),
-            rays: Rays::new(&self.scene, view.projection().coefficients(), states),
+            rays: Rays::new(&self.scene, view.projection().coefficients(), states, gone),
             stencil: Stencil::new(),
         }
     }

@@ -41,10 +41,8 @@ fn baked_picture(set: &Set, scenery: &MapState) -> Vec<u16> {
 
 fn scenery_after(map: &Map, ticks: usize) -> MapState {
     let header = map.header();
-    map.first_state().with(
-        15,
-        (ticks / usize::from(header.phase_ticks) % usize::from(header.phases)) as u8,
-    )
+    map.first_state()
+        .at_phase((ticks / usize::from(header.phase_ticks) % usize::from(header.phases)) as u8)
 }
 
 #[test]

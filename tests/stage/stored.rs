@@ -166,7 +166,7 @@ fn docks_baked_today_have_version_1s_pixels_heights_and_masks() {
         for (n, state) in (0..(width * height) as i32).flat_map(|n| [(n, 0), (n, 1)]) {
             let at = ViewPos::new(origin.x + n % width as i32, origin.y + n / width as i32);
             let [old, new] = [(stored, views[0]), (fresh, views[1])].map(|(map, view)| {
-                let scenery = map.first_state().with(0, state).with(15, 3 * state);
+                let scenery = map.first_state().with(0, state).at_phase(3 * state);
                 let palette: &[u16] = map.header().palette.get(map.as_bytes()).unwrap();
                 let colour = palette[usize::from(view.colour_at(at, &scenery))];
                 (colour, view.height_at(at, &scenery), view.masks_at(at))

@@ -15,6 +15,7 @@ fn source(heights: &[u8]) -> TerrainSource<'_> {
         step_height: 8,
         heights,
         details: &[],
+        stacks: &[],
     }
     .source()
 }

@@ -21,6 +21,7 @@ use rows::{read_plain, write_nodes};
 
 use super::area::{Area, Traveller};
 use super::cost::{Budget, WINDOW_CELLS, cycles};
+use super::site::Site;
 use super::window::{PLANE, SIDE, TILE, UNREACHED, Window};
 use crate::motion::{Edge, Walker};
 use crate::terrain::{Floor, Level, Side, Terrain, bits, limit};
@@ -92,6 +93,8 @@ pub(super) struct Survey {
     /// The next cell to mend in the last of them.
     column: i32,
     has_decks: bool,
+    /// The obstructions before this one have been closed.
+    obstructed: u16,
     rows: [Row; MAX_CELLS],
 }
 
@@ -104,11 +107,12 @@ impl Survey {
         unmended: 0,
         column: 0,
         has_decks: false,
+        obstructed: 0,
         rows: [Row::OPEN; MAX_CELLS],
     };
 
     pub fn choose(&mut self, tile: usize) {
-        (self.tile, self.column) = (tile, 0);
+        (self.tile, self.column, self.obstructed) = (tile, 0, 0);
     }
 
     fn is_top(&self) -> bool {
@@ -173,7 +177,13 @@ impl Survey {
             if self.column == 0 {
                 budget.spend(cycles::MEND_ROW)?;
                 if traveller.is_home_closed {
-                    self.rows[index].special |= self.home_cells(traveller, index);
+                    let goal = traveller.taken_goal.map(|at| 2 * i32::from(at));
+                    let goal = Area {
+                        first: goal,
+                        last: goal,
+                    };
+                    self.rows[index].special |= self.closed_cells(traveller.home_area, index)
+                        | self.closed_cells(goal, index);
                 }
             }
             let mut cells = self.rows[index].special >> (2 * self.column);
@@ -189,9 +199,44 @@ impl Survey {
         Some(())
     }
 
-    /// The cells of a row that are under the walker where it starts, and are not wholly open.
-    fn home_cells(&self, traveller: &Traveller, index: usize) -> u32 {
-        let (Area { first, last }, y) = (traveller.home_area, self.origin[1] + index as i32);
+    /// Closes the sub-cells that obstructions stand on.
+    #[inline(never)]
+    pub fn obstruct(
+        &mut self,
+        site: &Site<'_>,
+        traveller: &Traveller,
+        budget: &mut Budget,
+    ) -> Option<()> {
+        let first = self.origin.map(|cell| 2 * cell);
+        let surveyed = Area {
+            first,
+            last: first.map(|at| at + 2 * count(traveller.size) - 1),
+        };
+        while let Some(obstruction) = site.obstructions.get(usize::from(self.obstructed)) {
+            let area = obstruction.area();
+            let clip = |axis: usize| {
+                area.first[axis].max(first[axis])..area.last[axis].min(surveyed.last[axis]) + 1
+            };
+            let (columns, rows) = (clip(0), clip(1));
+            budget.spend(
+                cycles::OBSTRUCTION
+                    + (columns.len() * rows.len()).min(25) as i32 * cycles::OBSTRUCTED_SUB_CELL,
+            )?;
+            for (x, y) in rows.flat_map(|y| columns.clone().map(move |x| (x, y))) {
+                let floor = site.terrain.floor(x >> 1, y >> 1, self.is_top());
+                if floor.is_some_and(|floor| obstruction.bars(&floor, &traveller.walker)) {
+                    let row = (y - first[1]) as usize;
+                    self.rows[row / 2].solid[row % 2] |= 1 << (x - first[0]);
+                }
+            }
+            self.obstructed += 1;
+        }
+        Some(())
+    }
+
+    /// The cells of a row that an area touches, and that are not wholly open.
+    fn closed_cells(&self, area: Area, index: usize) -> u32 {
+        let (Area { first, last }, y) = (area, self.origin[1] + index as i32);
         if y < first[1] >> 1 || y > last[1] >> 1 {
             return 0;
         }
@@ -214,7 +259,7 @@ impl Survey {
         let row = &mut self.rows[index];
         // A deck with no ground under it still needs its portals.
         let has_deck = match &floor {
-            Some(floor) => floor.level == Level::Deck || floor.is_under_deck(),
+            Some(floor) => floor.level != Level::Ground || floor.is_under_deck(),
             None => terrain.floor(x, y, true).is_some(),
         };
         self.has_decks |= has_deck;

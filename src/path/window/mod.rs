@@ -17,6 +17,7 @@ mod asm;
 mod expand;
 
 use super::cost::{Budget, DIAGONAL_COST, MAX_COST, cycles};
+use super::lattice::{PAGE, Remembered, Shape, Tables};
 use crate::kernel::max;
 
 pub(super) const SIDE: usize = 64;
@@ -30,6 +31,11 @@ pub(super) const EAST: u32 = 2;
 pub(super) const SOUTH: u32 = 4;
 pub(super) const WEST: u32 = 8;
 pub(super) const UNREACHED: u32 = 0xFFF0;
+
+const LATTICE: Shape = Shape {
+    side: SIDE / 8,
+    pages: NODES / PAGE,
+};
 
 const BUCKETS: usize = 8;
 /// The tests below shrink the queue, because few maps can fill it.
@@ -126,6 +132,29 @@ impl Window {
         self.queue.total = self.queue.estimate(start);
         (self.surveyed, self.bridged, self.recovered) = (0, 0, 0);
         self.start = Some(start as u16);
+    }
+
+    /// Lends its arrays to a search among storeys.
+    pub(super) fn lend(&mut self) -> (Tables<&mut [u16]>, &mut [Remembered]) {
+        let (costs, lists) = (&mut self.nodes[..], self.buckets.as_flattened_mut());
+        let remembered = &mut self.portals.as_flattened_mut().as_chunks_mut().0[..64];
+        (
+            Tables {
+                shape: LATTICE,
+                costs,
+                lists,
+            },
+            remembered,
+        )
+    }
+
+    /// What such a search has left in them.
+    pub(super) fn lent(&self) -> Tables<&[u16]> {
+        Tables {
+            shape: LATTICE,
+            costs: &self.nodes,
+            lists: self.buckets.as_flattened(),
+        }
     }
 
     pub(super) fn goal(&self) -> usize {

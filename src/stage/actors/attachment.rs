@@ -1,7 +1,7 @@
 //! Sprites that go wherever an actor goes: its shadow, and things that it wears or holds.
 
 use super::slots::ActorId;
-use super::state::{Layer, Link};
+use super::state::{Layer, Link, traits};
 use super::table::Actors;
 use crate::order::Bucket;
 use crate::sprites::sprite::flag;
@@ -114,9 +114,13 @@ impl Actors {
                 }
                 Link::Attached(owner, _, shown) => {
                     let owner = usize::from(owner);
-                    self.sprites[number].position = self.sprites[owner].position;
+                    let place = match self.states[number].is(traits::HELD) {
+                        true => self.attachment_point(owner),
+                        false => Some(self.sprites[owner].position),
+                    };
+                    self.sprites[number].position = place.unwrap_or(self.sprites[owner].position);
                     self.face(number, self.states[owner].facing);
-                    (owner, !shown)
+                    (owner, !shown || place.is_none())
                 }
             };
             self.sprites.show_with(number, owner, !hidden);

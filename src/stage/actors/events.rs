@@ -3,6 +3,7 @@
 use super::slots::ActorId;
 use crate::Sheet;
 use crate::map::format::Span;
+use crate::motion::Fall;
 use crate::space::Dock;
 
 /// Something that happened on a stage.
@@ -38,12 +39,25 @@ pub enum Event {
     Landed(ActorId),
     /// The actor has reached the end of its route.
     Arrived(ActorId),
-    /// The actor has given up its route, because the way is no longer open.
+    /// The actor has given up its route: the way is no longer open, or it has been knocked back, or
+    /// the map has changed. For `walk_to`, there is no way.
     Stopped(ActorId),
     /// The camera has come to rest.
     Turned(Dock),
     /// The new map is in place and the screen is black: the moment to move and spawn actors.
     MapChanged,
+    /// The actor has come down where it cannot walk. It stays there until the game moves it.
+    Fell(ActorId, Fall),
+    /// The first actor has come to touch the second. Both are solid or touchable. It is not raised
+    /// again until they have parted.
+    Touched(ActorId, ActorId),
+    /// An actor that [watches regions](crate::Actor::watch_regions) has entered one of this name.
+    Entered(ActorId, &'static str),
+    /// Such an actor has left a region of this name.
+    Left(ActorId, &'static str),
+    /// The camera has ended the glide that [`Stage::pan_to`](crate::Stage::pan_to) or
+    /// [`Stage::pan_to_actor`](crate::Stage::pan_to_actor) began.
+    CameraArrived,
 }
 
 /// An event as it is queued. Most of a sheet's are never read, so their names are found late.
@@ -96,6 +110,11 @@ impl Events {
                 )
             }
         })
+    }
+
+    /// Counts an event that there was no room to notice.
+    pub fn lose_one(&mut self) {
+        self.lost = self.lost.wrapping_add(1);
     }
 
     /// How many events have been dropped because nobody took them in time.

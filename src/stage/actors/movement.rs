@@ -3,21 +3,105 @@
 use super::events::Event;
 use super::state::{Coast, Command, Mode, Motion, Role};
 use super::table::Actors;
-use crate::motion::{Body, Walker};
+use crate::motion::{Fall, Stance, Walker};
 use crate::path::Progress;
-use crate::space::{Facing, Fx, WorldVec};
+use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
 use crate::terrain::Terrain;
+
+/// The furthest that an actor is knocked back along x or y, in the bits of an [`Fx`].
+const FURTHEST_KNOCK: i32 = 255 << 8;
 
 impl Actors {
     pub fn set_walker(&mut self, number: usize, walker: Walker) {
         self.states[number].motion.body.set_walker(walker);
         self.sprites.set_radius(number, walker.radius);
+        self.widest = self.widest.max(walker.radius);
     }
 
-    /// Ends every walk and every fall.
+    /// Ends every walk and every fall. Those who were on their way report that they have stopped.
     pub fn halt_all(&mut self) {
         let moving = self.moving;
-        moving.for_each(|number| self.halt(number.into()));
+        moving.for_each(|number| {
+            if self.states[usize::from(number)].motion.is_on_its_way() {
+                self.report(number.into(), Event::Stopped);
+            }
+            self.halt(number.into());
+        });
+    }
+
+    /// Ends an actor's route. The game hears of that, unless the route is part of an errand.
+    #[inline(never)]
+    pub fn end_route(&mut self, number: usize, how: Progress) {
+        let motion = &mut self.states[number].motion;
+        if motion.is_on_errand() {
+            return motion.set_command(Command::Waiting(Some(how)));
+        }
+        motion.set_command(Command::None);
+        self.report(
+            number,
+            if how == Progress::Arrived {
+                Event::Arrived
+            } else {
+                Event::Stopped
+            },
+        );
+    }
+
+    /// A box has taken back some of an actor's move. That ends a route of the game's own, unless
+    /// the actor has been pushed off it; the others find their way round.
+    pub fn hold_back(&mut self, number: usize) {
+        match self.states[number].motion.follower() {
+            Some(follower) if follower.is_on_errand() || follower.is_steering() => follower.stray(),
+            Some(_) => self.end_route(number, Progress::Blocked),
+            None => {}
+        }
+    }
+
+    /// Throws an actor along the ground, in place of whatever it was doing.
+    pub fn knock_back(&mut self, number: usize, by: WorldVec) {
+        let Some(motion) = self.set_moving(number) else {
+            return;
+        };
+        let (on_errand, was_on_its_way) = (motion.is_on_errand(), motion.is_on_its_way());
+        let left = [by.x, by.y].map(|part| part.to_bits().clamp(-FURTHEST_KNOCK, FURTHEST_KNOCK));
+        motion.set_command(Command::Knocked { left, on_errand });
+        if was_on_its_way && !on_errand {
+            self.report(number, Event::Stopped);
+        }
+    }
+
+    /// Has an actor look again at where it is, after a switch has changed the floors there. A floor
+    /// that has appeared through it lifts it.
+    pub fn unsettle(&mut self, number: usize, terrain: &Terrain) {
+        let (motion, position) = (
+            &mut self.states[number].motion,
+            &mut self.sprites[number].position,
+        );
+        let feet = motion.body.standing_height(*position);
+        let (cell, head) = (
+            position.cell(),
+            (feet >> 8) + i32::from(motion.body.walker().height),
+        );
+        let floor = terrain.floor_below(cell.x.into(), cell.y.into(), head);
+        if let Some(top) = floor.and_then(|floor| terrain.floor_at(*position, floor.level))
+            && top.to_bits() > feet
+        {
+            position.z = top;
+        }
+        motion.stray();
+        motion.body.doubt_floor();
+        self.moving.insert(number as u8);
+    }
+
+    /// Whether an actor that is not moving is on the floor, and has not been put in the air.
+    pub fn is_on_the_floor(&self, number: usize, terrain: &Terrain) -> bool {
+        let (position, mut body) = (
+            self.sprites[number].position,
+            self.states[number].motion.body,
+        );
+        let mut placed = position;
+        body.place(&mut placed, terrain);
+        placed == position
     }
 
     /// Gives the actor to the physics, unless it is dead or attached.
@@ -37,7 +121,7 @@ impl Actors {
     #[inline(never)]
     pub fn halt(&mut self, number: usize) {
         let motion = &mut self.states[number].motion;
-        motion.body = Body::new(motion.body.walker());
+        motion.body = motion.body.unplaced();
         motion.set_command(Command::None);
         self.moving.remove(number as u8);
         self.set_gait(number, Role::Idle);
@@ -119,16 +203,16 @@ impl Actors {
             Command::Route(follower) => {
                 progress = follower.advance(position, &motion.body, terrain);
                 heading = follower.facing();
-                if progress != Progress::Walking {
-                    motion.command = Command::None;
-                }
             }
+            _ => heading = motion.obey_rare_command(position, terrain),
         }
-        let busy = heading.is_some() || matches!(motion.command, Command::Route(_));
+        let busy = heading.is_some() || !matches!(motion.command, Command::None);
+        let was_aloft = !matches!(motion.body.stance, Stance::Standing | Stance::Unplaced);
         let before = position.z;
         let landed = motion.body.tick(position, terrain);
         let airborne = motion.body.is_airborne();
         if let Command::Route(follower) = &mut motion.command
+            && progress == Progress::Walking
             && motion.body.is_resting(position)
             && motion.speed < 7
         {
@@ -152,13 +236,28 @@ impl Actors {
                 Role::Idle
             },
         );
-        if landed {
+        if was_aloft && !airborne {
+            self.come_down(number, landed, terrain);
+        }
+        if progress != Progress::Walking && self.states[number].motion.is_on_its_way() {
+            self.end_route(number, progress);
+        }
+    }
+
+    /// Reports where an actor has come to that was in the air, on a ledge or on a box.
+    #[inline(never)]
+    fn come_down(&mut self, number: usize, landed: bool, terrain: &Terrain) {
+        let fall = self.states[number].motion.body.fall(terrain);
+        if landed && fall != Some(Fall::OutOfWorld) {
             self.report(number, Event::Landed);
         }
-        match progress {
-            Progress::Walking => {}
-            Progress::Arrived => self.report(number, Event::Arrived),
-            _ => self.report(number, Event::Stopped),
+        if let Some(fall) = fall {
+            if self.states[number].motion.is_on_its_way() {
+                self.states[number].motion.set_command(Command::None);
+                self.report(number, Event::Stopped);
+            }
+            let id = self.id_of(number);
+            self.events.push(Event::Fell(id, fall));
         }
     }
 
@@ -179,5 +278,37 @@ impl Actors {
             self.states[number].facing = facing;
             self.update_facing(number);
         }
+    }
+}
+
+impl Motion {
+    /// Does a tick of a command other than a step or a route, and returns the way that it walks.
+    #[inline(never)]
+    fn obey_rare_command(&mut self, position: &mut WorldPos, terrain: &Terrain) -> Option<Facing> {
+        match &mut self.command {
+            &mut Command::Stepped(heading) => {
+                self.command = Command::None;
+                return heading;
+            }
+            Command::Knocked { left, on_errand } => {
+                // A fifth of the rest in each tick: from 5 units, which passes through nobody, down to ½.
+                let far = approximate_length(left[0], left[1]).max(1);
+                let share = (((far / 5).clamp(128, 5 << 8) << 12) / far).min(1 << 12);
+                let [x, y] = left.map(|part| (part * share) >> 12);
+                *left = [left[0] - x, left[1] - y];
+                if share == 1 << 12 {
+                    self.command = if *on_errand {
+                        Command::Waiting(None)
+                    } else {
+                        Command::None
+                    };
+                }
+                let [x, y] = [x, y].map(Fx::from_bits);
+                self.body
+                    .walk(position, WorldVec { x, y, z: Fx::ZERO }, terrain);
+            }
+            _ => {}
+        }
+        None
     }
 }

@@ -1,10 +1,11 @@
 //! What a stage keeps of each actor: its animation, how it moves, and whom it goes with.
 
+use super::slots::ActorId;
 use crate::motion::{Body, Walker};
 use crate::order::Bucket;
-use crate::path::Follower;
+use crate::path::{Follower, Progress};
 use crate::sheet::format::{Animation, Header, NO_ANIMATION, Step};
-use crate::space::{Facing, Fx};
+use crate::space::{Facing, Fx, WorldPos};
 
 /// What a stage keeps of an actor, beside its sprite.
 pub(in crate::stage) struct ActorState {
@@ -14,6 +15,10 @@ pub(in crate::stage) struct ActorState {
     pub gait: Role,
     pub bucket: Bucket,
     pub link: Link,
+    /// The bits of [`traits`].
+    pub traits: u8,
+    /// The game's own.
+    pub tag: u16,
     pub motion: Motion,
 }
 
@@ -24,8 +29,38 @@ impl ActorState {
         gait: Role::Idle,
         bucket: Bucket::Standing,
         link: Link::None,
+        traits: 0,
+        tag: 0,
         motion: Motion::STILL,
     };
+
+    /// Whether it has any of these [`traits`].
+    #[inline(always)]
+    pub const fn is(&self, traits: u8) -> bool {
+        self.traits & traits != 0
+    }
+
+    pub const fn set(&mut self, traits: u8, on: bool) {
+        self.traits = self.traits & !traits | if on { traits } else { 0 };
+    }
+}
+
+/// What else is so of an actor.
+pub(in crate::stage) mod traits {
+    /// Other solid actors cannot overlap it.
+    pub const SOLID: u8 = 1;
+    /// It raises an event when it touches another that is solid or touchable.
+    pub const TOUCHABLE: u8 = 2;
+    /// It raises an event when it enters or leaves a region.
+    pub const WATCHES_REGIONS: u8 = 4;
+    /// Any of those, for which it needs a body.
+    pub const BODY: u8 = SOLID | TOUCHABLE | WATCHES_REGIONS;
+    /// The game has hidden it.
+    pub const HIDDEN: u8 = 8;
+    /// It is on a storey that is cut away.
+    pub const UPSTAIRS: u8 = 16;
+    /// It is attached, and follows its owner's attachment point.
+    pub const HELD: u8 = 32;
 }
 
 /// The animations that the engine plays by itself, in the order of `format::ROLES`.
@@ -102,7 +137,23 @@ pub(in crate::stage) enum Command {
     None,
     /// This far along x and y, in the next tick.
     Step([Fx; 2]),
+    /// It has had its step of this tick already, and looks this way.
+    Stepped(Option<Facing>),
     Route(Follower),
+    /// On an errand, it waits for a route. The last one, if any, ended like this.
+    Waiting(Option<Progress>),
+    /// It has this much further to be thrown, and then perhaps an errand to go on with.
+    Knocked {
+        left: [i32; 2],
+        on_errand: bool,
+    },
+}
+
+/// Where `walk_to` is to take an actor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::stage) enum Goal {
+    Point(WorldPos),
+    Actor(ActorId),
 }
 
 impl Motion {
@@ -126,11 +177,53 @@ impl Motion {
         }
     }
 
-    /// Ends its route, and returns whether it had one.
-    pub fn give_up_route(&mut self) -> bool {
-        let on_route = matches!(self.command, Command::Route(_));
-        self.set_command(Command::None);
-        on_route
+    #[inline(always)]
+    pub fn command(&self) -> &Command {
+        &self.command
+    }
+
+    /// The follower of its route, up to date with where the actor is.
+    pub fn follower(&mut self) -> Option<&mut Follower> {
+        self.stop_coasting();
+        match &mut self.command {
+            Command::Route(follower) => Some(follower),
+            _ => None,
+        }
+    }
+
+    /// The follower of a route that it is not coasting along, and its body.
+    #[inline(always)]
+    pub fn follower_and_body(&mut self) -> Option<(&mut Follower, &Body)> {
+        match &mut self.command {
+            Command::Route(follower) => Some((follower, &self.body)),
+            _ => None,
+        }
+    }
+
+    /// Tells its follower, if it has one, that the route can no longer be walked blindly.
+    pub fn stray(&mut self) {
+        if let Some(follower) = self.follower() {
+            follower.stray();
+        }
+    }
+
+    /// Whether `walk_to` is in charge of it.
+    pub fn is_on_errand(&self) -> bool {
+        match &self.command {
+            Command::Route(follower) => follower.is_on_errand(),
+            Command::Waiting(_) => true,
+            Command::Knocked { on_errand, .. } => *on_errand,
+            _ => false,
+        }
+    }
+
+    /// Whether it owes the game an `Arrived` or a `Stopped`.
+    pub fn is_on_its_way(&self) -> bool {
+        matches!(self.command, Command::Route(_)) || self.is_on_errand()
+    }
+
+    pub fn is_knocked_back(&self) -> bool {
+        matches!(self.command, Command::Knocked { .. })
     }
 
     /// World units in a tick.

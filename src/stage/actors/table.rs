@@ -2,8 +2,9 @@
 
 use super::events::{Event, Events};
 use super::slots::{ActorId, SlotSet};
-use super::state::{ActorState, Link, Motion, Playing, Role};
+use super::state::{ActorState, Link, Motion, Playing, Role, traits};
 use crate::kernel::Held;
+use crate::motion::Walker;
 use crate::order::Bucket;
 use crate::space::{Dock, WorldPos};
 use crate::sprites::SpriteTable;
@@ -31,6 +32,8 @@ pub(in crate::stage) struct Actors {
     pub live: SlotSet,
     /// Those that have a picture for every angle of a turn.
     pub boxes: SlotSet,
+    /// No actor has had a greater radius.
+    pub widest: u8,
 }
 
 impl Actors {
@@ -55,6 +58,7 @@ impl Actors {
             attached: none,
             live: none,
             boxes: none,
+            widest: Walker::DEFAULT.radius,
         }
     }
 
@@ -139,6 +143,12 @@ impl Actors {
         }
     }
 
+    /// Whether a slot holds an actor that is neither a shadow nor attached.
+    #[inline(always)]
+    pub fn is_free_standing(&self, number: usize) -> bool {
+        self.live.contains(number as u8) && !self.attached.contains(number as u8)
+    }
+
     pub fn id_of(&self, number: usize) -> ActorId {
         ActorId::new(number, self.generations[number])
     }
@@ -153,6 +163,14 @@ impl Actors {
                 actors.put_in_bucket(other.into(), bucket);
             }
         });
+    }
+
+    /// Gives an actor a reason not to be drawn, or takes one away. See [`traits`].
+    pub fn hide(&mut self, number: usize, reason: u8, hidden: bool) {
+        let actor = &mut self.states[number];
+        actor.set(reason, hidden);
+        self.sprites
+            .set_visible(number, !actor.is(traits::HIDDEN | traits::UPSTAIRS));
     }
 
     /// Queues an event about an actor.

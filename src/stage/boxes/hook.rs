@@ -7,16 +7,16 @@ use crate::motion::Walker;
 use crate::sheet::format::MAX_BOX_SIDE;
 use crate::space::{Projection, WorldPos, whole};
 use crate::stage::actors::{ActorId, Actors};
-use crate::stage::solids::{Solid, Solids};
+use crate::stage::extensions::{Extension, Extensions};
 use crate::terrain::Terrain;
-use crate::{Error, Sheet};
+use crate::{Error, Map, Sheet};
 
-impl Solid for BoxMemory {
+impl Extension for BoxMemory {
     fn before_move(&mut self, actors: &mut Actors, terrain: &Terrain<'static>) {
         self.with(actors, terrain).before_move();
     }
 
-    fn after_move(&mut self, actors: &mut Actors, terrain: &Terrain<'static>) {
+    fn after_move(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, _: &Map<'static>) {
         self.with(actors, terrain).after_move();
     }
 
@@ -26,6 +26,11 @@ impl Solid for BoxMemory {
 
     fn forget(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, number: usize) {
         self.with(actors, terrain).forget(number);
+    }
+
+    fn is_fixed(&self, number: usize) -> bool {
+        let member = self.records[number].slot().map(|slot| self.member(slot));
+        member.is_some_and(|member| member.is_box && member.push == Push::Never)
     }
 
     fn support_of(&self, actors: &Actors, number: usize) -> Option<usize> {
@@ -57,7 +62,7 @@ impl BoxMemory {
         memory
     }
 
-    pub(in crate::stage) fn hold_as_solid(&'static mut self) -> Held<'static, dyn Solid> {
+    pub(in crate::stage) fn hold_as_extension(&'static mut self) -> Held<'static, dyn Extension> {
         #[cfg(heap)]
         if self.heap_address == (&raw const *self).addr() {
             // SAFETY: only `on_heap` notes an address, which is that of a box that it has leaked.
@@ -70,7 +75,7 @@ impl BoxMemory {
 }
 
 pub(in crate::stage) fn spawn(
-    solids: &mut Solids,
+    extensions: &mut Extensions,
     actors: &mut Actors,
     terrain: &Terrain<'static>,
     (sheet, position, push): (&Sheet<'static>, WorldPos, Push),
@@ -79,7 +84,7 @@ pub(in crate::stage) fn spawn(
     if !size.iter().all(|side| (1..=MAX_BOX_SIDE).contains(side)) {
         return Err(Error::Invalid("this sheet has no `box`"));
     }
-    let memory = solids.get_mut::<BoxMemory>();
+    let memory = extensions.boxes_mut::<BoxMemory>();
     let memory = memory.ok_or(Error::Invalid("call enable_boxes before spawn_box"))?;
     memory
         .with(actors, terrain)
@@ -111,6 +116,7 @@ impl Boxes<'_> {
             drop: u8::MAX,
             height: size[2],
             swims: true,
+            leaps: false,
         };
         self.actors.set_walker(number, walker);
 

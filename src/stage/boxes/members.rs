@@ -118,6 +118,9 @@ impl Boxes<'_> {
             &self.actors.sprites[number],
             &mut self.memory.records[number & 255],
         );
+        let was_put = record.member == 0
+            || record.position.z != sprite.position.z
+            || !record.position.is_within(sprite.position, 8);
         (record.position, record.first_depth) = (sprite.position, sprite.first_depth);
         record.outline = [sprite.size[0], sprite.corner_y as u8];
         let slot = record.slot();
@@ -131,6 +134,23 @@ impl Boxes<'_> {
                 self.memory.work.left_out = self.memory.work.left_out.saturating_add(1);
             }
             (None, _) => {}
+        }
+        if was_put
+            && !self.actors.moving.contains(number as u8)
+            && let Some(slot) = self.memory.records[number & 255].slot()
+        {
+            self.board(slot);
+        }
+    }
+
+    /// An actor that the game has put exactly on a box rides it. One that it has put anywhere else
+    /// stays there, even in the air.
+    #[inline(never)]
+    fn board(&mut self, slot: usize) {
+        self.find_support(slot);
+        if self.body(slot).platform() != Some(self.position(slot).z) {
+            self.set_support(slot, None);
+            self.body(slot).set_platform(None);
         }
     }
 

@@ -21,6 +21,8 @@ pub struct BoxMemory {
     pub(super) sliding: Set,
     /// The members that were moving at the start of this tick.
     pub(super) movers: Set,
+    /// Those of them that were in the air.
+    pub(super) airborne: Set,
     pub(super) marks: Marks,
     pub(super) sorter: Sorter,
     pub(super) members: [Member; CAPACITY],
@@ -41,6 +43,7 @@ impl BoxMemory {
             actors: Set::EMPTY,
             sliding: Set::EMPTY,
             movers: Set::EMPTY,
+            airborne: Set::EMPTY,
             marks: Marks::NONE,
             sorter: Sorter::new(),
             members: [Member::EMPTY; _],

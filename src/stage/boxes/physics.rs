@@ -6,11 +6,12 @@
 
 use super::members::standing;
 use super::memory::{Boxes, Push};
-use crate::Event;
+
 use crate::boxes::{Bounds, Set};
 use crate::motion::{Body, Walker};
 use crate::space::{Fx, WorldPos, WorldVec, whole};
 use crate::stage::actors::Actors;
+use crate::terrain::bits;
 
 pub(super) const UNIT: i32 = 1 << 8;
 /// A box that goes further in one move has been put there, and leaves its riders behind.
@@ -52,11 +53,17 @@ impl Boxes<'_> {
         moving.for_each(|number| {
             if let Some(slot) = self.memory.records[usize::from(number)].slot() {
                 movers.insert(slot);
+                match self.body(slot).is_airborne() {
+                    true => self.memory.airborne.insert(slot),
+                    false => self.memory.airborne.remove(slot),
+                }
                 self.actors.states[usize::from(number)]
                     .motion
                     .stop_coasting();
-                // The terrain would keep it from a deep pit, not knowing that a box fills it.
+                // The terrain would keep it from a deep pit, a hole or water, not knowing that a box
+                // is there.
                 if self.find_support(slot) {
+                    self.body(slot).rides = true;
                     let walker = self.body(slot).walker();
                     self.memory.member_mut(slot).own_drop = Some(walker.drop);
                     self.body(slot).set_walker(Walker {
@@ -81,6 +88,7 @@ impl Boxes<'_> {
                 });
             }
             self.take_back(slot);
+            self.body(slot).rides = false;
         }
         for slot in movers.iter() {
             if self.memory.boxes.contains(slot) {
@@ -179,7 +187,7 @@ impl Boxes<'_> {
     /// Gives a member the highest top under it as its platform. Returns whether it is on a top
     /// or about to step onto one.
     #[inline(never)]
-    fn find_support(&mut self, slot: usize) -> bool {
+    pub(super) fn find_support(&mut self, slot: usize) -> bool {
         let (position, walker) = (self.position(slot), self.body(slot).walker());
         let (own, step) = (
             self.room(slot, position, 0),
@@ -240,7 +248,7 @@ impl Boxes<'_> {
             body.walker().max_climb()
         };
         let mut near = self.neighbours(slot, from, (distance.abs() >> 8) + 2);
-        // Actors pass through each other.
+        // Whether actors pass through each other is for their bodies to say.
         if !self.memory.member(slot).is_box {
             near = near.within(&self.memory.boxes);
         }
@@ -267,17 +275,37 @@ impl Boxes<'_> {
         let (to, from) = (self.position(slot), self.last_seen(slot));
         let (mut at, number) = (WorldPos { z: to.z, ..from }, self.number(slot));
         let wanted = [0, 1].map(|axis| along(to, axis).wrapping_sub(along(from, axis)));
+        let (is_airborne, rides) = (self.body(slot).is_airborne(), self.body(slot).rides);
+        let may_slip = !self.memory.member(slot).is_box;
         for axis in (0..2).filter(|&axis| wanted[axis] != 0) {
             let (distance, obstacle) = self.sweep(slot, at, axis, wanted[axis]);
-            at = at + vector(axis, distance);
+            let next = at + vector(axis, distance);
+            if !rides
+                || self.was_airborne(slot)
+                || self.has_footing(slot, next)
+                || !self.has_footing(slot, at)
+            {
+                at = next;
+            }
             // Rounding makes the two parts of a diagonal differ a little.
             let head_on = wanted[axis].abs() + 2 >= wanted[1 - axis].abs();
-            if let Some(other) = obstacle.filter(|_| head_on && !self.body(slot).is_airborne()) {
+            if let Some(other) = obstacle.filter(|_| head_on && !is_airborne) {
                 self.lean(other, at, axis, wanted[axis]);
             }
+            if let Some(other) =
+                obstacle.filter(|_| wanted[1 - axis].abs() * 2 <= wanted[axis].abs() && may_slip)
+            {
+                at = self.slip(
+                    slot,
+                    at,
+                    other,
+                    axis,
+                    [wanted[axis] - distance, wanted[1 - axis]],
+                );
+            }
         }
-        if at != to && self.actors.states[number].motion.give_up_route() {
-            self.actors.report(number, Event::Stopped);
+        if at != to {
+            self.actors.hold_back(number);
         }
         self.actors.sprites[number].position = at;
         if !self.memory.member(slot).is_box && at != from {
@@ -285,20 +313,104 @@ impl Boxes<'_> {
         }
     }
 
+    /// Turns a move that a box has refused into a sidestep, if only the footprint's corner is caught
+    /// and the way beside the box is open. `moves` are the part refused, and the drift across it.
+    #[inline(never)]
+    fn slip(
+        &mut self,
+        slot: usize,
+        at: WorldPos,
+        obstacle: usize,
+        axis: usize,
+        moves: [i32; 2],
+    ) -> WorldPos {
+        let ([refused, drift], across, centre) = (moves, 1 - axis, self.position(obstacle));
+        let overlap = -gap(
+            &self.room(slot, at, 0),
+            &self.room(obstacle, centre, 0),
+            across,
+        );
+        let sign = if along(at, across) < along(centre, across) {
+            -1
+        } else {
+            1
+        };
+        if overlap >= self.body(slot).walker().reach() || sign * drift < 0 {
+            return at;
+        }
+        let beside = self.walked(slot, at, across, sign * overlap);
+        let is_open = beside == at + vector(across, sign * overlap)
+            && self.walked(slot, beside, axis, refused) == beside + vector(axis, refused);
+        match is_open {
+            true => at + vector(across, sign * overlap.min(refused.abs())),
+            false => at,
+        }
+    }
+
+    /// Whether a member's move began in the air.
+    fn was_airborne(&self, slot: usize) -> bool {
+        self.memory.airborne.contains(slot)
+    }
+
+    /// Whether a walker at `position` has its foot over a floor that it can stand on, or some of its
+    /// footprint on a box.
+    #[inline(never)]
+    fn has_footing(&mut self, slot: usize, position: WorldPos) -> bool {
+        let (body, cell) = (*self.body(slot), position.cell());
+        let z = self.last_seen(slot).z;
+        let floor = body.floor_of([cell.x.into(), cell.y.into()], z.to_bits(), self.terrain);
+        let barred = bits::GAP | if body.walker().swims { 0 } else { bits::WATER };
+        if floor.is_some_and(|floor| floor.flags & barred == 0) {
+            return true;
+        }
+        let mut below = self.room(slot, WorldPos { z, ..position }, 0);
+        below.min.z = z.wrapping_sub(whole(48));
+        let boxes = self.memory.sorter.near(&below).within(&self.memory.boxes);
+        boxes.iter().any(|other| {
+            let theirs = self.room(other, self.position(other), 0);
+            let is_below = theirs.max.z <= z.wrapping_add(whole(body.walker().max_climb()))
+                && theirs.max.z >= below.min.z;
+            other != slot
+                && is_below
+                && gap(&below, &theirs, 0).max(gap(&below, &theirs, 1)) <= -UNIT
+        })
+    }
+
+    /// Where a member comes to from `from`, going along one axis as far as boxes and the terrain
+    /// let it.
+    fn walked(&mut self, slot: usize, from: WorldPos, axis: usize, distance: i32) -> WorldPos {
+        let (free, _) = self.sweep(slot, from, axis, distance);
+        let (mut to, mut body) = (from, *self.body(slot));
+        body.walk(&mut to, vector(axis, free), self.terrain);
+        // A walk may slip round a corner, but this keeps to its line.
+        from + vector(axis, along(to, axis) - along(from, axis))
+    }
+
+    /// Whether a solid actor would come to overlap another by going to `to`.
+    fn meets_a_body(&mut self, slot: usize, to: WorldPos) -> bool {
+        let (number, from) = (self.number(slot), self.position(slot));
+        self.actors.is_solid(number)
+            && self
+                .neighbours(slot, to, 1)
+                .within(&self.memory.actors)
+                .iter()
+                .any(|other| {
+                    let other = self.number(other);
+                    let overlaps = |at| self.actors.would_overlap(number, at, other);
+                    self.actors.is_solid(other) && overlaps(to) && !overlaps(from)
+                })
+    }
+
     /// Moves a member along one axis as far as boxes and the terrain let it. Returns whether that
     /// was the whole way.
     pub(super) fn shove(&mut self, slot: usize, axis: usize, distance: i32) -> bool {
         let (from, number) = (self.position(slot), self.number(slot));
-        let (free, _) = self.sweep(slot, from, axis, distance);
-        let mut to = from;
-        self.actors.states[number]
-            .motion
-            .body
-            .walk(&mut to, vector(axis, free), self.terrain);
-        // A walk may slip round a corner, but a box keeps to its line.
-        let went = along(to, axis) - along(from, axis);
-        self.actors.sprites[number].position = from + vector(axis, went);
-        went == distance
+        let to = self.walked(slot, from, axis, distance);
+        if self.meets_a_body(slot, to) {
+            return false;
+        }
+        self.actors.sprites[number].position = to;
+        to == from + vector(axis, distance)
     }
 
     /// Takes a box's riders along from where it was last seen.
@@ -324,11 +436,14 @@ impl Boxes<'_> {
                 continue;
             }
             let number = self.number(rider);
+            self.actors.states[number].motion.stray();
+            let rode = core::mem::replace(&mut self.body(rider).rides, true);
             for (axis, distance) in [by.x, by.y].into_iter().enumerate() {
                 if distance != 0 {
                     self.shove(rider, axis, distance.to_bits());
                 }
             }
+            self.body(rider).rides = rode;
             if by.z > 0 {
                 self.actors.sprites[number].position.z = self.top_of(slot);
             } else if by.z < 0 && !self.body(rider).is_airborne() {

@@ -50,6 +50,7 @@ fn check(input: &[u8]) -> bool {
         step_height,
         heights: &heights,
         details: &[],
+        stacks: &[],
     }
     .source();
     let mut buffer = vec![0xDEAD_BEEF; Terrain::words(width, height)];

@@ -228,6 +228,7 @@ impl Stored {
             step_height: STEP as u8,
             heights: &self.heights,
             details: &self.details,
+            stacks: &[],
         }
         .source()
     }

@@ -58,6 +58,8 @@ pub fn bake_map(path: impl AsRef<Path>, options: &Options) -> Result<BakedMap> {
         "a baked map has no geometry to make a white model from"
     } else if options.turn != TurnChoice::default() {
         "a baked map's turn cannot be changed"
+    } else if options.interior {
+        "a baked map has no walls to cut down"
     } else if options.cells_per_tile.is_some() {
         "a baked map has no tiles to give cells to"
     } else {
@@ -77,6 +79,12 @@ pub fn bake_scene_watched(
     options: &Options,
     progress: Progress,
 ) -> Result<BakedMap> {
+    let indoors = (options.interior || scene.interior).then(|| {
+        let mut scene = scene.clone();
+        scene.make_interior();
+        scene
+    });
+    let scene = indoors.as_ref().unwrap_or(scene);
     let mut warnings = scene.warnings.clone();
     Ok(BakedMap {
         blob: pack::pack(scene, options, progress, &mut warnings)?,

@@ -2,11 +2,13 @@
 //! in an LZ77 container, and a table of details.
 
 use dimetric::internal::prelude::*;
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
-use dimetric::internal::terrain::{CellDetail, MAX_RISE, MAX_SIDE, MAX_Z, lz77, records};
-use dimetric::terrain::{CellInfo, Side, TerrainSource};
+use dimetric::internal::terrain::{
+    CellDetail, MAX_RISE, MAX_SIDE, MAX_Z, StackEntry, lz77, records,
+};
+use dimetric::terrain::{CellInfo, Deck, Level, Side, TerrainSource};
 
 const MIN_MATCH: usize = 3;
 const MAX_MATCH: usize = 18;
@@ -23,6 +25,8 @@ pub struct Heights {
     pub container: Vec<u8>,
     /// An entry for every cell, or none if no cell needs one.
     pub details: Vec<CellDetail>,
+    /// The entries of the stacked cells.
+    pub stacks: Vec<StackEntry>,
     width: u16,
     height: u16,
     step_height: u8,
@@ -37,6 +41,7 @@ impl Heights {
             step_height: self.step_height,
             heights: &self.container,
             details: &self.details,
+            stacks: &self.stacks,
         }
         .source()
     }
@@ -64,6 +69,74 @@ impl std::error::Error for HeightsError {}
 
 /// Encodes `cells`, given row by row. A fence on the ground may be set on either of its two cells.
 pub fn encode(width: usize, step_height: u8, cells: &[CellInfo]) -> Result<Heights, HeightsError> {
+    encode_stacked(width, step_height, cells, &BTreeMap::new())
+}
+
+/// A part of a stacked cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Stacked {
+    /// The level that it is, or is on.
+    pub level: Level,
+    /// A deck, unless it is only a barrier.
+    pub deck: Option<Deck>,
+    /// The side that a barrier fences; with none, it blocks its floor.
+    pub side: Option<Side>,
+    /// The switch and the state that it belongs to, if any.
+    pub state: Option<[u8; 2]>,
+}
+
+/// Adds a cell's entries, in the order that the engine reads them, and returns the first's number.
+fn push_stack(
+    cell: [u8; 2],
+    parts: &[Stacked],
+    entries: &mut Vec<StackEntry>,
+    marks: &mut u16,
+) -> Result<u16, String> {
+    let first = entries.len();
+    if first + parts.len() > usize::from(u16::MAX) {
+        return Err(format!(
+            "a map may have {} floors and fences that are stacked or switched",
+            u16::MAX
+        ));
+    }
+    let mut parts = parts.to_vec();
+    parts.sort_by_key(|part| (std::cmp::Reverse(part.level.index()), part.deck.is_some()));
+    for Stacked {
+        level,
+        deck,
+        side,
+        state,
+    } in parts
+    {
+        let entry = match deck {
+            Some(deck) => {
+                let mut alone = CellInfo::default();
+                alone.deck = Some(deck);
+                check(&alone)?;
+                let mark = *marks;
+                *marks += u16::from(level.index() > 1);
+                StackEntry::floor(cell, level, deck, mark)
+            }
+            None => StackEntry::barrier(
+                cell,
+                level,
+                Side::ALL.map(|it| Some(it) == side),
+                side.is_none(),
+            ),
+        };
+        entries.push(state.map_or(entry, |[switch, state]| entry.switched(switch, state)));
+    }
+    Ok(first as u16)
+}
+
+/// The same with `stacks`, by the index of their cells. A stack lists all of its cell's decks, of which
+/// `cells` has the lowest too.
+pub fn encode_stacked(
+    width: usize,
+    step_height: u8,
+    cells: &[CellInfo],
+    stacks: &BTreeMap<usize, Vec<Stacked>>,
+) -> Result<Heights, HeightsError> {
     let height = cells.len().checked_div(width).unwrap_or(0);
     let sides = 1..=usize::from(MAX_SIDE);
     let whole = |cause| Err(HeightsError { cell: None, cause });
@@ -82,17 +155,23 @@ pub fn encode(width: usize, step_height: u8, cells: &[CellInfo]) -> Result<Heigh
         ground.is_some_and(|ground| ground.fences[side as usize])
     };
     let (mut grid, mut details) = (Vec::new(), Vec::new());
+    let (mut entries, mut marks) = (Vec::new(), 0);
     for (index, &(mut cell)) in cells.iter().enumerate() {
         let (x, y) = (index % width, index / width);
-        check(&cell).map_err(|cause| HeightsError {
+        let here = |cause| HeightsError {
             cell: Some((x, y)),
             cause,
-        })?;
+        };
+        check(&cell).map_err(here)?;
+        let stack = stacks
+            .get(&index)
+            .map(|parts| push_stack([x as u8, y as u8], parts, &mut entries, &mut marks));
+        let stack = stack.transpose().map_err(here)?;
         if let Some(ground) = &mut cell.ground {
             ground.fences[Side::East as usize] |= x + 1 < width && fenced(index + 1, Side::West);
             ground.fences[Side::South as usize] |= fenced(index + width, Side::North);
         }
-        let (pair, detail) = cell.pack(step_height);
+        let (pair, detail) = cell.pack_stacked(step_height, stack);
         grid.push(pair);
         details.push(detail);
     }
@@ -103,6 +182,7 @@ pub fn encode(width: usize, step_height: u8, cells: &[CellInfo]) -> Result<Heigh
     container.extend(compress(&pack_records(&grid)));
     Ok(Heights {
         container,
+        stacks: entries,
         details: details.into_iter().map(Option::unwrap_or_default).collect(),
         width: width as u16,
         height: height as u16,

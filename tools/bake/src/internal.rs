@@ -19,7 +19,7 @@ pub mod export {
 
 /// The encoder of terrains.
 pub mod heights {
-    pub use crate::heights::{Heights, HeightsError, compress, encode};
+    pub use crate::heights::{Heights, HeightsError, Stacked, compress, encode, encode_stacked};
 }
 
 /// From files to a scene.
@@ -42,8 +42,8 @@ pub mod render {
 /// A map before it is baked.
 pub mod scene {
     pub use crate::scene::{
-        Color, Face, Floor, MAX_COLORS, Origin, Property, Scene, Texture, Vertex, WalkCell,
-        WalkGrid,
+        Color, Cutaway, Face, Floor, MAX_COLORS, Origin, Property, Scene, Storey, Texture, Vertex,
+        WalkCell, WalkGrid,
     };
     pub use glam::{DVec2, DVec3};
 }

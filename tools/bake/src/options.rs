@@ -16,6 +16,7 @@ use dimetric::space::Dock;
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Options {
     pub(crate) white: bool,
+    pub(crate) interior: bool,
     pub(crate) turn: TurnChoice,
     pub(crate) cells_per_tile: Option<u8>,
 }
@@ -26,6 +27,14 @@ impl Options {
     #[must_use]
     pub fn cells_per_tile(mut self, cells: u8) -> Self {
         self.cells_per_tile = Some(cells);
+        self
+    }
+
+    /// Makes the whole map an interior, whatever it says itself: from each angle, the walls that
+    /// would hide its floor are cut down.
+    #[must_use]
+    pub fn interior(mut self) -> Self {
+        self.interior = true;
         self
     }
 

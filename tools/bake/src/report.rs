@@ -7,7 +7,7 @@ use dimetric::internal::format::{
     TileNumber, TileRow, TileSet, Variant, ViewHeader,
 };
 use dimetric::internal::prelude::*;
-use dimetric::internal::terrain::CellDetail;
+use dimetric::internal::terrain::{CellDetail, StackEntry};
 use dimetric::space::Dock;
 use dimetric::terrain::Terrain;
 use std::collections::{BTreeMap, BTreeSet};
@@ -143,6 +143,7 @@ fn view_bytes<'a>(views: impl Iterator<Item = &'a ViewHeader>, map: Map<'_>) -> 
 /// The most tiles of a view that one screen shows.
 fn fullest_screen(view: &ViewHeader, blob: &[u8]) -> usize {
     let rows: &[TileRow] = view.tile_rows.get(blob).unwrap_or(&[]);
+    let rows = &rows[..rows.len().min(view.rows.into())];
     let [across, down] = SCREEN_TILES;
     let in_screen = |rows: &[TileRow], left: usize| -> usize {
         let overlap = |row: &TileRow| {
@@ -178,7 +179,9 @@ impl Report {
         parts.extend([
             (
                 "terrain",
-                count(header.heights) + count(header.details) * size_of::<CellDetail>(),
+                count(header.heights)
+                    + count(header.details) * size_of::<CellDetail>()
+                    + count(map.storeys().stacks) * size_of::<StackEntry>(),
             ),
             (
                 "obstacles",

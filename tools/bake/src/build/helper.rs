@@ -20,13 +20,14 @@ pub(super) struct Request {
     baker: String,
     pub cache: PathBuf,
     pub source: PathBuf,
-    options: (bool, TurnChoice, Option<u8>),
+    options: (bool, bool, TurnChoice, Option<u8>),
 }
 
 impl Request {
     pub fn new(cache: &Path, source: &Path, options: &Options) -> Self {
         let Options {
             white,
+            interior,
             turn,
             cells_per_tile,
         } = *options;
@@ -34,7 +35,7 @@ impl Request {
             baker: env!("BAKER_FINGERPRINT").into(),
             cache: cache.into(),
             source: source.into(),
-            options: (white, turn, cells_per_tile),
+            options: (white, interior, turn, cells_per_tile),
         }
     }
 
@@ -45,9 +46,10 @@ impl Request {
     }
 
     pub fn options(&self) -> Options {
-        let (white, turn, cells_per_tile) = self.options;
+        let (white, interior, turn, cells_per_tile) = self.options;
         Options {
             white,
+            interior,
             turn,
             cells_per_tile,
         }

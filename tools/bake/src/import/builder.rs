@@ -28,6 +28,9 @@ pub(super) struct Builder<'a> {
     /// What [`Face::surface`](crate::scene::Face) counts in. Empty without a painting.
     pub surfaces: Vec<Surface>,
     pub models: super::model::Library,
+    pub rooms: Vec<super::document::Plan>,
+    /// The pieces of the solids that are thin walls.
+    pub thin_walls: Vec<usize>,
     surface_numbers: HashMap<(String, String), usize>,
 }
 
@@ -48,6 +51,8 @@ impl<'a> Builder<'a> {
             textures: HashMap::new(),
             surfaces: Vec::new(),
             models: Default::default(),
+            rooms: Vec::new(),
+            thin_walls: Vec::new(),
             surface_numbers: HashMap::new(),
         }
     }

@@ -6,12 +6,15 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::values::{
-    Compass, Corner, Extent, Hex, List, Pixels, Point, Points, Real, Rect, Textures, Value, Whole,
+    Compass, Corner, Extent, Hex, List, Pixels, Point, Points, Real, Rect, Short, Textures, Value,
+    Whole,
 };
 use crate::TurnQuality;
 
 pub(super) type Name = Spanned<String>;
 type Steps = Whole<0, 1023>;
+/// A storey of a room, or a level of a cell, from 0.
+pub(super) type Nth = Spanned<Whole<0, 7>>;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +26,8 @@ pub(super) struct Document {
     pub only_dock: Option<Whole<0, 3>>,
     pub rom_budget_kb: Option<Whole<1, 32768>>,
     pub animation_ticks: Option<Whole<1, 255>>,
+    #[serde(default)]
+    pub interior: bool,
     pub grid: Grid,
     pub light: Option<Light>,
     pub painting: Option<Painting>,
@@ -34,6 +39,8 @@ pub(super) struct Document {
     pub ramp: Vec<Spanned<Ramp>>,
     #[serde(default)]
     pub bridge: Vec<Spanned<Bridge>>,
+    #[serde(default)]
+    pub room: Vec<Spanned<Room>>,
     #[serde(default)]
     pub fence: Vec<Spanned<Fence>>,
     #[serde(default)]
@@ -106,6 +113,8 @@ pub(super) struct Bridge {
     pub material: Option<Name>,
     #[serde(default)]
     pub blocked: bool,
+    pub switch: Option<Name>,
+    pub state: Option<Name>,
 }
 
 #[derive(Deserialize)]
@@ -117,14 +126,84 @@ pub(super) struct Fence {
     #[serde(default)]
     pub deck: bool,
     pub height: Option<Whole<1, 255>>,
+    pub level: Option<Nth>,
+    pub storey: Option<Nth>,
+    pub visible: Option<bool>,
+    pub switch: Option<Name>,
+    pub state: Option<Name>,
     #[serde(default)]
     pub without: Vec<Hex>,
     pub painted: Option<bool>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Room {
+    pub name: Option<String>,
+    pub at: Spanned<Corner>,
+    pub size: Extent,
+    pub storeys: Option<Whole<1, 8>>,
+    pub height: Option<Whole<32, 127>>,
+    pub floor: Option<Name>,
+    pub walls: Option<Name>,
+    pub trim: Option<Name>,
+    pub roof: Option<Name>,
+    pub roof_shape: Option<RoofShape>,
+    pub roof_height: Option<Whole<1, 255>>,
+    pub ridge: Option<Axis>,
+    #[serde(default)]
+    pub doors: Vec<Spanned<Short<Opening>>>,
+    #[serde(default)]
+    pub windows: Vec<Spanned<Short<Opening>>>,
+    pub window: Option<Spanned<Textures>>,
+    pub stairs: Option<Spanned<Vec<Spanned<Flight>>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum RoofShape {
+    Gable,
+    Flat,
+    None,
+}
+
+/// A door or a window.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Opening {
+    pub side: Compass,
+    pub at: Option<Whole<0, 127>>,
+    pub width: Option<Whole<1, 128>>,
+    pub storey: Option<Whole<0, 7>>,
+    pub switch: Option<Name>,
+    pub state: Option<Name>,
+}
+
+impl From<Compass> for Opening {
+    fn from(side: Compass) -> Self {
+        Self {
+            side,
+            at: None,
+            width: None,
+            storey: None,
+            switch: None,
+            state: None,
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Flight {
+    pub at: Corner,
+    pub up: Compass,
+    pub length: Option<Whole<1, 16>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Shape {
+    #[default]
     Box,
     Gable,
     Shed,
@@ -150,9 +229,10 @@ pub(super) enum Walk {
     Blocked,
     Top,
     Through,
+    Wall,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Solid {
     pub shape: Shape,
@@ -162,6 +242,8 @@ pub(super) struct Solid {
     pub size: Option<Spanned<List<Real<0, 128>, 2>>>,
     pub z: Option<Pixels>,
     pub on: Option<Name>,
+    pub storey: Option<Nth>,
+    pub visible: Option<bool>,
     pub height: Option<Pixels>,
     pub material: Option<Name>,
     pub image: Option<Spanned<Textures>>,
@@ -202,6 +284,8 @@ pub(super) struct Prop {
     pub kind: Name,
     pub at: Spanned<Points>,
     pub z: Option<Pixels>,
+    pub level: Option<Nth>,
+    pub storey: Option<Nth>,
     pub turn: Option<Whole<-3, 3>>,
     pub scale: Option<Real<0, 1024>>,
     pub walk: Option<Walk>,
@@ -216,6 +300,8 @@ pub(super) struct Switch {
     pub name: Name,
     pub states: Spanned<Vec<Name>>,
     #[serde(default)]
+    pub shadows: bool,
+    #[serde(default)]
     pub blocks: BTreeMap<Name, Vec<Spanned<Corner>>>,
 }
 
@@ -227,6 +313,8 @@ pub(super) struct Marker {
     pub z: Option<Pixels>,
     #[serde(default)]
     pub deck: bool,
+    pub level: Option<Nth>,
+    pub storey: Option<Nth>,
     #[serde(default)]
     pub properties: BTreeMap<String, Value>,
 }
@@ -237,6 +325,9 @@ pub(super) struct Region {
     pub name: String,
     pub at: Spanned<Corner>,
     pub size: Option<Extent>,
+    pub level: Option<Nth>,
+    pub storey: Option<Nth>,
+    pub heights: Option<Spanned<List<Whole<0, 1023>, 2>>>,
     #[serde(default)]
     pub properties: BTreeMap<String, Value>,
 }

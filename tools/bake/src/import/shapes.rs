@@ -18,6 +18,14 @@ pub(super) struct Facet {
 }
 
 impl Facet {
+    /// The same, somewhere else.
+    pub fn moved(&self, by: DVec3) -> Self {
+        Self {
+            points: self.points.iter().map(|&at| at + by).collect(),
+            normals: self.normals.clone(),
+            ..*self
+        }
+    }
     pub fn flat(name: &'static str, points: impl Into<Vec<DVec3>>, outward: DVec3) -> Self {
         Self {
             name,

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec2, DVec3, IVec2};
 use toml::Spanned;
 
 use super::builder::{Builder, cells};
+use super::document::Which;
 use super::footing::Footing;
 use super::schema::{Axis, Prop, PropKinds, Shape, Solid, Walk};
 use super::shapes::{self, Facet, Roof};
-use super::terrain::cell_corner;
 use crate::scene::{CELL, Direction, Side, SwitchState, WalkGrid};
 use crate::{Error, Result};
 
@@ -95,7 +95,26 @@ impl Builder<'_> {
             _ if group.terrain.is_none() => (CELL - size) / 2.0,
             _ => return fault("this solid needs `at`, `centre` or `on`"),
         };
+        let storey = solid.storey.as_ref().map(|storey| {
+            let middle = ((corner + size / 2.0) / CELL).floor().as_ivec2();
+            // A wall on a room's east or south line has its middle in the cell beyond.
+            let mut cells = [[0, 0], [-1, 0], [0, -1]]
+                .into_iter()
+                .map(|by| (middle + IVec2::from(by)).into());
+            let heights =
+                cells.find_map(|cell| self.storey_heights(cell, storey.get_ref().0 as usize));
+            let cause = format!(
+                "this is in no room that has a storey {}",
+                storey.get_ref().0
+            );
+            heights
+                .filter(|_| group.terrain.is_some())
+                .ok_or_else(|| self.text.error(storey.span(), cause))
+        });
         let z = match (solid.z, under, group.terrain) {
+            _ if let Some(heights) = storey => {
+                f64::from(heights?.start) + solid.z.map_or(0.0, |z| z.0)
+            }
             (Some(z), ..) => z.0,
             (_, Some((corner, size)), _) => corner.z + size.z,
             (.., Some(terrain)) if !is_polygon => lowest_ground(terrain, corner, size),
@@ -223,7 +242,13 @@ impl Builder<'_> {
         };
         let state = self.state([&solid.switch, &solid.state])?.or(group.state);
         let faces = self.dress(solid, &name, &facets, world, state, group)?;
-        self.scene.add_piece(&name, faces.iter().cloned());
+        let first = self.scene.pieces.len();
+        if solid.visible != Some(false) {
+            self.scene.add_piece(&name, faces.iter().cloned());
+        }
+        if solid.walk == Some(Walk::Wall) {
+            self.thin_walls.extend(first..self.scene.pieces.len());
+        }
         let thin = matches!(solid.shape, Shape::Panel | Shape::Polygon);
         Ok(Footing {
             walk: (solid.walk).unwrap_or(if thin { Walk::Through } else { Walk::Blocked }),
@@ -260,17 +285,18 @@ impl Builder<'_> {
             }
         }
         let mut footings = Vec::new();
+        let which = self
+            .which(false, &prop.level, &prop.storey)?
+            .unwrap_or(Which::Lowest);
         for at in prop.at.get_ref().get() {
             let centre = (at + 0.5) * CELL;
-            let cell @ [x, y] = (at + 0.5).floor().as_ivec2().into();
-            self.on_map(cell, prop.at.span())?;
-            let here = self.scene.grid.get(x, y);
-            let floor = here.and_then(|it| it.ground.or(it.deck.map(|deck| deck.floor)));
-            let on_floor = floor.map(|floor| floor.z_at(centre - cell_corner(cell)));
-            let Some(z) = prop.z.map(|z| z.0).or(on_floor) else {
-                let cause = format!("cell ({x}, {y}) has no floor for a prop; give it a `z`");
-                return Err(self.text.error(prop.at.span(), cause));
-            };
+            let z = self.height_of(
+                at,
+                prop.z.map(|z| z.0),
+                which,
+                "a prop; give it a `z`",
+                prop.at.span(),
+            )?;
             // From whole numbers, so that a turned prop stays exactly on the grid.
             let east =
                 Side::ALL[(prop.turn.map_or(0, |it| it.0) + 1).rem_euclid(4) as usize].vector();

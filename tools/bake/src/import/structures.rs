@@ -4,15 +4,20 @@ use std::ops::Range;
 
 use dimetric::internal::terrain::MAX_RISE;
 use glam::DVec3;
+use indexmap::IndexMap;
 use toml::Spanned;
 
 use super::builder::{Builder, cells};
-use super::material::variant;
-use super::terrain::{ends, wall};
+use super::document::Which;
+use super::material::{Material, variant};
+use super::terrain::{cell_corner, ends, wall};
 use super::{builtin, schema};
 use crate::Result;
 use crate::paint::{Kind, Surface};
-use crate::scene::{Deck, Direction, Edge, Face, Floor, HEADROOM, Ramp, Side, Texture, WalkCell};
+use crate::scene::{
+    Deck, Direction, Edge, Face, Floor, HEADROOM, MAX_LEVELS, Ramp, Side, Storey, SwitchState,
+    Texture, WalkCell,
+};
 
 /// How many cells of an area lie downhill of `cell`, and how many it has along the slope.
 fn along_slope([corner, size]: [[i32; 2]; 2], cell: [i32; 2], up: Side) -> (i32, i32) {
@@ -24,9 +29,31 @@ fn along_slope([corner, size]: [[i32; 2]; 2], cell: [i32; 2], up: Side) -> (i32,
     }
 }
 
+/// Decks that are laid together: a bridge, or a room's upper floor.
+pub(super) struct Span {
+    pub name: &'static str,
+    pub floors: IndexMap<[i32; 2], Floor>,
+    pub thickness: u16,
+    pub state: Option<SwitchState>,
+    /// Its outer edges are drawn as drops. Otherwise its cells have borders, as the ground's do.
+    pub has_brinks: bool,
+}
+
+/// A face that is there in only one state of a switch. A painting shows only the first.
+fn in_state(face: Face, state: Option<SwitchState>) -> Face {
+    let surface = face
+        .surface
+        .filter(|_| state.is_none_or(|it| it.state == 0));
+    Face {
+        state,
+        surface,
+        ..face
+    }
+}
+
 impl Builder<'_> {
     /// One cell's share of a slope that climbs `rise` pixels from `z`.
-    fn slope(
+    pub fn slope(
         &self,
         [z, rise]: [i32; 2],
         (index, length): (i32, i32),
@@ -86,21 +113,50 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Lays a deck over a cell, and blocks the ground if that leaves it no headroom.
-    pub fn lay_deck(&mut self, [x, y]: [i32; 2], deck: Deck, span: Range<usize>) -> Result<()> {
-        if self
+    /// Lays a deck over a cell. One that is always there blocks the ground if it leaves no headroom.
+    pub fn lay_deck(
+        &mut self,
+        cell: [i32; 2],
+        deck: Deck,
+        state: Option<SwitchState>,
+        span: Range<usize>,
+    ) -> Result<()> {
+        let [x, y] = cell;
+        let is_instead = |other: &Storey| {
+            other
+                .state
+                .zip(state)
+                .is_some_and(|(a, b)| a.switch == b.switch && a != b)
+        };
+        let overlaps = |other: &Storey| {
+            other.underside.is_some_and(|underside| {
+                underside < deck.floor.top() && deck.underside < other.floor.top()
+                    || other.floor.z == deck.floor.z
+            })
+        };
+        if let Some(other) = self
             .scene
             .grid
-            .get(x, y)
-            .is_some_and(|it| it.deck.is_some())
+            .storeys(cell)
+            .iter()
+            .find(|it| overlaps(it) && !is_instead(it))
         {
-            let cause = format!("cell ({x}, {y}) already has a deck, and may have only one");
+            let cause = format!(
+                "cell ({x}, {y}) already has a deck at {} px, which this one runs into",
+                other.floor.z
+            );
             return Err(self.text.error(span, cause));
         }
-        self.change([x, y], |cell| {
-            cell.deck = Some(deck);
+        if !self.scene.grid.add_deck(cell, deck, state) {
+            let cause = format!(
+                "cell ({x}, {y}) may have {} decks over its ground, and this is one more",
+                MAX_LEVELS - 1
+            );
+            return Err(self.text.error(span, cause));
+        }
+        self.change(cell, |cell| {
             if let Some(ground) = &mut cell.ground {
-                ground.blocked |= deck.underside < ground.top() + HEADROOM;
+                ground.blocked |= state.is_none() && deck.underside < ground.top() + HEADROOM;
             }
         });
         Ok(())
@@ -124,7 +180,7 @@ impl Builder<'_> {
         let material = self.material_or(bridge.material.as_ref(), "wood")?;
         let thickness = bridge.thickness.map_or(4, |it| it.0 as u16);
         let z = bridge.height.get_ref().0 * step;
-        let mut faces = Vec::new();
+        let mut floors = IndexMap::new();
         for cell @ [x, y] in cells(area) {
             let mut floor = self.slope([z, rise], along_slope(area, cell, up), up, span.clone())?;
             floor.blocked = bridge.blocked;
@@ -133,39 +189,71 @@ impl Builder<'_> {
                 let cause = format!("the bridge is not above the ground at cell ({x}, {y})");
                 return Err(self.text.error(bridge.height.span(), cause));
             }
-            let underside = floor.z.saturating_sub(thickness);
-            self.lay_deck(cell, Deck { floor, underside }, span.clone())?;
+            floors.insert(cell, floor);
+        }
+        let state = self.state([&bridge.switch, &bridge.state])?;
+        self.add_span(
+            &Span {
+                name: "bridge",
+                floors,
+                thickness,
+                state,
+                has_brinks: true,
+            },
+            &material,
+            span,
+        )
+    }
 
+    /// Lays decks, and makes a piece of their faces.
+    pub fn add_span(
+        &mut self,
+        decks: &Span,
+        material: &Material,
+        span: Range<usize>,
+    ) -> Result<()> {
+        let (thickness, mut faces) = (f64::from(decks.thickness), Vec::new());
+        for (&cell, &floor) in &decks.floors {
+            let [x, y] = cell;
+            let underside = floor.z.saturating_sub(decks.thickness);
+            self.lay_deck(cell, Deck { floor, underside }, decks.state, span.clone())?;
             let outer = |side: Side| {
-                let (index, length) = along_slope(area, cell, side);
-                index == length - 1
+                !decks
+                    .floors
+                    .contains_key(&[x + side.step().0, y + side.step().1])
             };
-            let edge = |side| {
-                if outer(side) {
-                    Edge::Brink
-                } else {
-                    Edge::Plain
-                }
+            let edge = |side| match side {
+                _ if decks.has_brinks && outer(side) => Edge::Brink,
+                Side::East | Side::South if !decks.has_brinks => Edge::Border,
+                _ => Edge::Plain,
             };
-            let top = self.floor_face(cell, floor, &material, edge);
+            let top = self.floor_face(cell, floor, material, edge);
             let mut under = top.vertices.clone();
             for vertex in &mut under {
-                vertex.position.z -= f64::from(thickness);
+                vertex.position.z -= thickness;
                 vertex.edge = Edge::Plain;
             }
             faces.extend([Face::new(under, -DVec3::Z, top.texture), top]);
             for side in Side::ALL.into_iter().filter(|&side| outer(side)) {
                 let top = ends(side).map(|end| floor.z_at(end));
-                let bottom = top.map(|z| z - f64::from(thickness));
                 let texture = variant(&material.cliff, x, y);
-                let mut face = wall(cell, side, [bottom, top, top], texture);
+                let mut face = wall(cell, side, [top.map(|z| z - thickness), top, top], texture);
                 let part = || format!("{side:?} of a bridge");
-                face.surface = self.ground_surface(&material, texture, Kind::Cliff, part);
+                face.surface = self.ground_surface(material, texture, Kind::Cliff, part);
                 faces.push(face);
             }
         }
-        self.scene.add_piece("bridge", faces);
+        self.scene.add_piece(
+            decks.name,
+            faces.into_iter().map(|face| in_state(face, decks.state)),
+        );
         Ok(())
+    }
+
+    /// The number of a texture that the scene may have already.
+    pub fn shared_texture(&mut self, texture: Texture) -> usize {
+        let known = self.scene.textures.iter().position(|it| *it == texture);
+        known.unwrap_or_else(|| self.scene.add_texture(texture))
     }
 
     fn fence_texture(&mut self, fence: &schema::Fence, span: Range<usize>) -> Result<usize> {
@@ -183,8 +271,7 @@ impl Builder<'_> {
                 return Err(self.text.error(span, cause));
             }
         };
-        let known = self.scene.textures.iter().position(|it| *it == texture);
-        Ok(known.unwrap_or_else(|| self.scene.add_texture(texture)))
+        Ok(self.shared_texture(texture))
     }
 
     pub fn add_fence(&mut self, fence: &Spanned<schema::Fence>) -> Result<()> {
@@ -212,20 +299,24 @@ impl Builder<'_> {
                 Kind::Cutout,
             )
         });
-        let level = |cell: &WalkCell| match fence.deck {
-            true => cell.deck.map(|deck| deck.floor),
-            false => cell.ground,
-        };
+        let which = self
+            .which(fence.deck, &fence.level, &fence.storey)?
+            .unwrap_or(Which::Level(0));
+        let (state, is_visible) = (
+            self.state([&fence.switch, &fence.state])?,
+            fence.visible != Some(false),
+        );
         let mut run: Vec<Face> = Vec::new();
         for cell @ [x, y] in cells(area) {
             let (dx, dy) = side.step();
-            let foot = |dx: i32, dy: i32| {
-                let floor = level(self.scene.grid.get(x + dx, y + dy)?)?;
-                Some(ends(side).map(|end| floor.z_at(end - super::terrain::cell_corner([dx, dy]))))
-            };
-            let feet = [foot(0, 0), foot(dx, dy)].into_iter().flatten();
+            let floors = [(cell, side), ([x + dx, y + dy], side.reversed())]
+                .map(|(cell, side)| Some((cell, side, self.floor_of(cell, which)?)));
+            let feet = floors.iter().flatten().map(|(own, _, storey)| {
+                let shift = cell_corner(*own) - cell_corner(cell);
+                ends(side).map(|end| storey.floor.z_at(end - shift))
+            });
             let Some(foot) = feet.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])]) else {
-                let what = if fence.deck { "bridge" } else { "ground" };
+                let what = which.describe();
                 let cause = format!("the fence has no {what} at corner ({}, {})", x + dx, y + dy);
                 return Err(self.text.error(span, cause));
             };
@@ -239,18 +330,10 @@ impl Builder<'_> {
             if run.last().is_some_and(|last| lowest(last) != lowest(&face)) {
                 self.scene.add_piece("fence", run.drain(..));
             }
-            run.push(face);
-            self.change(cell, |cell| {
-                let floor = match fence.deck {
-                    true => cell.deck.as_mut().map(|deck| &mut deck.floor),
-                    false => cell.ground.as_mut(),
-                };
-                match (floor, side) {
-                    (Some(floor), Side::East) => floor.fence_x = true,
-                    (Some(floor), _) => floor.fence_y = true,
-                    (None, _) => {}
-                }
-            });
+            run.extend(is_visible.then(|| in_state(face, state)));
+            for (cell, side, storey) in floors.into_iter().flatten() {
+                self.scene.grid.bar(cell, &storey, Some(side), state);
+            }
         }
         self.scene.add_piece("fence", run);
         Ok(())

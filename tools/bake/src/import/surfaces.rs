@@ -39,9 +39,11 @@ impl Surfaces {
         }
     }
 
-    /// The lowest floor with headroom is a cell's ground, and the next is its deck.
+    /// The lowest floor with headroom is a cell's ground, and the next is its deck. Higher ones count
+    /// only where steps lead to them: the crown of a tree is no storey.
     pub fn into_grid(mut self) -> WalkGrid {
         let width = self.grid.width();
+        let mut higher = Vec::new();
         for (index, mut slabs) in self.slabs.into_iter().enumerate() {
             slabs.sort_by_key(|slab| slab.underside);
             let mut storeys: Vec<Slab> = Vec::new();
@@ -67,6 +69,38 @@ impl Surfaces {
                     floor: it.floor,
                     underside: it.underside,
                 });
+            }
+            let place = [(index % width) as i32, (index / width) as i32];
+            higher.extend(storeys.iter().skip(2).map(|it| {
+                (
+                    place,
+                    Deck {
+                        floor: it.floor,
+                        underside: it.underside,
+                    },
+                )
+            }));
+        }
+        let mut all = self.grid.clone();
+        higher.retain(|&(cell, deck)| all.add_deck(cell, deck, None));
+        if !higher.is_empty() {
+            let lower = all.places().flat_map(|cell| {
+                self.grid
+                    .storeys(cell)
+                    .into_iter()
+                    .map(move |it| (cell, it))
+            });
+            let grounds = lower.filter(|(_, it)| it.underside.is_none());
+            let joined = all.joined_to(grounds, STEP.into());
+            for (cell, deck) in higher {
+                let level = all
+                    .storeys(cell)
+                    .into_iter()
+                    .find(|it| it.floor == deck.floor)
+                    .map(|it| it.level.index());
+                if level.is_some_and(|level| joined.contains(&(cell, level))) {
+                    self.grid.add_deck(cell, deck, None);
+                }
             }
         }
         self.grid

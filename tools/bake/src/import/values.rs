@@ -1,11 +1,13 @@
 //! The kinds of value in a scene file that check themselves as they are read, so that the parser
 //! can say where a bad one is.
 
+use std::collections::BTreeMap;
 use std::fmt;
+use std::marker::PhantomData;
 
 use glam::DVec2;
 use serde::Deserialize;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::scene::{Color, Property, Side};
@@ -148,25 +150,68 @@ impl TryFrom<String> for Hex {
     }
 }
 
+/// A table, or only its `side`.
+pub(super) struct Short<T>(pub T);
+
+impl<'de, T: Deserialize<'de> + From<Compass>> Deserialize<'de> for Short<T> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(ShortVisitor(PhantomData)).map(Self)
+    }
+}
+
+struct ShortVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de> + From<Compass>> Visitor<'de> for ShortVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(r#"a side such as "south", or { side = "south", at = 2 }"#)
+    }
+
+    fn visit_str<E: de::Error>(self, side: &str) -> Result<T, E> {
+        Compass::deserialize(StrDeserializer::new(side)).map(T::from)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
+    }
+}
+
 /// A property's value.
 #[derive(Deserialize)]
 #[serde(
     untagged,
-    expecting = "a property is a string, a whole number of 32 bits or a boolean"
+    expecting = "a property is a string, a whole number of 32 bits, a number with a fraction, a boolean, or a list or a table of those"
 )]
 pub(super) enum Value {
     Bool(bool),
     Int(i32),
+    Decimal(Real<-8_388_607, 8_388_607>),
     Text(String),
+    List(Vec<Value>),
+    Table(BTreeMap<String, Value>),
 }
 
-impl From<&Value> for Property {
-    fn from(value: &Value) -> Self {
-        match value {
-            Value::Bool(value) => Self::Bool(*value),
-            Value::Int(value) => Self::Int(*value),
-            Value::Text(value) => Self::Text(value.clone()),
-        }
+impl Value {
+    /// Adds it to `properties`. The parts of a list or a table go under `name.0` or `name.key`.
+    pub fn flatten(&self, name: String, properties: &mut BTreeMap<String, Property>) {
+        let property = match self {
+            Self::Bool(value) => Property::Bool(*value),
+            Self::Int(value) => Property::Int(*value),
+            Self::Decimal(value) => Property::Text(value.0.to_string()),
+            Self::Text(value) => Property::Text(value.clone()),
+            Self::List(items) => {
+                return (0..)
+                    .zip(items)
+                    .for_each(|(key, it)| it.flatten(format!("{name}.{key}"), properties));
+            }
+            Self::Table(items) => {
+                return items
+                    .iter()
+                    .for_each(|(key, it)| it.flatten(format!("{name}.{key}"), properties));
+            }
+        };
+        properties.insert(name, property);
     }
 }
 

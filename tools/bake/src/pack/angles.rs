@@ -6,14 +6,17 @@ use super::exposure::Exposure;
 use super::masks;
 use super::palette::Palette;
 use crate::Result;
+use crate::geometry::Camera;
 use crate::progress::{Progress, Stage};
+use crate::render::raster::scan;
 use crate::render::{Renderer, Style};
-use crate::scene::{Color, Scene};
+use crate::scene::{Color, Cutaway, Scene};
 use crate::turn::Recipe;
 use dimetric::internal::format::MAX_HEIGHT;
 use dimetric::internal::prelude::*;
-use dimetric::space::{Dock, Projection};
+use dimetric::space::{Dock, Projection, ViewPos};
 use rayon::prelude::*;
+use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The tiles that a codebook learns from: so many, and two more for each block that it is to have.
@@ -53,10 +56,61 @@ impl<'a> Angles<'a> {
         let view = self.renderer.render(projection, self.style);
         let cycles = is_animated.then(|| self.renderer.inks());
         let mut capture = Capture::new(self.scene, projection, &view, cycles)?;
+        let mut views = vec![view];
+        for cutaway in &self.scene.cutaways {
+            let (first, changed) = self.changed_tiles(cutaway, projection, &capture);
+            let corner = ViewPos::new(capture.origin.x, capture.origin.y + first as i32 * 8);
+            let area = (corner, [capture.columns * 8, changed.len() * 8]);
+            let inside = self
+                .renderer
+                .render_inside(cutaway, area, projection, self.style);
+            capture.add_strip(self.scene, &inside, cycles, first, &changed)?;
+            views.extend(is_exact.then_some(inside));
+        }
         if is_exact {
-            capture.masks = masks::index(self.scene, projection, &view);
+            capture.masks = masks::index(self.scene, projection, &views);
         }
         Ok(capture)
+    }
+
+    /// The first row of tiles that a cutaway changes, and the columns in each row from there.
+    fn changed_tiles(
+        &self,
+        cutaway: &Cutaway,
+        projection: Projection,
+        whole: &Capture,
+    ) -> (usize, Vec<Range<usize>>) {
+        let camera = Camera::new(projection);
+        let [outside, inside] = [None, Some(cutaway)].map(|it| self.scene.cut_away(it, camera));
+        let mut rows = vec![(usize::MAX, 0); whole.rows];
+        for face in self
+            .scene
+            .faces
+            .iter()
+            .filter(|face| inside[face.piece] && !outside[face.piece])
+        {
+            scan(
+                &Vec::from_iter(face.positions().map(|at| camera.project(at))),
+                |pixel| {
+                    let [column, row] = [pixel.x - whole.origin.x, pixel.y - whole.origin.y]
+                        .map(|at| at as usize / 8);
+                    if let Some((first, end)) = rows.get_mut(row).filter(|_| column < whole.columns)
+                    {
+                        (*first, *end) = (column.min(*first), (column + 1).max(*end));
+                    }
+                },
+            );
+        }
+        let is_changed = |&(_, end): &(usize, usize)| end > 0;
+        let first = rows.iter().position(is_changed).unwrap_or(0);
+        let end = rows.iter().rposition(is_changed).map_or(0, |last| last + 1);
+        (
+            first,
+            rows[first..end]
+                .iter()
+                .map(|&(first, end)| first.min(end)..end)
+                .collect(),
+        )
     }
 
     /// Does `work` for each of `numbers` on all threads, and tells how far it has come.

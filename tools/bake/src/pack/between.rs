@@ -1,7 +1,7 @@
 //! The views between docks, packed with loss. Each is rendered, packed and dropped, so that memory
 //! holds only one for each thread.
 
-use super::capture::Capture;
+use super::capture::{Capture, Live};
 use super::codebook::Codebook;
 use super::envelope::Envelopes;
 use super::exposure::{Exposure, Weights, importance};
@@ -10,7 +10,7 @@ use super::relief::{Heights, Shape};
 use super::tile_set::Entry;
 use crate::scene::Color;
 use crate::turn::Recipe;
-use dimetric::internal::format::{LiveTile, Relief, Tile, TileRow, ViewHeader};
+use dimetric::internal::format::{Relief, Strip, Tile, TileRow, ViewHeader};
 use dimetric::space::ViewPos;
 
 /// A tile's heights, and what an error in each counts for; `None` for a live tile.
@@ -71,7 +71,8 @@ pub(super) struct PackedView {
     pub entries: Vec<Entry>,
     /// One for each entry.
     pub heights: Vec<u32>,
-    pub live_tiles: Vec<LiveTile>,
+    pub live: Live,
+    pub strips: Vec<Strip>,
     pub variants: Vec<(Look, Relief)>,
 }
 
@@ -141,7 +142,8 @@ impl Packer {
             tile_rows: view.tile_rows,
             entries,
             heights,
-            live_tiles: view.live_tiles,
+            live: view.live,
+            strips: view.strips,
             variants,
         }
     }

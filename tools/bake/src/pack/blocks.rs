@@ -6,7 +6,7 @@ use crate::scene::CELL;
 pub(super) const GRAIN: usize = 2;
 /// Columns along a cell's side.
 pub(super) const COLUMNS: usize = CELL as usize / GRAIN;
-/// The most boxes in a cell, for each state of a switch.
+/// The most boxes in a cell, for each state of a switch and each deck after the first.
 const MAX_BOXES: usize = 6;
 /// A box may hold this many empty voxels merely to save another box.
 const SLACK: i32 = 64;
@@ -75,7 +75,7 @@ impl Air {
 }
 
 /// `runs` are each one column wide.
-pub(super) fn merge(runs: &[Block]) -> Vec<Block> {
+pub(super) fn merge(runs: &[Block], storeys: usize) -> Vec<Block> {
     let air = Air::between(runs);
     let mut blocks: Vec<Block> = Vec::new();
     // Most runs merge for nothing, and need no search.
@@ -89,7 +89,7 @@ pub(super) fn merge(runs: &[Block]) -> Vec<Block> {
         let pairs = (0..blocks.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
         let costs = pairs.map(|(a, b)| (air.cost(blocks[a], blocks[b]), a, b));
         let is_allowed = |&(cost, a, b): &(i32, usize, usize)| {
-            blocks.len() > MAX_BOXES
+            blocks.len() > MAX_BOXES * storeys
                 || cost == 0
                 || air.within(blocks[a].around(blocks[b])) <= SLACK
         };

@@ -2,12 +2,14 @@
 
 use super::masks::MaskIndex;
 use super::relief::{Shape, Shapes, TOLERANCE, height};
+use super::switch_sets::SwitchSets;
 use crate::render::{self, Cycle, Layer, Pixel};
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::internal::format::{LiveTile, TileRow, ViewHeader};
+use dimetric::internal::format::{LiveTile, Strip, TileRow, ViewHeader};
 use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, ViewPos};
+use std::ops::Range;
 
 /// Set in a pixel of a [`ColourTile`] that shows something.
 pub(super) const OPAQUE: u16 = 1 << 15;
@@ -17,6 +19,13 @@ const MAX_LOOKS: usize = 1024;
 /// RGB555 with [`OPAQUE`], or 0.
 pub(super) type ColourTile = [u16; 64];
 type Seen<'a> = [Option<&'a Pixel>; 64];
+
+/// A view's live tiles, and the sets of switches that they name.
+#[derive(Clone, Default)]
+pub(super) struct Live {
+    pub tiles: Vec<LiveTile>,
+    pub switch_sets: SwitchSets,
+}
 
 /// A view, all but its palette indices and its place in the blob.
 pub(super) struct Capture {
@@ -33,7 +42,9 @@ pub(super) struct Capture {
     pub top: u16,
     /// Empty, unless the view is to be exact.
     pub masks: MaskIndex,
-    pub live_tiles: Vec<LiveTile>,
+    pub live: Live,
+    /// One for each of the scene's cutaways. Their rows follow the `rows` of the whole map.
+    pub strips: Vec<Strip>,
     pub variants: Vec<(ColourTile, Shape)>,
 }
 
@@ -57,30 +68,98 @@ impl Capture {
             shapes: Shapes::default(),
             top: 0,
             masks: MaskIndex::default(),
-            live_tiles: Vec::new(),
+            live: Live::default(),
+            strips: Vec::new(),
             variants: Vec::new(),
         };
-        for row in 0..capture.rows {
-            let mut tiles = Vec::with_capacity(capture.columns);
-            let mut used: Option<[usize; 2]> = None;
-            for column in 0..capture.columns {
-                let live_before = capture.live_tiles.len();
-                let tile = capture.tile(scene, view, cycles, [column, row])?;
-                if tile != [0; 64] || capture.live_tiles.len() > live_before {
-                    used = Some([used.map_or(column, |[first, _]| first), column + 1]);
-                }
-                tiles.push(tile);
-            }
-            let [first, end] = used.unwrap_or_default();
-            capture.tile_rows.push(TileRow {
-                first: first as u16,
-                count: (end - first) as u16,
-                start: capture.tiles.len() as u32,
-            });
-            capture.tiles.extend(&tiles[first..end]);
+        for _ in 0..capture.rows {
+            capture.add_row(scene, view, cycles)?;
         }
         capture.tiles.shrink_to_fit();
         Ok(capture)
+    }
+
+    /// Adds the next row, with the stretch of it that has anything in it.
+    fn add_row(
+        &mut self,
+        scene: &Scene,
+        view: &render::View,
+        cycles: Option<&[Cycle]>,
+    ) -> Result<()> {
+        let row = self.tile_rows.len();
+        let mut tiles = Vec::with_capacity(self.columns);
+        let mut used: Option<[usize; 2]> = None;
+        for column in 0..self.columns {
+            let live_before = self.live.tiles.len();
+            let tile = self.tile(scene, view, cycles, [column, row])?;
+            if tile != [0; 64] || self.live.tiles.len() > live_before {
+                used = Some([used.map_or(column, |[first, _]| first), column + 1]);
+            }
+            tiles.push(tile);
+        }
+        let [first, end] = used.unwrap_or_default();
+        self.tile_rows.push(TileRow {
+            first: first as u16,
+            count: (end - first) as u16,
+            start: self.tiles.len() as u32,
+        });
+        self.tiles.extend(&tiles[first..end]);
+        Ok(())
+    }
+
+    /// Adds the strip of a cutaway, which is seen as `view`. `changed` has the columns that it changes
+    /// in each row, from row `first`.
+    pub fn add_strip(
+        &mut self,
+        scene: &Scene,
+        view: &render::View,
+        cycles: Option<&[Cycle]>,
+        first: usize,
+        changed: &[Range<usize>],
+    ) -> Result<()> {
+        let stored = self.tile_rows.len();
+        if stored + changed.len() > usize::from(u16::MAX) {
+            let cause = format!("a view and its rooms may have {} rows of tiles", u16::MAX);
+            return Err(Error::new(&scene.source, cause).with_help("split the map"));
+        }
+        // Where nothing but the building stood against the sky, the sky that it leaves takes no tiles.
+        let is_all_changed = |(columns, row): &(&Range<usize>, &TileRow)| {
+            columns.start <= usize::from(row.first)
+                && usize::from(row.first + row.count) <= columns.end
+        };
+        let whole = changed
+            .iter()
+            .zip(&self.tile_rows[first..])
+            .take_while(is_all_changed)
+            .count();
+        self.strips.push(Strip {
+            first: first as u16,
+            count: changed.len() as u16,
+            stored: stored as u16,
+            whole: whole as u16,
+        });
+        for (index, columns) in changed.iter().enumerate() {
+            if index < whole {
+                self.add_row(scene, view, cycles)?;
+                continue;
+            }
+            self.tile_rows.push(TileRow {
+                first: columns.start as u16,
+                count: columns.len() as u16,
+                start: self.tiles.len() as u32,
+            });
+            for column in 0..self.columns {
+                if columns.contains(&column) {
+                    let tile = self.tile(scene, view, cycles, [column, stored + index])?;
+                    self.tiles.push(tile);
+                } else {
+                    // With the heights of whole rows, a sprite at the room's edge is traced in one grid.
+                    self.relief
+                        .push(self.relief[(first + index) * self.columns + column]);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Records one tile's relief and variants, and returns its first look.
@@ -92,7 +171,9 @@ impl Capture {
         [column, row]: [usize; 2],
     ) -> Result<ColourTile> {
         let corner = self.corner(column, row);
-        let (mut depends, looks) = looks(scene, view, corner)?;
+        let (switches, looks) = looks(scene, view, corner)?;
+        let depends = self.live.switch_sets.depends(switches);
+        let mut depends = depends.ok_or_else(|| SwitchSets::too_many(scene))?;
         let first = colours(&looks[0], |pixel| pixel.color.0);
         let phases = usize::from(scene.clock.phases);
         let moves = |cycles: &&[Cycle]| {
@@ -130,7 +211,7 @@ impl Capture {
         // A tile whose heights never change stays on the cut's fast path.
         let is_steady = self.variants[start..].iter().all(|look| look.1 == shape);
         self.relief
-            .push(match u16::try_from(self.live_tiles.len()) {
+            .push(match u16::try_from(self.live.tiles.len()) {
                 _ if is_steady => shape,
                 Ok(index) => Shape::Live(index),
                 Err(_) => {
@@ -140,7 +221,7 @@ impl Capture {
                     );
                 }
             });
-        self.live_tiles.push(LiveTile {
+        self.live.tiles.push(LiveTile {
             column: column as u16,
             row: row as u16,
             depends,
@@ -162,6 +243,13 @@ impl Capture {
     }
 
     fn corner(&self, column: usize, row: usize) -> ViewPos {
+        let in_strip = self
+            .strips
+            .iter()
+            .rfind(|strip| usize::from(strip.stored) <= row);
+        let row = in_strip.map_or(row, |strip| {
+            row - usize::from(strip.stored) + usize::from(strip.first)
+        });
         ViewPos::new(
             self.origin.x + column as i32 * 8,
             self.origin.y + row as i32 * 8,
@@ -188,12 +276,14 @@ impl Capture {
     /// For each live tile, its top-left pixel and its variants.
     pub fn looks(&self) -> impl Iterator<Item = (ViewPos, &[(ColourTile, Shape)])> {
         let ends = self
-            .live_tiles
+            .live
+            .tiles
             .iter()
             .skip(1)
             .map(|tile| tile.first as usize);
         let tiles = self
-            .live_tiles
+            .live
+            .tiles
             .iter()
             .zip(ends.chain([self.variants.len()]));
         tiles.map(|(tile, end)| {
@@ -213,7 +303,7 @@ fn looks<'a>(
     scene: &Scene,
     view: &'a render::View,
     corner: ViewPos,
-) -> Result<(u32, Vec<Seen<'a>>)> {
+) -> Result<(u64, Vec<Seen<'a>>)> {
     let place = |n: usize| ViewPos::new(corner.x + n as i32 % 8, corner.y + n as i32 / 8);
     let shows = |layer: &&Layer| {
         let picture = &layer.picture;

@@ -2,7 +2,7 @@
 //! front of it. On open ground one often is; before a roof or a treetop, hardly ever.
 
 use super::relief::Heights;
-use crate::scene::{CELL, Floor, WalkGrid};
+use crate::scene::{CELL, WalkGrid};
 use dimetric::internal::prelude::*;
 use dimetric::space::{Projection, ViewPos};
 use glam::DVec2;
@@ -22,27 +22,25 @@ pub(super) fn importance(weights: &Weights) -> u32 {
     3 + weights.iter().sum::<i16>() as u32 / 128
 }
 
-/// The height in the middle of each cell's ground and deck, if they can be walked on.
+/// The height in the middle of each of a cell's floors that can be walked on.
 pub(super) struct Exposure {
-    floors: Vec<[Option<f32>; 2]>,
+    floors: Vec<Vec<f32>>,
     width: usize,
 }
 
 impl Exposure {
     pub fn new(grid: &WalkGrid) -> Self {
-        let height = |floor: Option<Floor>| {
-            let open = floor.filter(|floor| !floor.blocked);
-            open.map(|floor| floor.z_at(DVec2::splat(CELL / 2.0)) as f32)
+        let heights = |cell| {
+            let open = grid
+                .storeys(cell)
+                .into_iter()
+                .filter(|it| !it.floor.blocked);
+            open.map(|it| it.floor.z_at(DVec2::splat(CELL / 2.0)) as f32)
+                .collect()
         };
-        let width = grid.width();
-        let cells =
-            (0..width * grid.depth()).map(|n| grid.get((n % width) as i32, (n / width) as i32));
-        let floors = cells
-            .flatten()
-            .map(|it| [it.ground, it.deck.map(|deck| deck.floor)].map(height));
         Self {
-            floors: floors.collect(),
-            width,
+            floors: grid.places().map(heights).collect(),
+            width: grid.width(),
         }
     }
 
@@ -73,7 +71,7 @@ impl Exposure {
     fn holds_a_walker(&self, x: f32, y: f32, z: f32) -> bool {
         let is_inside = x >= 0.0 && y >= 0.0 && (x as usize) < self.width;
         let floors = is_inside.then(|| self.floors.get(y as usize * self.width + x as usize));
-        let mut floors = floors.flatten().into_iter().flatten().flatten();
+        let mut floors = floors.flatten().into_iter().flatten();
         floors.any(|floor| (0.0..WALKER_HEIGHT).contains(&(z - floor)))
     }
 }

@@ -23,17 +23,24 @@ struct Sighting {
     rows: [u32; 2],
 }
 
-pub(super) fn index(scene: &Scene, projection: Projection, view: &render::View) -> MaskIndex {
-    let (fixed, camera) = (&view.picture, Camera::new(projection));
+/// `views` are that of the whole map, and then those from inside its cutaways.
+pub(super) fn index(scene: &Scene, projection: Projection, views: &[render::View]) -> MaskIndex {
+    let (fixed, camera) = (&views[0].picture, Camera::new(projection));
     let mut index = MaskIndex::default();
     let mut sightings = Vec::new();
     for top in (0..fixed.height as i32).step_by(BUCKET_SIZE as usize) {
         for left in (0..fixed.width as i32).step_by(BUCKET_SIZE as usize) {
             let corner = ViewPos::new(fixed.origin.x + left, fixed.origin.y + top);
-            // Every state of every switch, so that the masks hold however they stand.
-            let layers = view.layers.iter().map(|layer| &layer.picture);
-            for picture in layers.chain([fixed]) {
-                survey(scene, camera, picture, corner, &mut sightings);
+            // Every cutaway and every state of every switch, so that the masks hold however they stand.
+            for view in views {
+                for picture in view
+                    .layers
+                    .iter()
+                    .map(|layer| &layer.picture)
+                    .chain([&view.picture])
+                {
+                    survey(scene, camera, picture, corner, &mut sightings);
+                }
             }
             sightings.sort_by_key(|seen| (std::cmp::Reverse(seen.top), seen.piece));
             let highest = sightings.first().map_or(0, |seen| seen.top);

@@ -19,7 +19,9 @@ mod masks;
 mod obstacles;
 mod palette;
 mod relief;
+mod switch_sets;
 mod tables;
+mod terrain;
 mod tile_set;
 mod views;
 
@@ -32,9 +34,12 @@ use crate::turn::{FEWEST_STEPS, Turn, TurnChoice, TurnQuality};
 use crate::{Error, Options, Result};
 use angles::Angles;
 use capture::Capture;
-use dimetric::internal::format::{Header, LiveTile, MAX_TURN_STEPS, PALETTE_LEN, Packing, SKY_LEN};
+use dimetric::internal::format::{
+    Header, LiveTile, MAX_TURN_STEPS, PALETTE_LEN, Packing, SKY_LEN, Storeys,
+};
 use dimetric::space::Dock;
 use palette::Palette;
+use views::Views;
 
 /// Half a cartridge.
 const DEFAULT_BUDGET: usize = CARTRIDGE / 2;
@@ -155,6 +160,7 @@ struct MapPacker<'a> {
     scene: &'a Scene,
     progress: Progress<'a>,
     header: Header,
+    storeys: Storeys,
     tables: Blob,
     angles: Angles<'a>,
     only_dock: Option<u8>,
@@ -174,7 +180,8 @@ impl<'a> MapPacker<'a> {
         let stem = scene.source.file_stem().unwrap_or_default();
         let mut tables = Blob::with_header::<Header>();
         tables.push(&[Packing::default()]);
-        let header = tables::write(scene, &stem.to_string_lossy(), &mut tables)?;
+        tables.push(&[Storeys::default()]);
+        let (header, storeys) = tables::write(scene, &stem.to_string_lossy(), &mut tables)?;
         let style = if white { Style::White } else { Style::Lit };
         let angles = Angles::new(scene, style, progress);
         let docks = match only_dock {
@@ -185,6 +192,7 @@ impl<'a> MapPacker<'a> {
             scene,
             progress,
             header,
+            storeys,
             tables,
             angles,
             only_dock,
@@ -213,15 +221,21 @@ impl<'a> MapPacker<'a> {
         let between = between.transpose()?;
 
         (self.progress)(Stage::Packing);
-        let (mut views, mut packing) = views::write(scene, exact, between, &palette, &mut blob)?;
+        let Views {
+            mut headers,
+            mut strips,
+            mut packing,
+            switch_sets,
+        } = views::write(scene, exact, between, &palette, &mut blob)?;
         if self.only_dock.is_some() {
-            views = views.repeat(4);
+            (headers, strips) = (headers.repeat(4), vec![strips.remove(0); 4]);
         }
-        header.views = blob.push(&views);
+        let cutaways = tables::cutaways(scene, &strips, &mut blob);
+        header.views = blob.push(&headers);
         packing.only_dock = self.only_dock.map_or(0, |dock| dock + 1);
         packing.quality = turn.quality as u8;
 
-        let mut live_tiles = self.docks.iter().flat_map(|view| &view.live_tiles);
+        let mut live_tiles = self.docks.iter().flat_map(|view| &view.live.tiles);
         let is_animated = live_tiles.any(|tile| tile.depends & LiveTile::CLOCK != 0);
         header.phases = if is_animated { scene.clock.phases } else { 1 };
         header.phase_ticks = scene.clock.ticks.max(1);
@@ -230,6 +244,12 @@ impl<'a> MapPacker<'a> {
         packing.turn_bytes = blob.bytes().len().saturating_sub(without_turn) as u32;
         blob.set(0, &header);
         blob.set(size_of::<Header>(), &packing);
+        let storeys = Storeys {
+            cutaways,
+            switch_sets,
+            ..self.storeys
+        };
+        blob.set(size_of::<Header>() + size_of::<Packing>(), &storeys);
         header.checksum = crc32fast::hash(&blob.bytes()[UNCHECKED..]);
         blob.set(0, &header);
         Ok((blob, palette))

@@ -60,7 +60,7 @@ fn in_cell(
     scene: &Scene,
     index: usize,
     faces: &[&Face],
-    merged: &mut HashMap<Vec<Block>, Vec<Block>>,
+    merged: &mut HashMap<(Vec<Block>, usize), Vec<Block>>,
 ) -> Vec<Obstacle> {
     let size = DVec2::new(scene.grid.width() as f64, scene.grid.depth() as f64);
     let corner = DVec2::new(index as f64 % size.x, (index as f64 / size.x).floor()) * CELL;
@@ -78,10 +78,19 @@ fn in_cell(
         }
     }
     let mut obstacles = Vec::new();
+    let place = [index % scene.grid.width(), index / scene.grid.width()].map(|at| at as i32);
+    let decks = Vec::from_iter(
+        scene
+            .grid
+            .storeys(place)
+            .iter()
+            .filter_map(|it| it.underside)
+            .map(usize::from),
+    );
     for (state, voxels) in states {
         let blocks = merged
-            .entry(voxels.runs(scene))
-            .or_insert_with_key(|runs| merge(runs));
+            .entry((voxels.runs(scene, &decks), decks.len().max(1)))
+            .or_insert_with_key(|(runs, storeys)| merge(runs, *storeys));
         obstacles.extend(blocks.iter().map(|&Block { min, max }| Obstacle {
             area: [min[0], min[1], max[0], max[1]].map(|at| (at * GRAIN) as u8),
             bottom: min[2] as u16,
@@ -189,8 +198,8 @@ impl<'a> Voxels<'a> {
     }
 
     /// Each column's unbroken stretches, with the insides of solids filled.
-    fn runs(self, scene: &Scene) -> Vec<Block> {
-        let deck = self.cell.deck.map(|deck| usize::from(deck.underside));
+    /// `decks` are the heights of the cell's undersides, from the lowest.
+    fn runs(self, scene: &Scene, decks: &[usize]) -> Vec<Block> {
         let mut runs: Vec<Block> = Vec::new();
         for (index, mut points) in self.columns.into_iter().enumerate() {
             let [x, y] = [index % COLUMNS, index / COLUMNS];
@@ -205,7 +214,11 @@ impl<'a> Voxels<'a> {
                 // A top with no underside of its own just below is that of something thick.
                 for point in all(Kind::Top) {
                     if all(Kind::Underside).all(|it| it.piece != point.piece) {
-                        let floor = deck.filter(|&underside| underside <= top).unwrap_or(ground);
+                        let floor = decks
+                            .iter()
+                            .copied()
+                            .rfind(|&underside| underside <= top)
+                            .unwrap_or(ground);
                         bottom = bottom.min(floor.max(scene.pieces[point.piece].min.z as usize));
                     }
                 }

@@ -1,29 +1,47 @@
 //! Writes all of a map that does not depend on the camera: terrain, places, switches and sky.
 
-use super::obstacles;
+use super::{obstacles, terrain};
 use crate::blob::Blob;
-use crate::scene::{self, Color, Floor, Scene, WalkCell};
+use crate::scene::{self, Color, Scene};
 use crate::{Error, Place, Result, heights};
-use dimetric::internal::format::{self, Header, SKY_LEN, Span};
-use dimetric::internal::prelude::*;
+use dimetric::internal::format::{self, Header, RegionHeights, SKY_LEN, Span, Storeys, Strip};
+
 use dimetric::space::Fx;
-use dimetric::terrain::{CellInfo, Deck, Side, Surface};
+
 use std::collections::BTreeMap;
 
-/// The header, but for what the views decide.
-pub(super) fn write(scene: &Scene, name: &str, blob: &mut Blob) -> Result<Header> {
-    let cells: Vec<CellInfo> = scene.grid.cells().iter().map(cell_info).collect();
-    let terrain = heights::encode(scene.grid.width(), scene.step, &cells).map_err(|fault| {
-        let error = Error::new(&scene.source, fault.cause);
-        match fault.cell {
-            Some((x, y)) => error.at(Place::Named(format!("cell ({x}, {y})"))),
-            None => error,
-        }
-    })?;
+/// The header and its last part, but for what the views decide.
+pub(super) fn write(scene: &Scene, name: &str, blob: &mut Blob) -> Result<(Header, Storeys)> {
+    let (cells, stacks) = terrain::cells_and_stacks(&scene.grid);
+    let terrain = heights::encode_stacked(scene.grid.width(), scene.step, &cells, &stacks)
+        .map_err(|fault| {
+            let error = Error::new(&scene.source, fault.cause);
+            match fault.cell {
+                Some((x, y)) => error.at(Place::Named(format!("cell ({x}, {y})"))),
+                None => error,
+            }
+        })?;
     let (obstacles, obstacle_starts) = obstacles::find(scene);
     let [top, bottom] = scene.sky;
     let sky: Vec<u16> = (0..SKY_LEN).map(|line| sky_at(scene, line).0).collect();
-    Ok(Header {
+    let reach = |index| {
+        scene
+            .region_heights
+            .get(&index)
+            .copied()
+            .unwrap_or(RegionHeights::ALL)
+    };
+    let regions_with_heights = if scene.region_heights.is_empty() {
+        0
+    } else {
+        scene.regions.len()
+    };
+    let storeys = Storeys {
+        stacks: blob.push(&terrain.stacks),
+        region_heights: blob.push(&Vec::from_iter((0..regions_with_heights).map(reach))),
+        ..Storeys::default()
+    };
+    let header = Header {
         magic: format::MAGIC,
         version: format::VERSION,
         width: scene.grid.width() as u16,
@@ -40,7 +58,8 @@ pub(super) fn write(scene: &Scene, name: &str, blob: &mut Blob) -> Result<Header
         obstacles: blob.push(&obstacles),
         obstacle_starts: blob.push(&obstacle_starts),
         ..Header::default()
-    })
+    };
+    Ok((header, storeys))
 }
 
 /// The backdrop on a scanline.
@@ -53,25 +72,33 @@ pub(super) fn sky_at(scene: &Scene, line: usize) -> Color {
     }))
 }
 
-fn cell_info(cell: &WalkCell) -> CellInfo {
-    let mut info = CellInfo::default();
-    info.ground = cell.ground.map(surface);
-    info.water = cell.water;
-    info.tags = cell.tags;
-    info.deck = cell.deck.map(|deck| Deck {
-        surface: surface(deck.floor),
-        underside: deck.underside.into(),
-    });
-    info
-}
-
-fn surface(floor: Floor) -> Surface {
-    let mut surface = Surface::flat(floor.z.into());
-    surface.blocked = floor.blocked;
-    surface.fences[Side::East as usize] = floor.fence_x;
-    surface.fences[Side::South as usize] = floor.fence_y;
-    surface.ramp = floor.ramp;
-    surface
+/// Writes the cutaways. `strips` has each view's, in the order of the scene's cutaways.
+pub(super) fn cutaways(scene: &Scene, strips: &[Vec<Strip>], blob: &mut Blob) -> Span {
+    // On the last steps of a flight, the storey above is already the one to see.
+    const HEAD_START: f64 = 10.0;
+    let mut records = Vec::new();
+    for (index, cutaway) in scene.cutaways.iter().enumerate() {
+        let (name, first) = (blob.text(&cutaway.name), records.len() as u16);
+        let strips = blob.push(&Vec::from_iter(strips.iter().map(|view| view[index])));
+        for &[min, max] in &cutaway.rooms {
+            let mut rooms = scene.cutaways.iter().flat_map(|it| &it.rooms);
+            let has_more = rooms.any(|[above, _]| *above == min.with_z(max.z));
+            let corners = [
+                min.with_z(min.z - HEAD_START),
+                max.with_z(max.z - if has_more { HEAD_START } else { 0.0 }),
+            ];
+            let [min, max] = corners.map(|corner| corner.to_array().map(|at| at as i16));
+            records.push(format::Cutaway {
+                min,
+                max,
+                storey: cutaway.storey.into(),
+                first,
+                name,
+                strips,
+            });
+        }
+    }
+    blob.push(&records)
 }
 
 fn markers(scene: &Scene, blob: &mut Blob) -> Span {

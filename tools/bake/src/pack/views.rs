@@ -1,15 +1,18 @@
 //! Writes the views into the blob.
 
 use super::between::{Look, PackedView, Packer};
-use super::capture::Capture;
+use super::capture::{Capture, Live};
 use super::exact::{ExactTiles, Run};
 use super::palette::Palette;
 use super::relief::{MAX_PATTERNS, Pool};
+use super::switch_sets::SwitchSets;
 use super::tile_set;
 use crate::blob::Blob;
 use crate::scene::Scene;
 use crate::{Error, Result};
-use dimetric::internal::format::{Packing, Relief, Span, TileNumber, TileRow, Variant, ViewHeader};
+use dimetric::internal::format::{
+    Packing, Relief, Span, Strip, TileNumber, TileRow, Variant, ViewHeader,
+};
 
 /// Where a tile is. The exact ones have no number until all of them are known.
 #[derive(Clone, Copy)]
@@ -23,17 +26,27 @@ struct Draft {
     header: ViewHeader,
     tile_rows: Vec<(TileRow, Place)>,
     variants: Vec<(Place, Relief)>,
+    live: Live,
+    strips: Vec<Strip>,
 }
 
-/// Writes the `exact` views, and any that are packed `between` those. Returns their headers, in
-/// the order of a turn, and what they share.
+/// A map's views, in the order of a turn, and what they share.
+pub(super) struct Views {
+    pub headers: Vec<ViewHeader>,
+    /// For each view, those of the scene's cutaways.
+    pub strips: Vec<Vec<Strip>>,
+    pub packing: Packing,
+    pub switch_sets: Span,
+}
+
+/// Writes the `exact` views, and any that are packed `between` those.
 pub(super) fn write(
     scene: &Scene,
     exact: &[Capture],
     between: Option<(Packer, Vec<PackedView>)>,
     palette: &Palette,
     blob: &mut Blob,
-) -> Result<(Vec<ViewHeader>, Packing)> {
+) -> Result<Views> {
     let (mut tiles, mut packing, mut sets) =
         (ExactTiles::default(), Packing::default(), Vec::new());
     let (patterns, places) = write_patterns(scene, exact, blob)?;
@@ -55,13 +68,7 @@ pub(super) fn write(
         let patterns = blob.push(&envelopes.patterns());
         let (mut entries, mut heights) = (Vec::new(), Vec::new());
         for view in views {
-            packed.push(packed_draft(
-                &view,
-                entries.len(),
-                patterns,
-                &mut tiles,
-                blob,
-            ));
+            packed.push(packed_draft(&view, entries.len(), patterns, &mut tiles));
             entries.extend(view.entries);
             heights.extend(view.heights);
         }
@@ -81,7 +88,8 @@ pub(super) fn write(
         Place::Exact(run) => places.of(run).0,
     };
     let (per_dock, mut packed) = (packed.len() / exact.len(), packed.into_iter());
-    let mut headers = Vec::new();
+    let (mut headers, mut strips, mut switch_sets) =
+        (Vec::new(), Vec::new(), SwitchSets::default());
     for view in exact {
         for draft in [view].into_iter().chain(packed.by_ref().take(per_dock)) {
             let rows = draft.tile_rows.into_iter().map(|(row, place)| TileRow {
@@ -92,14 +100,22 @@ pub(super) fn write(
                 tile: number(place),
                 relief,
             });
+            let live_tiles = switch_sets.adopt(&draft.live.tiles, &draft.live.switch_sets);
+            strips.push(draft.strips);
             headers.push(ViewHeader {
+                live_tiles: blob.push(&live_tiles.ok_or_else(|| SwitchSets::too_many(scene))?),
                 tile_rows: blob.push(&Vec::from_iter(rows)),
                 variants: blob.push(&Vec::from_iter(variants)),
                 ..draft.header
             });
         }
     }
-    Ok((headers, packing))
+    Ok(Views {
+        headers,
+        strips,
+        packing,
+        switch_sets: blob.push(&switch_sets.words()),
+    })
 }
 
 /// `places` are where the view's forms are among its `patterns`.
@@ -129,22 +145,18 @@ fn exact_draft(
             patterns,
             buckets: blob.push(&view.masks.buckets),
             masks: blob.push(&view.masks.masks),
-            live_tiles: blob.push(&view.live_tiles),
+
             ..view.header()
         },
         tile_rows,
         variants: variants.collect(),
+        live: view.live.clone(),
+        strips: view.strips.clone(),
     }
 }
 
 /// The view's entries will be in the first tile set, from `first` on.
-fn packed_draft(
-    view: &PackedView,
-    first: usize,
-    patterns: Span,
-    tiles: &mut ExactTiles,
-    blob: &mut Blob,
-) -> Draft {
+fn packed_draft(view: &PackedView, first: usize, patterns: Span, tiles: &mut ExactTiles) -> Draft {
     let row = |&row: &TileRow| (row, Place::Packed(first + row.start as usize));
     let variant = |(look, relief): &(Look, Relief)| match *look {
         Look::Packed(index) => (Place::Packed(first + index), *relief),
@@ -153,11 +165,13 @@ fn packed_draft(
     Draft {
         header: ViewHeader {
             patterns,
-            live_tiles: blob.push(&view.live_tiles),
+
             ..view.header
         },
         tile_rows: view.tile_rows.iter().map(row).collect(),
         variants: view.variants.iter().map(variant).collect(),
+        live: view.live.clone(),
+        strips: view.strips.clone(),
     }
 }
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::Ink;
 use super::light::{DARKEST, LIGHTEST, LightMap, shade};
-use crate::scene::{Color, MAX_COLORS, MAX_PHASES, Scene, true_normal};
+use crate::scene::{Color, Face, MAX_COLORS, MAX_PHASES, Scene, true_normal};
 
 const LEVELS: usize = (LIGHTEST - DARKEST + 1) as usize;
 
@@ -46,10 +46,14 @@ fn column(level: i8) -> usize {
 }
 
 impl Inks {
-    pub fn new(scene: &Scene, light: &[[LightMap; 2]]) -> Self {
+    /// `light` has each face with the light on its sides, once for each way that it can be lit.
+    pub fn new<'a>(
+        scene: &Scene,
+        light: impl Iterator<Item = (&'a Face, &'a [LightMap; 2])>,
+    ) -> Self {
         // How much of each texture lies in each level of light.
         let mut exposure = vec![[0.0; LEVELS]; scene.textures.len()];
-        for (face, sides) in scene.faces.iter().zip(light) {
+        for (face, sides) in light {
             // The camera looks down at 30°, so it never sees what faces the ground.
             let underside = true_normal(face.plane().normal).z < -0.87 && !face.two_sided;
             let area = if underside {

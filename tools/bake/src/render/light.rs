@@ -10,7 +10,9 @@ use glam::{DVec2, DVec3, IVec2};
 
 use super::shadow::{Blockers, flatten};
 use crate::geometry::{Linear, bounds};
-use crate::scene::{Color, Edge, Face, Light, Plane, Scene, Texture, Z_SCALE, true_normal};
+use crate::scene::{
+    Color, Edge, Face, Light, Plane, Scene, SwitchState, Texture, Z_SCALE, true_normal,
+};
 
 /// The darkest level.
 pub(crate) const DARKEST: i8 = -4;
@@ -69,7 +71,7 @@ pub(crate) struct LightMap {
 }
 
 impl LightMap {
-    fn even(level: i8) -> Self {
+    pub(super) fn even(level: i8) -> Self {
         Self {
             normal: DVec3::Z,
             corner: IVec2::ZERO,
@@ -108,7 +110,7 @@ impl LightMap {
                 true => facing_level(curve.at(spot), blockers.sun),
                 false => flat_level,
             };
-            if level > SHADOW && blockers.shade(at) {
+            if level > SHADOW && blockers.shade(at, normal) {
                 level = SHADOW;
             }
             let on = |kind: Edge| {
@@ -160,13 +162,47 @@ impl LightMap {
     }
 }
 
+fn sides(face: &Face, is_wanted: bool, blockers: &Blockers) -> [LightMap; 2] {
+    [(1.0, true), (-1.0, face.two_sided)].map(|(side, is_seen)| match is_seen && is_wanted {
+        true => LightMap::new(face, side, blockers),
+        false => LightMap::even(0),
+    })
+}
+
 /// The light on the front and on the back of each face for which `wanted` holds; 0 elsewhere.
 pub(crate) fn light_maps(scene: &Scene, wanted: impl Fn(&Face) -> bool) -> Vec<[LightMap; 2]> {
-    let blockers = Blockers::new(scene);
-    let side = |face: &Face, side: f64, seen: bool| match seen && wanted(face) {
-        true => LightMap::new(face, side, &blockers),
-        false => LightMap::even(0),
+    let blockers = Blockers::new(scene, None);
+    scene
+        .faces
+        .iter()
+        .map(|face| sides(face, wanted(face), &blockers))
+        .collect()
+}
+
+/// The faces whose light differs from `usual` while the scenery of `state` is there, by their numbers.
+pub(super) fn shaded_by(
+    scene: &Scene,
+    state: SwitchState,
+    usual: &[[LightMap; 2]],
+) -> Vec<(usize, [LightMap; 2])> {
+    let own = || scene.faces.iter().filter(|face| face.state == Some(state));
+    if own().next().is_none() {
+        return Vec::new();
+    }
+    let blockers = Blockers::new(scene, Some(state));
+    // Where things would throw their shadows at z = 0. A crease reaches a little further.
+    let shadow = |at: DVec3| (at - blockers.sun * at.z).truncate();
+    let (min, max) = bounds(own().flat_map(Face::positions).map(shadow));
+    let relit = |(index, face): (usize, &Face)| {
+        let (low, high) = bounds(face.positions().map(shadow));
+        let may_change = face.lit
+            && face.state.is_none_or(|it| it == state)
+            && low.cmplt(max + 3.0).all()
+            && high.cmpgt(min - 3.0).all();
+        let light = may_change.then(|| sides(face, true, &blockers))?;
+        (0..2)
+            .any(|side| light[side].levels != usual[index][side].levels)
+            .then_some((index, light))
     };
-    let sides = |face| [side(face, 1.0, true), side(face, -1.0, face.two_sided)];
-    scene.faces.iter().map(sides).collect()
+    scene.faces.iter().enumerate().filter_map(relit).collect()
 }

@@ -81,13 +81,35 @@ impl Picture {
         } else {
             (DVec2::ZERO, DVec2::ZERO)
         };
-        let (width, height) = ((max.x - min.x) as usize, (max.y - min.y) as usize);
+        Self::empty(
+            ViewPos::new(min.x as i32, min.y as i32),
+            (max - min).to_array().map(|side| side as usize),
+        )
+    }
+
+    pub(super) fn empty(origin: ViewPos, [width, height]: [usize; 2]) -> Self {
         Self {
-            origin: ViewPos::new(min.x as i32, min.y as i32),
+            origin,
             width,
             height,
             pixels: vec![Pixel::EMPTY; width * height],
         }
+    }
+
+    /// Whether any of a face may be drawn in it.
+    pub(super) fn meets(&self, face: &Face, camera: Camera) -> bool {
+        let (min, max) = bounds(face.positions().map(|at| camera.project(at)));
+        let corner = DVec2::new(self.origin.x.into(), self.origin.y.into());
+        max.cmpgt(corner).all()
+            && min
+                .cmplt(corner + DVec2::new(self.width as f64, self.height as f64))
+                .all()
+    }
+
+    #[inline]
+    fn holds(&self, pixel: ViewPos) -> bool {
+        ((pixel.x - self.origin.x) as usize) < self.width
+            && ((pixel.y - self.origin.y) as usize) < self.height
     }
 
     #[inline]
@@ -106,6 +128,9 @@ impl Picture {
     ) {
         let face = &scene.faces[index];
         trace(face, &scene.textures[face.texture], camera, |hit| {
+            if !self.holds(hit.pixel) {
+                return;
+            }
             let (pixel, z) = (self.slot(hit.pixel), hit.position.z.max(0.0) as f32);
             if z >= pixel.z - SAME_PLANE {
                 (pixel.z, pixel.face) = (z, index as u32);

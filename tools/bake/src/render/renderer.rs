@@ -1,13 +1,15 @@
 //! Colours what the rasteriser finds, in one of a few styles.
 
 use super::inks::{Cycle, Inks};
-use super::light::{self, LightMap};
+use super::light::{self, DARKEST, LightMap};
 use super::outline;
 use super::picture::{Ink, Layer, Picture, Pixel, SAME_PLANE, View};
-use super::raster::Hit;
-use crate::geometry::Camera;
-use crate::scene::{Color, Origin, Scene, SwitchState};
-use dimetric::space::{Dock, Projection};
+use super::raster::{Hit, trace};
+use crate::geometry::{Camera, bounds_3d};
+use crate::scene::{Color, Cutaway, Face, Origin, Scene, SwitchState, is_in};
+use dimetric::space::{Dock, Projection, ViewPos};
+use glam::DVec3;
+use std::collections::HashMap;
 
 /// What the colours of a view show. Heights and faces are the same in every style.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +27,8 @@ pub enum Style {
 pub struct Renderer<'a> {
     scene: &'a Scene,
     light: Vec<[LightMap; 2]>,
+    /// For each state that casts shadows, the fixed faces that they fall on, and the light on those.
+    shaded: HashMap<SwitchState, Vec<(usize, [LightMap; 2])>>,
     /// The light on every face, even those whose art has its own.
     model_light: std::sync::OnceLock<Vec<[LightMap; 2]>>,
     inks: Inks,
@@ -33,11 +37,36 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// Lights a scene. Do it once, and render every angle from it.
     pub fn new(scene: &'a Scene) -> Self {
-        let light = light::light_maps(scene, |face| face.lit);
+        let mut light = light::light_maps(scene, |face| face.lit);
+        let mut shaded = HashMap::new();
+        for state in states(scene).filter(|it| scene.switches[usize::from(it.switch)].shadows) {
+            let relit = light::shaded_by(scene, state, &light).into_iter();
+            let (fixed, own): (Vec<_>, Vec<_>) =
+                relit.partition(|(face, _)| scene.faces[*face].state.is_none());
+            own.into_iter()
+                .for_each(|(face, sides)| light[face] = sides);
+            shaded.insert(state, fixed);
+        }
+        let in_shade = states(scene)
+            .flat_map(|state| shaded.get(&state))
+            .flatten()
+            .map(|(face, sides)| (&scene.faces[*face], sides));
+        let (closed, dark) = (scene.closed_rooms(None), [DARKEST; 2].map(LightMap::even));
+        let indoors = scene
+            .faces
+            .iter()
+            .filter(|face| closed.iter().any(|room| may_be_in(face, room)));
+        let all = scene
+            .faces
+            .iter()
+            .zip(&light)
+            .chain(in_shade)
+            .chain(indoors.map(|face| (face, &dark)));
         Self {
             scene,
-            inks: Inks::new(scene, &light),
+            inks: Inks::new(scene, all),
             light,
+            shaded,
             model_light: std::sync::OnceLock::new(),
         }
     }
@@ -50,21 +79,55 @@ impl<'a> Renderer<'a> {
 
     /// The scene from one angle.
     pub fn render(&self, projection: Projection, style: Style) -> View {
-        let (scene, camera) = (self.scene, Camera::new(projection));
-        let faces_in = |state: Option<SwitchState>| -> Vec<usize> {
-            let indices = 0..scene.faces.len();
-            indices.filter(|&i| scene.faces[i].state == state).collect()
-        };
-        let mut picture = Picture::around(scene.faces.iter(), camera);
-        self.draw(&mut picture, &faces_in(None), projection, style);
+        let picture = Picture::around(self.scene.faces.iter(), Camera::new(projection));
+        self.render_in(picture, None, projection, style)
+    }
 
-        let states = scene.switches.iter().zip(0..).flat_map(|(it, switch)| {
-            (0..it.states.len() as u8).map(move |state| SwitchState { switch, state })
-        });
+    /// A rectangle of the scene, from its corner and its size, as it looks from inside a cutaway.
+    pub(crate) fn render_inside(
+        &self,
+        cutaway: &Cutaway,
+        (corner, size): (ViewPos, [usize; 2]),
+        projection: Projection,
+        style: Style,
+    ) -> View {
+        self.render_in(
+            Picture::empty(corner, size),
+            Some(cutaway),
+            projection,
+            style,
+        )
+    }
+
+    fn render_in(
+        &self,
+        mut picture: Picture,
+        cutaway: Option<&Cutaway>,
+        projection: Projection,
+        style: Style,
+    ) -> View {
+        let (scene, camera) = (self.scene, Camera::new(projection));
+        let (gone, closed) = (scene.cut_away(cutaway, camera), scene.closed_rooms(cutaway));
+        let mut by_state: HashMap<Option<SwitchState>, Vec<usize>> = HashMap::new();
+        for (index, face) in scene.faces.iter().enumerate() {
+            // An outline goes round the whole of its thing, in the picture or not.
+            if !gone[face.piece]
+                && (cutaway.is_none() || face.outline.is_some() || picture.meets(face, camera))
+            {
+                by_state.entry(face.state).or_default().push(index);
+            }
+        }
+        let faces_in = |state| by_state.get(&state).map_or(&[][..], Vec::as_slice);
+        self.draw(&mut picture, faces_in(None), &closed, projection, style);
         let layer = |state: SwitchState| {
-            let faces = faces_in(Some(state));
-            let mut layer = Picture::around(faces.iter().map(|&i| &scene.faces[i]), camera);
-            self.draw(&mut layer, &faces, projection, style);
+            let (faces, shaded) = (
+                faces_in(Some(state)),
+                self.shaded.get(&state).filter(|_| style == Style::Lit),
+            );
+            let shaded = shaded.map_or(&[][..], Vec::as_slice);
+            let all = faces.iter().chain(shaded.iter().map(|(face, _)| face));
+            let mut layer = Picture::around(all.map(|&i| &scene.faces[i]), camera);
+            self.draw(&mut layer, faces, &closed, projection, style);
             let hidden = layer.pixels().filter(|(at, pixel)| {
                 let fixed = picture.at(*at);
                 fixed.is_some_and(|fixed| pixel.z < fixed.z - SAME_PLANE)
@@ -72,16 +135,61 @@ impl<'a> Renderer<'a> {
             for at in hidden.map(|(at, _)| at).collect::<Vec<_>>() {
                 *layer.slot(at) = Pixel::EMPTY;
             }
+            self.cast_shadows(&mut layer, &picture, shaded, camera);
             Layer {
                 state,
                 picture: layer,
             }
         };
-        let layers = states.map(layer).collect();
+        let layers = states(scene).map(layer).collect();
         View { picture, layers }
     }
 
-    fn draw(&self, picture: &mut Picture, faces: &[usize], projection: Projection, style: Style) {
+    /// Adds to a layer the pixels of the `fixed` picture that its scenery darkens.
+    fn cast_shadows(
+        &self,
+        layer: &mut Picture,
+        fixed: &Picture,
+        shaded: &[(usize, [LightMap; 2])],
+        camera: Camera,
+    ) {
+        for (index, light) in shaded {
+            let face = &self.scene.faces[*index];
+            let texture = &self.scene.textures[face.texture];
+            trace(face, texture, camera, |hit| {
+                let ink = |sides: &[LightMap; 2]| {
+                    let relight = texture.notes.get(hit.texel).map_or(0, |note| note.relight);
+                    self.inks.texel(
+                        face.texture,
+                        hit.texel,
+                        sides[usize::from(hit.from_behind)].level(hit.position) + relight,
+                    )
+                };
+                let (usual, ink) = (ink(&self.light[*index]), ink(light));
+                // An outline, or a pixel straight from a painting, keeps its colour.
+                let seen = fixed
+                    .at(hit.pixel)
+                    .filter(|it| it.face as usize == *index && it.ink == usual && ink != usual);
+                if let Some(&pixel) = seen.filter(|_| layer.at(hit.pixel).is_none()) {
+                    *layer.slot(hit.pixel) = Pixel {
+                        ink,
+                        color: self.inks.cycles[usize::from(ink)][0],
+                        ..pixel
+                    };
+                }
+            });
+        }
+    }
+
+    /// What is in one of the `closed` rooms is dark.
+    fn draw(
+        &self,
+        picture: &mut Picture,
+        faces: &[usize],
+        closed: &[[DVec3; 2]],
+        projection: Projection,
+        style: Style,
+    ) {
         let (scene, camera) = (self.scene, Camera::new(projection));
         let light = match style {
             Style::Lit => &self.light,
@@ -95,8 +203,12 @@ impl<'a> Renderer<'a> {
         for &index in faces {
             let face = &scene.faces[index];
             let notes = &scene.textures[face.texture].notes;
+            let closed = Vec::from_iter(closed.iter().filter(|room| may_be_in(face, room)));
             picture.draw(scene, index, camera, |hit: &Hit, pixel| {
-                let level = light[index][usize::from(hit.from_behind)].level(hit.position);
+                let level = match closed.iter().any(|room| is_in(room, hit.position)) {
+                    true => DARKEST,
+                    false => light[index][usize::from(hit.from_behind)].level(hit.position),
+                };
                 let note = notes.get(hit.texel);
                 let glimpse = painting
                     .filter(|_| face.glimpsed)
@@ -132,4 +244,17 @@ impl<'a> Renderer<'a> {
             set(pixel, ink.unwrap_or(self.inks.outlines[outline]));
         }
     }
+}
+
+/// Every state of every switch, in order.
+fn states(scene: &Scene) -> impl Iterator<Item = SwitchState> {
+    scene.switches.iter().zip(0..).flat_map(|(it, switch)| {
+        (0..it.states.len() as u8).map(move |state| SwitchState { switch, state })
+    })
+}
+
+/// Whether the box round a face reaches into a room.
+fn may_be_in(face: &Face, [min, max]: &[DVec3; 2]) -> bool {
+    let (low, high) = bounds_3d(face.positions());
+    low.cmplt(*max).all() && high.cmpge(*min).all()
 }

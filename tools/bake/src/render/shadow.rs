@@ -7,7 +7,8 @@
 use glam::{DVec2, DVec3, IVec2};
 
 use crate::geometry::{Linear, bounds, bounds_3d};
-use crate::scene::{Face, Plane, Scene, Texture};
+use crate::scene::{Face, Plane, SLAB, Scene, SwitchState, Texture, WALL_REACH, is_over};
+use std::collections::HashSet;
 
 /// The side of a square of the index, in world units.
 const BIN: f64 = 4.0;
@@ -50,10 +51,11 @@ impl Blocker<'_> {
             })
     }
 
-    /// Whether it is on the way from a point to the sun.
-    fn shades(&self, at: DVec3, sun: DVec3) -> bool {
+    /// Where it is on the way from a point to the sun, if it is.
+    fn shades(&self, at: DVec3, sun: DVec3) -> Option<DVec3> {
         let climb = -self.plane.distance(at) / self.plane.normal.dot(sun);
-        climb > CLEARANCE && climb.is_finite() && self.holds(at + sun * climb)
+        Some(at + sun * climb)
+            .filter(|&hit| climb > CLEARANCE && climb.is_finite() && self.holds(hit))
     }
 
     /// Whether it rises beside a point of a surface with this normal.
@@ -123,17 +125,19 @@ impl Index {
     }
 }
 
-/// The fixed faces of a scene, tallest first.
+/// The faces of a scene that cast shadows, tallest first.
 pub(super) struct Blockers<'a> {
     /// Towards the sun, for one pixel of height.
     pub sun: DVec3,
+    scene: &'a Scene,
     all: Vec<Blocker<'a>>,
     by_shadow: Index,
     by_place: Index,
 }
 
 impl<'a> Blockers<'a> {
-    pub fn new(scene: &'a Scene) -> Self {
+    /// The fixed ones, and those of `state`.
+    pub fn new(scene: &'a Scene, state: Option<SwitchState>) -> Self {
         let sun = scene.light.sun / scene.light.sun.z;
         let opaque: Vec<bool> = scene.textures.iter().map(Texture::is_opaque).collect();
         let prepare = |face: &'a Face| {
@@ -158,25 +162,43 @@ impl<'a> Blockers<'a> {
                 max,
             })
         };
-        let casts = |face: &&Face| scene.light.shadows && face.state.is_none();
+        let is_partition = |&wall: &usize| {
+            let mut rooms = scene.cutaways.iter().flat_map(|it| &it.rooms);
+            rooms.any(|room| is_over(room, scene.pieces[wall].middle(), -WALL_REACH))
+        };
+        let partitions = scene.walls.iter().copied().filter(is_partition);
+        let cut_down = HashSet::<usize>::from_iter(scene.indoors.walls().chain(partitions));
+        let casts = |face: &&Face| {
+            scene.light.shadows
+                && (face.state.is_none() || face.state == state)
+                && !cut_down.contains(&face.piece)
+        };
         let mut all: Vec<Blocker> = (scene.faces.iter().filter(casts))
             .filter_map(prepare)
             .collect();
         all.sort_by(|a, b| b.max.z.total_cmp(&a.max.z));
         Self {
             sun,
+            scene,
             by_shadow: Index::new(&all, |at| (at - sun * at.z).truncate()),
             by_place: Index::new(&all, DVec3::truncate),
             all,
         }
     }
 
-    /// Whether anything is on the way from a point to the sun.
-    pub fn shade(&self, at: DVec3) -> bool {
+    /// Whether anything is on the way to the sun from a point of a surface with this normal.
+    pub fn shade(&self, at: DVec3, normal: DVec3) -> bool {
         let filed = self.by_shadow.get(bin((at - self.sun * at.z).truncate()));
         let filed = filed.iter().map(|&number| &self.all[number as usize]);
-        let mut above = filed.take_while(|it| it.max.z > at.z + CLEARANCE);
-        above.any(|it| it.shades(at, self.sun))
+        let above = filed.take_while(|it| it.max.z > at.z + CLEARANCE);
+        let mut hits = above.filter_map(|it| it.shades(at, self.sun)).peekable();
+        // A room is seen with its roof off and its walls down, so only what is in it shades it.
+        match hits.peek().and_then(|_| self.scene.room_round(at, normal)) {
+            Some(room) => hits.any(|hit| {
+                is_over(room, hit.truncate(), -WALL_REACH) && hit.z < room[1].z - SLAB - 0.01
+            }),
+            None => hits.peek().is_some(),
+        }
     }
 
     /// The faces that might crease one side of a face.

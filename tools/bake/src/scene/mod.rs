@@ -3,7 +3,9 @@
 //! Positions are in world units (16 a cell) along x and y, and in pixels along z.
 
 mod color;
+mod cutaway;
 mod face;
+mod interior;
 mod texture;
 mod walk;
 
@@ -20,12 +22,15 @@ pub(crate) use dimetric::terrain::{Ramp, Side};
 use glam::DVec3;
 
 pub use color::Color;
+pub use cutaway::Cutaway;
+pub(crate) use cutaway::{SLAB, STUB, WALL_REACH, is_in, is_over};
 pub use face::{Edge, Face, Plane, Vertex};
 pub(crate) use face::{Z_SCALE, plane_axes, true_normal};
 pub use texture::Texture;
 pub(crate) use texture::{Note, rgba};
 pub(crate) use walk::Direction;
-pub use walk::{Deck, Floor, WalkCell, WalkGrid};
+pub(crate) use walk::MAX_LEVELS;
+pub use walk::{Deck, Floor, Storey, WalkCell, WalkGrid};
 
 /// The most cells along a map's side.
 pub(crate) const MAX_CELLS: usize = format::MAX_CELLS;
@@ -57,6 +62,8 @@ pub struct Scene {
     pub files: Vec<PathBuf>,
     /// Things that did not stop the import but that the author should hear of.
     pub warnings: Vec<String>,
+    /// What is probably a slip but may be meant, so that only `dimetric check` tells of it.
+    pub advice: Vec<String>,
     /// What is drawn. Of two faces in one plane, the later is seen.
     pub faces: Vec<Face>,
     /// What [`Face::texture`] counts in.
@@ -73,6 +80,16 @@ pub struct Scene {
     pub markers: Vec<Marker>,
     /// Named rectangles of cells.
     pub regions: Vec<Region>,
+    /// The heights and the level of those regions that have any, by their places in `regions`.
+    pub(crate) region_heights: BTreeMap<usize, format::RegionHeights>,
+    /// Each storey of each building.
+    pub cutaways: Vec<Cutaway>,
+    /// The pieces that are the upper parts of walls, which a cutaway may take away.
+    pub(crate) walls: Vec<usize>,
+    /// Whether the whole map is to be an interior.
+    pub interior: bool,
+    /// Once it has been made one, what is cut down in every view.
+    pub(crate) indoors: interior::Indoors,
     /// Scenery that the game changes.
     pub switches: Vec<Switch>,
     /// The clock of animated textures.
@@ -98,6 +115,12 @@ impl Scene {
             source: source.into(),
             files: Vec::new(),
             warnings: Vec::new(),
+            advice: Vec::new(),
+            region_heights: BTreeMap::new(),
+            cutaways: Vec::new(),
+            walls: Vec::new(),
+            interior: false,
+            indoors: Default::default(),
             faces: Vec::new(),
             textures: Vec::new(),
             pieces: Vec::new(),
@@ -217,6 +240,8 @@ pub struct Switch {
     pub name: String,
     /// Its states.
     pub states: Vec<State>,
+    /// Whether its scenery casts shadows.
+    pub shadows: bool,
 }
 
 /// One state of a [`Switch`].

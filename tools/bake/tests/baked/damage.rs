@@ -102,7 +102,7 @@ fn exercise(map: Map<'_>, random: &mut Rng) -> usize {
     for view in (0..).map_while(|index| map.view(index)) {
         for _ in 0..25 {
             let scenery = (0..16).fold(map.first_state(), |all, index| {
-                all.with(index, random.u8(..4))
+                all.with(index, random.u8(..4)).at_phase(random.u8(..4))
             });
             let foot = WorldPos::new(
                 random.i32(-20..120),

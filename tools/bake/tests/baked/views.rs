@@ -33,7 +33,7 @@ fn every_pixel_has_the_rendered_colour_and_height_in_every_state_and_phase() {
                     .first_state()
                     .with(0, states[0])
                     .with(1, states[1])
-                    .with(15, phase);
+                    .at_phase(phase);
                 let phase = if index % steps == 0 {
                     usize::from(phase)
                 } else {

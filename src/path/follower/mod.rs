@@ -2,6 +2,12 @@
 //!
 //! The way is a chain of short straight legs. Within a leg a tick is two additions; the terrain is
 //! looked at only when a leg begins. Distances here are the bits of an [`Fx`].
+//!
+//! That holds while the actor is where the route thinks it is. Once it has jumped, or something has
+//! moved it aside, the follower *steers*: it walks the body after its place on the route by the
+//! rules of collision, until the two are together again.
+
+mod steering;
 
 use super::area::Area;
 use super::route::{MAX_RUNS, Route};
@@ -36,14 +42,25 @@ enum Next {
     End,
 }
 
+mod mode {
+    /// It steers.
+    pub const STEERS: u8 = 1;
+    /// It may be on another level than the route is, so it tries each leg before it walks it.
+    pub const TRIES_LEGS: u8 = 2;
+    /// Someone else has made this tick's move for it.
+    pub const MOVED: u8 = 4;
+    /// The stage has found the route itself, and will look for another if this one fails.
+    pub const ERRAND: u8 = 8;
+}
+
 /// An actor's place along a [`Route`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Follower {
     /// What is left of this leg, and what a tick covers.
-    left: i32,
-    speed: i32,
-    velocity: [i32; 2],
+    left: u16,
+    speed: u16,
+    velocity: [i16; 2],
     target: [i32; 2],
     heading: [i16; 2],
     facing: Option<Facing>,
@@ -52,6 +69,10 @@ pub struct Follower {
     steps_taken: u8,
     /// Just under 65,536 over `speed`, since dividing is slow.
     slowness: u16,
+    /// The bits of [`mode`].
+    mode: u8,
+    /// Ticks of steering since its place on the route last moved on.
+    stalled: u8,
     route: Route,
 }
 
@@ -60,7 +81,9 @@ impl Follower {
     pub fn new(route: Route, speed: Fx) -> Self {
         Self {
             left: 0,
-            speed: limit(speed.to_bits(), 0, STEP),
+            speed: limit(speed.to_bits(), 0, STEP) as u16,
+            mode: 0,
+            stalled: 0,
             velocity: [0; 2],
             target: [0; 2],
             heading: [0; 2],
@@ -75,9 +98,21 @@ impl Follower {
 
     /// Changes the speed, at once.
     pub fn set_speed(&mut self, speed: Fx) {
-        self.speed = limit(speed.to_bits(), 0, STEP);
+        self.speed = limit(speed.to_bits(), 0, STEP) as u16;
         self.slowness = slowness(speed);
         self.velocity = self.along(self.speed);
+    }
+
+    /// The same, marked as one that the stage has set going for `walk_to`.
+    pub(crate) const fn on_errand(self) -> Self {
+        Self {
+            mode: self.mode | mode::ERRAND,
+            ..self
+        }
+    }
+
+    pub(crate) const fn is_on_errand(&self) -> bool {
+        self.mode & mode::ERRAND != 0
     }
 
     /// The route that it was given.
@@ -94,8 +129,18 @@ impl Follower {
     /// Moves the x and y of `pos` by one tick. Call [`Body::tick`] afterwards, for its height.
     ///
     /// Nothing else should move the actor along the ground meanwhile: search again if it has been.
+    /// In a jump it is stopped by whatever would stop [`Body::walk`], and goes on once it can.
     #[inline(always)]
     pub fn advance(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
+        if self.mode & mode::STEERS != 0 || body.stance == Stance::Jumping {
+            return self.steer(pos, body, terrain);
+        }
+        self.glide(pos, body, terrain)
+    }
+
+    /// Moves a point along the route by a tick.
+    #[inline(always)]
+    fn glide(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
         if self.left <= self.speed {
             return self.turn(pos, body, terrain);
         }
@@ -107,7 +152,11 @@ impl Follower {
     /// Takes, in advance, up to `most` ticks that would only go straight on within the cell of
     /// `pos`. Returns how many, and the movement that the caller owes `pos` for each.
     pub(crate) fn coast(&mut self, pos: &WorldPos, most: u8) -> (u8, [i16; 2]) {
-        let mut room = self.left - 1;
+        let mut room = if self.is_steering() {
+            0
+        } else {
+            i32::from(self.left) - 1
+        };
         for (at, velocity) in [pos.x, pos.y].into_iter().zip(self.velocity) {
             if velocity != 0 {
                 room = room.min(
@@ -121,13 +170,13 @@ impl Follower {
         }
         // Rounding down, and taking a diagonal for a straight line, can only stop it early.
         let ticks = ((room.max(0) * i32::from(self.slowness)) >> 16).min(most.into());
-        self.left -= ticks * self.speed;
-        (ticks as u8, self.velocity.map(|part| part as i16))
+        self.left -= ticks as u16 * self.speed;
+        (ticks as u8, self.velocity)
     }
 
     /// Takes back ticks of [`Self::coast`] that were not used.
     pub(crate) fn give_back(&mut self, ticks: u8) {
-        self.left += i32::from(ticks) * self.speed;
+        self.left += u16::from(ticks) * self.speed;
     }
 
     /// Ends this leg, and spends the rest of the tick on the next.
@@ -195,7 +244,7 @@ impl Follower {
                 self.velocity = self.along(self.speed);
                 self.facing = Some(run.direction());
             }
-            self.left = length;
+            self.left = length as u16;
             self.steps_taken += 1;
             return Ok(());
         }
@@ -218,6 +267,16 @@ impl Follower {
             ..
         } = self.route;
         let (target, next) = match self.next {
+            // Having left the route, it may have come to the goal's place on another storey.
+            Next::End
+                if self.mode & mode::TRIES_LEGS != 0
+                    && goal.z.to_bits().abs_diff(body.floor().to_bits()) >> 8
+                        > u32::from(body.walker().height)
+                    && body.stance == Stance::Standing
+                    && !self.is_steering() =>
+            {
+                return Err(Progress::Blocked);
+            }
             Next::End => return Err(Progress::Arrived),
             Next::Step if partial => return Err(Progress::NeedsRest),
             Next::First if !direct => (first.map(|at| i32::from(at) << 8), Next::Step),
@@ -229,14 +288,17 @@ impl Follower {
         if x.unsigned_abs().max(y.unsigned_abs()) > 4 * STEP as u32 {
             return Err(Progress::Blocked);
         }
+        if self.next == Next::First && body.stance == Stance::Perched {
+            self.mode |= mode::TRIES_LEGS;
+        }
         self.aim(target, pos, body, terrain)?;
         self.next = next;
         if x | y != 0 {
-            self.left = ((x * x + y * y) as u32).isqrt() as i32;
-            self.heading = [x, y].map(|part| (part * UNIT / self.left) as i16);
+            self.left = ((x * x + y * y) as u32).isqrt() as u16;
+            self.heading = [x, y].map(|part| (part * UNIT / i32::from(self.left)) as i16);
             self.velocity = self.along(self.speed);
             // A last shuffle onto the goal is no reason to turn.
-            if self.left > STEP || self.facing.is_none() {
+            if self.left > STEP as u16 || self.facing.is_none() {
                 self.facing = Facing::along(WorldVec {
                     x: Fx::from_bits(x),
                     y: Fx::from_bits(y),
@@ -249,11 +311,11 @@ impl Follower {
 
     /// A movement of `distance` along this leg. It rounds towards zero, so it never overshoots.
     #[inline(always)]
-    fn along(&self, distance: i32) -> [i32; 2] {
-        let [x, y] = self.heading;
+    fn along(&self, distance: u16) -> [i16; 2] {
+        let ([x, y], distance) = (self.heading, i32::from(distance));
         [
-            i32::from(x) * distance / UNIT,
-            i32::from(y) * distance / UNIT,
+            (i32::from(x) * distance / UNIT) as i16,
+            (i32::from(y) * distance / UNIT) as i16,
         ]
     }
 
@@ -282,6 +344,12 @@ impl Follower {
         {
             return Err(Progress::Blocked);
         }
+        if (self.mode & mode::TRIES_LEGS != 0
+            || seen & bits::DETAIL != 0 && terrain.stacks.has_switches)
+            && !self.may_set_out(target, pos, body, terrain)
+        {
+            return Err(Progress::Blocked);
+        }
         self.target = target;
         Ok(())
     }
@@ -300,10 +368,7 @@ impl Follower {
         let swept = here.joined(Area::around(target, reach));
         let cell_of = |point: [i32; 2]| [point[0] >> CELL_SHIFT, point[1] >> CELL_SHIFT];
         let is_own = |cell| cell == cell_of(from) || cell == self.route.home.map(i32::from);
-        let covered = Area {
-            first: here.first.map(|at| at >> 1),
-            last: here.last.map(|at| at >> 1),
-        };
+        let covered = here.cells();
         for y in swept.first[1] >> 1..(swept.last[1] >> 1) + 1 {
             for x in swept.first[0] >> 1..(swept.last[0] >> 1) + 1 {
                 let is_new =
@@ -335,9 +400,9 @@ impl Follower {
 }
 
 #[inline(always)]
-const fn shift(pos: &mut WorldPos, [x, y]: [i32; 2]) {
-    pos.x = Fx::from_bits(pos.x.to_bits().wrapping_add(x));
-    pos.y = Fx::from_bits(pos.y.to_bits().wrapping_add(y));
+const fn shift(pos: &mut WorldPos, [x, y]: [i16; 2]) {
+    pos.x = Fx::from_bits(pos.x.to_bits().wrapping_add(x as i32));
+    pos.y = Fx::from_bits(pos.y.to_bits().wrapping_add(y as i32));
 }
 
 fn slowness(speed: Fx) -> u16 {

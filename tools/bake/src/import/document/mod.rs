@@ -1,12 +1,17 @@
-//! A TOML scene: its settings, grids, switches and places, and the order in which it is built.
+//! A TOML scene: its settings, grids and switches, and the order in which it is built.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
 use dimetric::space::{Cell, ViewPos};
-use glam::{DAffine3, DVec2, DVec3};
+use glam::{DAffine3, DVec3};
 use toml::Spanned;
+
+mod places;
+mod rooms;
+
+pub(super) use places::Which;
+pub(super) use rooms::Plan;
 
 use super::builder::Builder;
 use super::builtin;
@@ -14,13 +19,9 @@ use super::grid_text::GridText;
 use super::material::Material;
 use super::schema::{self, Document, PropKinds};
 use super::solids::Group;
-use super::terrain::cell_corner;
-use super::values::Value;
+
 use crate::files::{Files, Text};
-use crate::scene::{
-    CELL, DEFAULT_STEP, MAX_STATES, MAX_SWITCHES, Marker, Painting, Property, Region, Scene, State,
-    Switch, WalkGrid,
-};
+use crate::scene::{DEFAULT_STEP, MAX_STATES, MAX_SWITCHES, Painting, Scene, State, Switch};
 use crate::turn::TurnChoice;
 use crate::{Result, paint};
 
@@ -62,9 +63,12 @@ pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
     for switch in &document.switch {
         builder.add_switch(switch)?;
     }
-    let materials = builder.read_grids(&document)?;
+    let mut materials = builder.read_grids(&document)?;
     for ramp in &document.ramp {
         builder.add_ramp(ramp)?;
+    }
+    for room in &document.room {
+        builder.plan_room(room, &mut materials)?;
     }
     builder.add_ground(&materials);
     builder.add_scenery(&document, &kinds)?;
@@ -72,25 +76,15 @@ pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
         builder.add_marker(marker)?;
     }
     for region in &document.region {
-        let [[x, y], size] = builder.area(&region.at, region.size)?;
-        builder.scene.regions.push(Region {
-            name: region.name.clone(),
-            corner: Cell::new(x as i16, y as i16),
-            size: size.map(|side| side as u16),
-            properties: properties(&region.properties),
-        });
+        builder.add_region(region)?;
     }
     if let Some(painting) = &document.painting {
         let details: Vec<[i32; 4]> = painting.details.iter().map(|rect| rect.get()).collect();
         let (scene, origin) = (&mut builder.scene, painting.origin.span());
         paint::apply(scene, &builder.surfaces, &details, &text, origin)?;
     }
+    builder.split_walls();
     Ok(builder.scene)
-}
-
-fn properties(values: &BTreeMap<String, Value>) -> BTreeMap<String, Property> {
-    let property = |(name, value): (&String, &Value)| (name.clone(), value.into());
-    values.iter().map(property).collect()
 }
 
 impl Builder<'_> {
@@ -102,6 +96,7 @@ impl Builder<'_> {
             quality: document.turn_quality,
             only_dock: document.only_dock.map(|dock| dock.0 as u8),
         };
+        scene.interior = document.interior;
         scene.rom_budget = document.rom_budget_kb.map(|kb| kb.0 as u64 * 1024);
         if let Some(ticks) = document.animation_ticks {
             scene.clock.ticks = ticks.0 as u8;
@@ -160,7 +155,11 @@ impl Builder<'_> {
             }
         }
         let name = name.clone();
-        self.scene.switches.push(Switch { name, states });
+        self.scene.switches.push(Switch {
+            name,
+            states,
+            shadows: source.shadows,
+        });
         Ok(())
     }
 
@@ -170,7 +169,7 @@ impl Builder<'_> {
             return Ok(Vec::new());
         };
         let flags = with_grid(self.text, self.files, grid, |it| it.flags(&self.scene.grid))?;
-        let cells = all_cells(&self.scene.grid).zip(flags);
+        let cells = self.scene.grid.places().zip(flags);
         Ok(cells.filter(|it| it.1).map(|it| it.0).collect())
     }
 
@@ -213,7 +212,7 @@ impl Builder<'_> {
             })?,
         };
         let mut materials = Vec::new();
-        for ((at, cell), name) in all_cells(&grid).zip(grid.cells()).zip(names) {
+        for ((at, cell), name) in grid.places().zip(grid.cells()).zip(names) {
             let material = match (cell.ground, cell.water) {
                 (None, _) => None,
                 (_, true) => Some(self.material_or(name, "water")?),
@@ -230,6 +229,7 @@ impl Builder<'_> {
     /// Everything that stands on the ground. Floors come before what may stand on them.
     pub(super) fn add_scenery(&mut self, document: &Document, kinds: &PropKinds) -> Result<()> {
         let terrain = self.scene.grid.clone();
+        self.add_rooms(&document.room)?;
         for bridge in &document.bridge {
             self.add_bridge(bridge)?;
         }
@@ -247,6 +247,7 @@ impl Builder<'_> {
             self.stand_on(&footing)?;
             footings.push(footing);
         }
+        let own_solids = footings.len();
         for fence in &document.fence {
             self.add_fence(fence)?;
         }
@@ -256,32 +257,12 @@ impl Builder<'_> {
                 footings.push(footing);
             }
         }
-        footings.iter().for_each(|footing| self.block(footing));
+        for footing in &footings {
+            self.block(footing)?;
+        }
+        footings[..own_solids]
+            .iter()
+            .for_each(|footing| self.advise_on(footing));
         Ok(())
     }
-
-    fn add_marker(&mut self, marker: &schema::Marker) -> Result<()> {
-        let centre = (DVec2::from(marker.at.get_ref().get()) + 0.5) * CELL;
-        let cell @ [x, y] = (centre / CELL).floor().as_ivec2().into();
-        self.on_map(cell, marker.at.span())?;
-        let here = self.scene.grid.get(x, y).copied().unwrap_or_default();
-        let ground = here.ground.filter(|_| !marker.deck);
-        let floor = ground.or(here.deck.map(|deck| deck.floor));
-        let on_floor = floor.map(|floor| floor.z_at(centre - cell_corner(cell)));
-        let Some(z) = marker.z.map(|z| z.0).or(on_floor) else {
-            let what = if marker.deck { "bridge" } else { "floor" };
-            let cause = format!("cell ({x}, {y}) has no {what} for this marker");
-            return Err(self.text.error(marker.at.span(), cause));
-        };
-        self.scene.markers.push(Marker {
-            name: marker.name.clone(),
-            position: centre.extend(z),
-            properties: properties(&marker.properties),
-        });
-        Ok(())
-    }
-}
-
-fn all_cells(grid: &WalkGrid) -> impl Iterator<Item = [i32; 2]> + use<> {
-    super::builder::cells([[0, 0], [grid.width() as i32, grid.depth() as i32]])
 }

@@ -1,0 +1,185 @@
+//! Writes rows of a view to video memory: the grid, a cutaway's strip in its place, and live tiles
+//! over both.
+
+use super::format::LiveTile;
+use super::state::Changes;
+use super::tiles::{Band, TileWriter};
+use super::{MapState, View};
+use crate::kernel::{max, min};
+
+use core::ops::Range;
+
+pub(crate) struct Painter<'a> {
+    view: &'a View<'static>,
+    state: &'a MapState,
+    /// Some live tile may differ from what the grid has, which is its first variant.
+    has_live: bool,
+    /// No live tile before this is in the present row or a later one: of the map, and of the strip.
+    next_live: [usize; 2],
+    /// The switches, and the clock, that are not in their first state.
+    unsettled: Changes,
+    /// Those that have changed since the last frame.
+    switched: Changes,
+    /// The column that goes to a row's first slot.
+    base: i32,
+    /// The live tiles written.
+    pub written: u16,
+}
+
+/// Columns of some rows of the view's arrays, and the slots that they go to.
+struct Part<'a> {
+    is_strip: bool,
+    first_row: i32,
+    slots: &'a [u16],
+    /// The columns that the ring lacks, and those that are on screen.
+    fresh: Range<i32>,
+    shown: Range<i32>,
+}
+
+impl<'a> Painter<'a> {
+    #[inline(always)]
+    pub fn new(view: &'a View<'static>, state: &'a MapState, switched: Changes, base: i32) -> Self {
+        // A packed view's grid holds only a likeness of a live tile's first variant.
+        let unsettled = match view.is_packed() {
+            true => Changes::ALL,
+            false => state.changes_since(&MapState::FIRST),
+        };
+        let is_settled = unsettled.is_empty() && switched.is_empty();
+        Self {
+            view,
+            state,
+            has_live: !is_settled && !view.live_tiles.is_empty(),
+            next_live: [0; 2],
+            unsettled,
+            switched,
+            base,
+            written: 0,
+        }
+    }
+
+    /// Writes the `fresh` columns of a row for each of `slots`, and whatever has been switched among
+    /// the columns `shown`. Rows must come from the top down.
+    #[inline(always)]
+    pub fn write(
+        &mut self,
+        writer: &mut TileWriter,
+        first_row: i32,
+        slots: &[u16],
+        fresh: Range<i32>,
+        shown: Range<i32>,
+    ) {
+        let whole = Part {
+            is_strip: false,
+            first_row,
+            slots,
+            fresh,
+            shown,
+        };
+        match self.view.strip.count {
+            0 => self.write_part(writer, &whole),
+            _ => self.write_cut_away(writer, &whole),
+        }
+    }
+
+    /// Splits each row that the cutaway changes into the parts before, in and after its stretch.
+    #[inline(never)]
+    fn write_cut_away(&mut self, writer: &mut TileWriter, whole: &Part) {
+        let mut done = 0;
+        while done < whole.slots.len() {
+            let row = whole.first_row + done as i32;
+            let view = self.view;
+            // Rows that the cutaway leaves alone go in together.
+            let is_whole = |&next: &usize| view.cut_away(whole.first_row + next as i32).is_none();
+            let run = (done..whole.slots.len()).take_while(is_whole).count();
+            let mut write = |is_strip, first_row, count, from: i32, to: i32| {
+                let clip = |all: &Range<i32>| max(all.start, from)..min(all.end, to);
+                let (fresh, shown) = (clip(&whole.fresh), clip(&whole.shown));
+                if !fresh.is_empty() || self.has_live && !shown.is_empty() {
+                    let slots = &whole.slots[done..][..count];
+                    self.write_part(
+                        writer,
+                        &Part {
+                            is_strip,
+                            first_row,
+                            slots,
+                            fresh,
+                            shown,
+                        },
+                    );
+                }
+                count
+            };
+            done += if let Some((stored, columns)) = view.cut_away(row) {
+                write(false, row, 1, i32::MIN, columns.start);
+                write(true, stored, 1, columns.start, columns.end);
+                write(false, row, 1, columns.end, i32::MAX)
+            } else {
+                write(false, row, run, i32::MIN, i32::MAX)
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn write_part(&mut self, writer: &mut TileWriter, part: &Part) {
+        if !part.fresh.is_empty() {
+            writer.write_band(&Band {
+                rows: if part.is_strip {
+                    self.view.tile_rows
+                } else {
+                    self.view.own_rows()
+                },
+                first_row: part.first_row,
+                slots: part.slots,
+                columns: part.fresh.clone(),
+                base: self.base,
+            });
+        }
+        if self.has_live {
+            for (row, &first_slot) in (part.first_row..).zip(part.slots) {
+                self.write_live(writer, part, row, first_slot);
+            }
+        }
+    }
+
+    /// Writes the live tiles of a part's row that have changed, or that are among the fresh.
+    #[inline(never)]
+    fn write_live(&mut self, writer: &mut TileWriter, part: &Part, row: i32, first_slot: u16) {
+        let (view, mut next) = (self.view, self.next_live[usize::from(part.is_strip)]);
+        let columns = if self.switched.is_empty() {
+            &part.fresh
+        } else {
+            &part.shown
+        };
+        if columns.is_empty() || !part.is_strip && row >= view.rows {
+            return;
+        }
+        let rest = view.live_tiles.get(next..).unwrap_or(&[]);
+        let before =
+            |live: &LiveTile| (i32::from(live.row), i32::from(live.column)) < (row, columns.start);
+        // Gallop: the tile is usually a few entries on, but a lake can put hundreds between.
+        let mut reach = 4;
+        while rest.get(reach).is_some_and(before) {
+            reach *= 4;
+        }
+        next += rest[..reach.min(rest.len())].partition_point(before);
+        while let Some(live) = view.live_tiles.get(next) {
+            let column = i32::from(live.column);
+            if i32::from(live.row) != row || column >= columns.end {
+                break;
+            }
+            let wanted = if part.fresh.contains(&column) {
+                &self.unsettled
+            } else {
+                &self.switched
+            };
+            if wanted.affect(live.depends, view.switch_sets)
+                && let Some(variant) = view.variant(next, self.state)
+            {
+                writer.write_tile(variant.tile, first_slot, column - self.base);
+                self.written += 1;
+            }
+            next += 1;
+        }
+        self.next_live[usize::from(part.is_strip)] = next;
+    }
+}

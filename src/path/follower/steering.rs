@@ -1,0 +1,145 @@
+//! Following a route by the rules of collision, for a body that has left it.
+
+use super::{Follower, Next, Progress, mode, shift};
+use crate::motion::{Body, Stance};
+use crate::space::{Fx, WorldPos, WorldVec, approximate_length};
+use crate::terrain::Terrain;
+
+impl Follower {
+    /// Whether the body is apart from its place on the route.
+    #[inline(always)]
+    pub(crate) const fn is_steering(&self) -> bool {
+        self.mode & mode::STEERS != 0
+    }
+
+    /// The body has been moved aside or held back, or the floor may have changed under the route.
+    pub(crate) const fn stray(&mut self) {
+        self.mode |= mode::STEERS | mode::TRIES_LEGS;
+    }
+
+    /// Ticks since it last got any further.
+    pub(crate) const fn stalled(&self) -> u8 {
+        self.stalled
+    }
+
+    /// Starts counting those afresh.
+    pub(crate) const fn forgive(&mut self) {
+        self.stalled = 0;
+    }
+
+    /// The caller has made this tick's move, from [`Self::wanted_step`].
+    pub(crate) const fn has_moved(&mut self) {
+        self.mode |= mode::MOVED;
+    }
+
+    #[inline(never)]
+    pub(super) fn steer(
+        &mut self,
+        pos: &mut WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Progress {
+        self.stray();
+        if self.mode & mode::MOVED != 0 {
+            self.mode &= !mode::MOVED;
+            return Progress::Walking;
+        }
+        let by = match self.wanted_step(*pos, 0, body, terrain) {
+            Ok(by) => by,
+            Err(end) => return end,
+        };
+        // The walk of a copy leaves the body to find its floor in its own tick.
+        let mut walked = *pos;
+        { *body }.walk(&mut walked, by, terrain);
+        (pos.x, pos.y) = (walked.x, walked.y);
+        if self.place(*pos) == *pos && body.stance != Stance::Jumping {
+            self.mode &= !mode::STEERS;
+        }
+        Progress::Walking
+    }
+
+    /// This tick's step towards its place on the route, or how the route has ended. That place
+    /// moves on only while it is at most `lead` ahead, in the bits of an [`Fx`].
+    #[inline(never)]
+    pub(crate) fn wanted_step(
+        &mut self,
+        pos: WorldPos,
+        lead: i32,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Result<WorldVec, Progress> {
+        let mut place = self.place(pos);
+        let length = |to: WorldVec| approximate_length(to.x.to_bits(), to.y.to_bits());
+        let apart = length(place - pos);
+        let progress = (apart <= lead).then(|| self.glide(&mut place, body, terrain));
+        match progress {
+            Some(Progress::Walking) => {
+                (self.stalled, place) = (0, self.place(pos));
+            }
+            // In the air, the end of the route waits for the landing.
+            _ if body.is_airborne() => {}
+            Some(end) if apart == 0 => {
+                self.mode &= !mode::STEERS;
+                // Asked again with both feet on the route, it can tell a wrong storey.
+                return Err(match self.glide(&mut place, body, terrain) {
+                    Progress::Walking => end,
+                    end => end,
+                });
+            }
+            _ if self.stalled == self.patience() => return Err(Progress::Blocked),
+            _ => self.stalled += 1,
+        }
+        let (to, speed) = (place - pos, i32::from(self.speed));
+        // A step along the route may be a little longer than that measure makes a tick's.
+        Ok(match length(to) {
+            far if far > speed + (speed >> 3) + 2 => {
+                let share = (speed << 12) / far;
+                let [x, y] = [to.x, to.y].map(|part| Fx::from_bits((part.to_bits() * share) >> 12));
+                WorldVec { x, y, ..to }
+            }
+            _ => to,
+        })
+    }
+
+    /// Ticks of getting no further after which it gives up: time to go six cells.
+    fn patience(&self) -> u8 {
+        (u32::from(self.slowness) * 3 / 8).clamp(90, 255) as u8
+    }
+
+    /// Where on the route it should be, at the height of `pos`.
+    fn place(&self, pos: WorldPos) -> WorldPos {
+        if self.next == Next::First {
+            return pos;
+        }
+        let [x, y] = self.target.map(Fx::from_bits);
+        let mut place = WorldPos { x, y, z: pos.z };
+        shift(&mut place, self.along(self.left).map(|part| -part));
+        place
+    }
+
+    /// Tries a leg on a copy of the body. One that is not standing has to steer along it instead.
+    #[inline(never)]
+    pub(super) fn may_set_out(
+        &mut self,
+        target: [i32; 2],
+        pos: &WorldPos,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> bool {
+        if self.is_steering() {
+            return true;
+        }
+        let [x, y] = target.map(Fx::from_bits);
+        let (mut copy, mut at) = (*body, *pos);
+        // The last leg's end may have taken it into a cell that it has not yet stood in.
+        if !copy.is_airborne() {
+            copy.tick(&mut at, terrain);
+        }
+        let by = WorldPos { x, y, ..at } - at;
+        let is_clear = !copy.walk(&mut at, by, terrain);
+        if !is_clear && copy.stance != Stance::Standing {
+            self.stray();
+        }
+        is_clear || self.is_steering()
+    }
+}

@@ -1,0 +1,379 @@
+//! Getting past another body: sliding round it, sliding off its head, and giving way to it.
+//!
+//! ```text
+//!     ──►o  O        o╮ O           ▓▓▓▓▓ o▓▓▓▓      where there is no room to slide, one backs
+//!                     ╰──►          ──►O  ↑          off until there is room to stand aside
+//!                                   ▓▓▓▓▓▓▓▓▓▓▓
+//! ```
+//!
+//! Distances here are the bits of an `Fx`.
+
+use super::Bodies;
+use super::contact::{clearance, heights, meet, squared};
+use super::grid::Link;
+use crate::path::Progress;
+use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
+use crate::stage::actors::Command;
+
+const UNIT: i32 = 1 << 8;
+/// Ticks of not moving after which a follower tries the other way round.
+const TRY_OTHER_SIDE: u8 = 5;
+/// Ticks of getting no further after which one of two followers gives way, and after which either
+/// does.
+const GIVE_WAY: u8 = 20;
+const EITHER_GIVES_WAY: u8 = 56;
+/// The most ticks that it gives way for.
+const LONGEST_RETREAT: u16 = 900;
+
+/// How a follower is getting past someone.
+#[derive(Clone, Copy)]
+pub(super) struct Avoidance {
+    /// 1 or −1 once it has chosen a way round, which it keeps to so as to get round a group.
+    side: i8,
+    /// Ticks in a row without moving, and the low bits of where it has been meanwhile.
+    stuck: u8,
+    last: u16,
+    manner: Manner,
+    /// Ticks spent giving way, which it may spend coming back.
+    retreated: u16,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    Pressing,
+    GivingWay,
+    /// It has tried to give way, and there was nowhere to go.
+    Cornered,
+}
+
+impl Avoidance {
+    pub const NONE: Self = Self {
+        side: 0,
+        stuck: 0,
+        last: 0,
+        manner: Manner::Pressing,
+        retreated: 0,
+    };
+}
+
+type Vector = [i32; 2];
+
+#[inline(always)]
+fn flat(vector: WorldVec) -> Vector {
+    [vector.x.to_bits(), vector.y.to_bits()]
+}
+
+#[inline(always)]
+fn world([x, y]: Vector) -> WorldVec {
+    WorldVec {
+        x: Fx::from_bits(x),
+        y: Fx::from_bits(y),
+        z: Fx::ZERO,
+    }
+}
+
+/// A vector of at most 64 units, made about `length` long.
+#[inline(always)]
+fn scaled([x, y]: Vector, length: i32) -> Vector {
+    let share = (length << 12) / approximate_length(x, y).max(1);
+    [(x * share) >> 12, (y * share) >> 12]
+}
+
+/// A quarter turn clockwise on the map, or with a `side` of −1 the other way.
+#[inline(always)]
+fn turned([x, y]: Vector, side: i32) -> Vector {
+    [-y * side, x * side]
+}
+
+#[inline(always)]
+fn dot(a: Vector, b: Vector) -> i32 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+impl Bodies<'_> {
+    /// Makes this tick's move for a member that is in the way of another, or on top of one.
+    #[inline(never)]
+    pub(super) fn prepare(&mut self, slot: usize) {
+        let number = self.number(slot);
+        if self.grid.members[slot].carrier != Link::NONE {
+            self.ride(slot);
+        }
+        let other = self.grid.members[slot]
+            .against
+            .slot()
+            .filter(|&other| self.is_in_the_way(slot, other));
+        self.grid.members[slot].against = other.map_or(Link::NONE, Link::to);
+        let mut is_busy = other.is_some() || self.grid.members[slot].carrier != Link::NONE;
+        match (self.actors.states[number].motion.command(), other) {
+            (Command::Route(follower), _) if follower.is_steering() => {
+                is_busy |= self.grid.members[slot].avoidance.retreated != 0;
+                self.lead_follower(slot, other);
+            }
+            (&Command::Step([x, y]), Some(other)) => {
+                self.slide(slot, other, [x.to_bits(), y.to_bits()])
+            }
+            (Command::None | Command::Waiting(_), _) => self.drift_clear(slot, other),
+            _ => {}
+        }
+        let member = &mut self.grid.members[slot];
+        if !is_busy {
+            (member.is_busy, member.avoidance) = (false, Avoidance::NONE);
+        }
+    }
+
+    /// Whether the member that one last walked into is still close enough to matter.
+    #[inline(always)]
+    fn is_in_the_way(&self, slot: usize, other: usize) -> bool {
+        let (own, theirs) = (&self.grid.members[slot], &self.grid.members[other]);
+        let speed = self.actors.states[usize::from(own.number)]
+            .motion
+            .speed()
+            .to_bits()
+            .clamp(0, 8 * UNIT);
+        let margin = if own.avoidance.manner == Manner::GivingWay {
+            24 * UNIT
+        } else {
+            2 * speed + UNIT
+        };
+        squared(&own.at, &theirs.at) < (clearance(own, theirs) + margin).pow(2)
+            && meet(
+                heights(own, own.at.z),
+                heights(theirs, theirs.at.z),
+                8 * UNIT,
+            )
+            && own.carrier != Link::to(other)
+            && theirs.carrier != Link::to(slot)
+            && self.is_solid(slot)
+            && self.is_solid(other)
+    }
+
+    /// Keeps a member on the head that it has landed on, for as long as that is under it.
+    #[inline(never)]
+    fn ride(&mut self, slot: usize) {
+        let own = &self.grid.members[slot];
+        let head = own.carrier.slot().and_then(|under| {
+            let theirs = &self.grid.members[under];
+            let head = heights(theirs, theirs.at.z)[1];
+            let is_under = squared(&own.at, &theirs.at) < clearance(own, theirs).pow(2)
+                && own.at.z.to_bits().abs_diff(head) <= 8 << 8;
+            (is_under && self.is_solid(slot) && self.is_solid(under)).then_some(Fx::from_bits(head))
+        });
+        self.actors.moving.insert(own.number);
+        self.actors.states[usize::from(own.number)]
+            .motion
+            .body
+            .set_platform(head);
+        if head.is_none() {
+            self.grid.members[slot].carrier = Link::NONE;
+        }
+    }
+
+    /// One who is idle slips off a head, and out of a body that the game has put it in.
+    fn drift_clear(&mut self, slot: usize, other: Option<usize>) {
+        let own = &self.grid.members[slot];
+        let is_inside = |&other: &usize| {
+            let theirs = &self.grid.members[other];
+            squared(&own.at, &theirs.at) < clearance(own, theirs).pow(2)
+                && meet(heights(own, own.at.z), heights(theirs, theirs.at.z), 0)
+        };
+        let Some(other) = own.carrier.slot().or(other.filter(is_inside)) else {
+            self.grid.members[slot].against = Link::NONE;
+            return;
+        };
+        let away = match flat(own.at - self.grid.members[other].at) {
+            [0, 0] => flat(Facing::ALL[(slot * 3) % 8].vector(Fx::ONE)),
+            away => away,
+        };
+        let number = self.number(slot);
+        if self.actors.set_moving(number).is_some() {
+            self.walk(slot, scaled(away, UNIT / 2), false);
+        }
+    }
+
+    /// Walks a member along the terrain. Unless it `may_drop`, it keeps off any ledge that it could
+    /// not get back up.
+    #[inline(always)]
+    fn walk(&mut self, slot: usize, by: Vector, may_drop: bool) {
+        let number = self.number(slot);
+        let (body, position) = (
+            &mut self.actors.states[number].motion.body,
+            &mut self.actors.sprites[number].position,
+        );
+        let walker = body.walker();
+        if !may_drop {
+            body.set_walker(walker.with_drop(walker.climb.min(walker.drop)));
+        }
+        body.walk(position, world(by), self.terrain);
+        body.set_walker(walker);
+    }
+
+    /// From another member to this one, if `step` would take this one into it.
+    #[inline(always)]
+    fn runs_into(&self, slot: usize, other: usize, step: Vector) -> Option<Vector> {
+        let (own, theirs) = (&self.grid.members[slot], &self.grid.members[other]);
+        let (outward, reach) = (flat(own.at - theirs.at), clearance(own, theirs));
+        let is_inside = squared(&(own.at + world(step)), &theirs.at) < reach * reach;
+        (is_inside
+            && dot(outward, step) < 0
+            && meet(heights(own, own.at.z), heights(theirs, theirs.at.z), 0))
+        .then_some(outward)
+    }
+
+    /// Turns a steered step that would go into another member along that one's side. Head on it is
+    /// slow, so that a player can stop in front of someone to talk.
+    fn slide(&mut self, slot: usize, other: usize, step: Vector) {
+        let speed = approximate_length(step[0], step[1]);
+        let Some(outward) = (speed <= 8 * UNIT)
+            .then(|| self.runs_into(slot, other, step))
+            .flatten()
+        else {
+            return;
+        };
+        let sideways = dot(step, scaled(turned(outward, 1), UNIT)) >> 8;
+        let side = if sideways > 0 { 1 } else { -1 };
+        self.walk(
+            slot,
+            scaled(turned(outward, side), sideways.abs().max(speed / 4)),
+            true,
+        );
+        let number = self.number(slot);
+        self.actors.states[number]
+            .motion
+            .set_command(Command::Stepped(Facing::along(world(step))));
+    }
+
+    /// Makes the move of a follower that is off its route.
+    #[inline(always)]
+    fn lead_follower(&mut self, slot: usize, other: Option<usize>) {
+        let (number, member) = (self.number(slot), &mut self.grid.members[slot]);
+        let (at, avoidance) = (member.at, &mut member.avoidance);
+        let place = (at.x.to_bits() >> 5 ^ at.y.to_bits() << 3) as u16;
+        avoidance.stuck = if core::mem::replace(&mut avoidance.last, place) == place {
+            avoidance.stuck.saturating_add(1)
+        } else {
+            0
+        };
+        let Some(other) = other else {
+            if let Some(follower) = self.actors.states[number]
+                .motion
+                .follower()
+                .filter(|_| avoidance.retreated != 0)
+            {
+                follower.forgive();
+                (avoidance.retreated, avoidance.manner) =
+                    (avoidance.retreated - 1, Manner::Pressing);
+            }
+            return;
+        };
+        if avoidance.manner == Manner::GivingWay && self.give_way(slot, other) {
+            return;
+        }
+        let (theirs, reach) = (
+            self.grid.members[other].at,
+            clearance(&self.grid.members[slot], &self.grid.members[other]),
+        );
+        let is_passing = self.actors.states[self.number(other)]
+            .motion
+            .is_on_its_way();
+        let Some((follower, body)) = self.actors.states[number].motion.follower_and_body() else {
+            return;
+        };
+        let route = follower.route();
+        let is_on_the_goal =
+            !is_passing && !route.is_partial() && squared(&route.goal(), &theirs) < reach * reach;
+        // Its place on the route goes on through the other, and draws it round.
+        let wanted = match is_on_the_goal {
+            true => Err(Progress::Arrived),
+            false => follower.wanted_step(at, reach + 4 * UNIT, body, self.terrain),
+        };
+        let step = match wanted {
+            Ok(step) => flat(step),
+            Err(end) => return self.actors.end_route(number, end),
+        };
+        follower.has_moved();
+        let stalled = follower.stalled();
+        let Some(outward) = self.runs_into(slot, other, step) else {
+            return self.walk(slot, step, true);
+        };
+        let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
+        let own = &mut self.grid.members[slot].avoidance;
+        let patience = if slot > other {
+            GIVE_WAY
+        } else {
+            EITHER_GIVES_WAY
+        };
+        if is_passing && !they_give_way && own.manner == Manner::Pressing && stalled >= patience {
+            (own.manner, own.stuck) = (Manner::GivingWay, 0);
+        }
+        if own.side == 0 {
+            own.side = if dot(step, turned(outward, 1)) > 0 {
+                1
+            } else {
+                -1
+            };
+        } else if own.stuck >= TRY_OTHER_SIDE + (slot % 4) as u8 {
+            // Each waits a little differently, so that two do not dodge in step.
+            (own.side, own.stuck) = (-own.side, 0);
+        }
+        let along_side = turned(outward, own.side.into());
+        self.walk(
+            slot,
+            scaled(along_side, approximate_length(step[0], step[1])),
+            false,
+        );
+    }
+
+    /// Steps out of another's line, or backs away along it. Returns false once that is over.
+    #[inline(never)]
+    fn give_way(&mut self, slot: usize, other: usize) -> bool {
+        let (own, theirs) = (self.grid.members[slot], self.grid.members[other]);
+        let (number, them) = (self.number(slot), &self.actors.states[self.number(other)]);
+        let (heading, outward) = (flat(them.facing.vector(Fx::ONE)), flat(own.at - theirs.at));
+        let (ahead, aside) = (
+            dot(outward, heading) >> 8,
+            dot(outward, turned(heading, 1)) >> 8,
+        );
+        let reach = clearance(&own, &theirs) + UNIT / 4;
+        let is_cornered = aside.abs() < reach && own.avoidance.stuck > 12;
+        if !them.motion.is_on_its_way()
+            || ahead < -reach / 2
+            || is_cornered
+            || own.avoidance.retreated >= LONGEST_RETREAT
+        {
+            self.grid.members[slot].avoidance.manner = if is_cornered {
+                Manner::Cornered
+            } else {
+                Manner::Pressing
+            };
+            return false;
+        }
+        self.grid.members[slot].avoidance.retreated += 1;
+        let speed = self.actors.states[number]
+            .motion
+            .speed()
+            .to_bits()
+            .clamp(0, 8 * UNIT);
+        let first = if aside < 0 { -1 } else { 1 };
+        let step = match [first, -first].into_iter().find(|&side| {
+            self.has_room(number, own.at, turned(heading, side), reach - side * aside)
+        }) {
+            _ if aside.abs() >= reach => [0; 2],
+            // Crossing in front of the other needs a little room first.
+            Some(side) if side == first || ahead > reach => scaled(turned(heading, side), speed),
+            _ => scaled(heading, speed + speed / 4),
+        };
+        self.walk(slot, step, false);
+        if let Some(follower) = self.actors.states[number].motion.follower() {
+            follower.has_moved();
+            follower.forgive();
+        }
+        true
+    }
+
+    /// Whether an actor could walk `distance` from `at` in a direction, and come back.
+    fn has_room(&self, number: usize, mut at: WorldPos, direction: Vector, distance: i32) -> bool {
+        let mut body = self.actors.states[number].motion.body;
+        body.set_walker(body.walker().with_drop(body.walker().climb));
+        distance <= 0 || !body.walk(&mut at, world(scaled(direction, distance)), self.terrain)
+    }
+}

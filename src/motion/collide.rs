@@ -247,12 +247,8 @@ impl Mover<'_> {
             .terrain
             .floor_or_gap(x, y, |_, underside| head > underside)?;
         if self.body.spans_gaps() {
-            // A hole is then like a floor that is level with its feet.
-            to.z = if to.flags & bits::GAP != 0 {
-                feet
-            } else {
-                to.z
-            };
+            // A hole is then like more of the floor that it leaves.
+            to.z = if to.flags & bits::GAP != 0 { ends.0.min(ends.1) } else { to.z };
             to.flags &= !bits::WATER;
         } else if to.flags & bits::GAP != 0 {
             return None;

@@ -51,7 +51,7 @@ fn the_baker_names_the_line_and_the_limit() {
             0,
             "this wall has 5 cells",
         ),
-        (room("doors = ['up']"), 0, "unknown variant `up`"),
+        (room("doors = ['up']"), 0, "unknown choice `up`"),
         (
             room("windows = [{ side = 'east', storey = 1 }]"),
             0,

@@ -62,9 +62,9 @@ impl Rules<'_> {
                     from.height(corner),
                     to.height([0, 1].map(|axis| corner[axis] - f64::from(WAYS[way][axis]))),
                 );
-                far - near <= walker.climb.into()
-                    && near - far <= walker.drop.into()
-                    && near.max(far) + f64::from(walker.height) <= ceiling.into()
+                far - near <= f64::from(walker.climb)
+                    && near - far <= f64::from(walker.drop)
+                    && near.max(far) + f64::from(walker.height) <= f64::from(ceiling)
             };
             self.is_open((next, other))
                 && !self.model.is_fenced(from, way)

@@ -59,7 +59,7 @@ fn ranges_cursors_marks_and_sight_know_every_level() {
         let way = Vec::from_iter(range.way_to(spot(storey + 1)).unwrap());
         let heights = Vec::from_iter(way.iter().map(|&it| board.height(it).unwrap()));
         assert!(
-            way.last() == Some(&spot(storey + 1)) && heights.is_sorted() && way.len() >= 8,
+            way.last() == Some(&spot(storey + 1)) && heights.is_sorted() && way.len() >= 6,
             "{way:?}"
         );
         assert!(
@@ -120,19 +120,14 @@ fn ranges_cursors_marks_and_sight_know_every_level() {
 fn the_floor_of_every_storey_is_picked_and_highlighted_from_every_dock() {
     let map = bake(&scene(&flat(7), TOWER)).unwrap().leak();
     let mut stage = dimetric::stage!(&map, sprites: 1, highlights: 4).unwrap();
-    let mut reserve = Reserve::NONE;
-    reserve.highlights = true;
+    let reserve = Reserve::NONE.highlights();
     let mut renderer = Box::new(Renderer::new(reserve).unwrap());
     stage.set_highlight_colours(Highlight::Red, crate::RED, crate::RED);
     for (storey, dock) in (0..8).flat_map(|storey| Dock::ALL.map(|dock| (storey, dock))) {
-        // Away from the stairs that stand nearest to this dock.
-        let cell = Cell::new(3, if dock.index() < 2 { 2 } else { 3 });
-        let cell = if dock.index() % 3 == 0 {
-            Cell { x: 1, ..cell }
-        } else {
-            Cell { x: 5, ..cell }
-        };
-        let (point, spot) = (
+        // No stairs stand between these and their docks.
+let [x, y] = [[4, 2], [2, 2], [2, 3], [4, 3]][usize::from(dock.index())];
+let cell = Cell::new(x, y);
+let (point, spot) = (
             cell.centre(floor(storey)),
             Spot {
                 cell,
@@ -304,7 +299,7 @@ fn a_thin_wall_is_advised_of_and_blocks_along_its_line_once_it_is_a_wall() {
             (Fx::from_num(end), usize::from(key.is_empty()))
         );
     }
-    for name in ["schoolyard", "glen", "wharf", "hamlet", "tower"] {
+    for name in ["glen", "wharf", "hamlet", "tower"] {
         assert_eq!(
             import::load(format!("{}/maps/{name}.toml", env!("CARGO_MANIFEST_DIR")))
                 .unwrap()

@@ -182,7 +182,7 @@ impl Follower {
     /// Ends this leg, and spends the rest of the tick on the next.
     #[inline(never)]
     fn turn(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
-        let mut spare = self.speed - self.left;
+        let (mut spare, was_steering) = (self.speed - self.left, self.is_steering());
         // A drop is finished before the next leg, which might lead under something.
         let waits = match body.stance {
             Stance::Falling => true,
@@ -200,7 +200,9 @@ impl Follower {
             if let Err(stop) = self.begin_leg(pos, body, terrain) {
                 return stop;
             }
-            if self.left > spare {
+            // This leg is not safe to walk blindly, even for the rest of the tick.
+if self.is_steering() != was_steering { return Progress::Walking; }
+if self.left > spare {
                 self.left -= spare;
                 shift(pos, self.along(spare));
                 return Progress::Walking;

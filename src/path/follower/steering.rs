@@ -22,7 +22,13 @@ impl Follower {
         self.stalled
     }
 
-    /// Starts counting those afresh.
+    /// The caller has made this tick's move, and it was not towards the route.
+pub(crate) const fn step_aside(&mut self) {
+    self.mode |= mode::MOVED;
+    self.stalled = self.stalled.saturating_add(1);
+}
+
+/// Starts counting those afresh.
     pub(crate) const fn forgive(&mut self) {
         self.stalled = 0;
     }
@@ -86,7 +92,7 @@ impl Follower {
                     end => end,
                 });
             }
-            _ if self.stalled == self.patience() => return Err(Progress::Blocked),
+            _ if self.stalled >= self.patience() => return Err(Progress::Blocked),
             _ => self.stalled += 1,
         }
         let (to, speed) = (place - pos, i32::from(self.speed));

@@ -11,13 +11,14 @@
 use super::Bodies;
 use super::contact::{clearance, heights, meet, squared};
 use super::grid::Link;
-use crate::path::Progress;
+use crate::path::{Follower, Progress};
 use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
 use crate::stage::actors::Command;
 
 const UNIT: i32 = 1 << 8;
-/// Ticks of not moving after which a follower tries the other way round.
-const TRY_OTHER_SIDE: u8 = 5;
+/// Ticks of not moving after which a follower looks for any free way, and how long it then takes it.
+const JAMMED: u8 = 4;
+const DODGE: u8 = 10;
 /// Ticks of getting no further after which one of two followers gives way, and after which either
 /// does.
 const GIVE_WAY: u8 = 20;
@@ -34,7 +35,9 @@ pub(super) struct Avoidance {
     stuck: u8,
     last: u16,
     manner: Manner,
-    /// Ticks spent giving way, which it may spend coming back.
+/// It has tried to give way and found nowhere to go, so it does not try again.
+is_cornered: bool,
+/// Ticks spent giving way, which it may spend coming back.
     retreated: u16,
 }
 
@@ -42,8 +45,8 @@ pub(super) struct Avoidance {
 enum Manner {
     Pressing,
     GivingWay,
-    /// It has tried to give way, and there was nowhere to go.
-    Cornered,
+    /// It goes this way for so many more ticks, to get out of a jam.
+Dodging(Facing, u8),
 }
 
 impl Avoidance {
@@ -51,8 +54,7 @@ impl Avoidance {
         side: 0,
         stuck: 0,
         last: 0,
-        manner: Manner::Pressing,
-        retreated: 0,
+        manner: Manner::Pressing, is_cornered: false, retreated: 0,
     };
 }
 
@@ -106,7 +108,8 @@ impl Bodies<'_> {
         let mut is_busy = other.is_some() || self.grid.members[slot].carrier != Link::NONE;
         match (self.actors.states[number].motion.command(), other) {
             (Command::Route(follower), _) if follower.is_steering() => {
-                is_busy |= self.grid.members[slot].avoidance.retreated != 0;
+                // What it has learnt holds until it is back on its route.
+is_busy = true;
                 self.lead_follower(slot, other);
             }
             (&Command::Step([x, y]), Some(other)) => {
@@ -253,15 +256,26 @@ impl Bodies<'_> {
         } else {
             0
         };
-        let Some(other) = other else {
-            if let Some(follower) = self.actors.states[number]
+        let (speed, is_giving_way) = (self.actors.states[number].motion.speed(), avoidance.manner == Manner::GivingWay);
+if is_giving_way && other.is_none() {
+    avoidance.manner = Manner::Pressing;
+}
+if let Manner::Dodging(way, ticks) = avoidance.manner {
+    avoidance.manner = if ticks == 0 { Manner::Pressing } else { Manner::Dodging(way, ticks - 1) };
+    let motion = &mut self.actors.states[number].motion;
+    let step = flat(way.vector(speed.min(Fx::from_num(2))));
+    motion.follower().into_iter().for_each(Follower::step_aside);
+    return self.walk(slot, step, false);
+}
+let Some(other) = other else {
+avoidance.side = 0;
+if let Some(follower) = self.actors.states[number]
                 .motion
                 .follower()
                 .filter(|_| avoidance.retreated != 0)
             {
                 follower.forgive();
-                (avoidance.retreated, avoidance.manner) =
-                    (avoidance.retreated - 1, Manner::Pressing);
+                avoidance.retreated -= 1;
             }
             return;
         };
@@ -292,30 +306,31 @@ impl Bodies<'_> {
         };
         follower.has_moved();
         let stalled = follower.stalled();
-        let Some(outward) = self.runs_into(slot, other, step) else {
-            return self.walk(slot, step, true);
-        };
-        let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
-        let own = &mut self.grid.members[slot].avoidance;
+let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
+if they_give_way {
+    follower.forgive();
+}
+let Some(outward) = self.runs_into(slot, other, step) else {
+    return self.walk(slot, step, true);
+};
+let own = &mut self.grid.members[slot].avoidance;
         let patience = if slot > other {
             GIVE_WAY
         } else {
             EITHER_GIVES_WAY
         };
-        if is_passing && !they_give_way && own.manner == Manner::Pressing && stalled >= patience {
-            (own.manner, own.stuck) = (Manner::GivingWay, 0);
-        }
+        if is_passing && !they_give_way && !own.is_cornered && stalled >= patience { (own.manner, own.stuck) = (Manner::GivingWay, 0); return; }
         if own.side == 0 {
             own.side = if dot(step, turned(outward, 1)) > 0 {
                 1
             } else {
                 -1
             };
-        } else if own.stuck >= TRY_OTHER_SIDE + (slot % 4) as u8 {
-            // Each waits a little differently, so that two do not dodge in step.
-            (own.side, own.stuck) = (-own.side, 0);
-        }
-        let along_side = turned(outward, own.side.into());
+        } else if own.stuck >= JAMMED + (slot % 4) as u8 {
+    // Each waits a little differently, so that two do not dodge in step.
+    return self.dodge(slot, step);
+}
+let along_side = turned(outward, own.side.into());
         self.walk(
             slot,
             scaled(along_side, approximate_length(step[0], step[1])),
@@ -323,7 +338,27 @@ impl Bodies<'_> {
         );
     }
 
-    /// Steps out of another's line, or backs away along it. Returns false once that is over.
+    /// Takes the free way that is nearest to the `wanted` one. All try the same hand first, so that a
+/// crowd turns into a ring and goes round.
+#[inline(never)]
+fn dodge(&mut self, slot: usize, wanted: Vector) {
+    let (number, at) = (self.number(slot), self.grid.members[slot].at);
+    let ahead = Facing::along(world(wanted)).unwrap_or_default();
+    let turn = [1, 2, -1, -2, 3, -3, 4].into_iter().find(|&turn| {
+        let way = flat(ahead.rotated(turn).vector(Fx::from_num(4)));
+        let to = at + world(way);
+        self.grid.look_round(slot, &to);
+        let mut near = (0..).map_while(|index| self.grid.near(index));
+        near.all(|other| !self.is_solid(other) || self.runs_into(slot, other, way).is_none()) && self.has_room(number, at, way, 4 * UNIT)
+    });
+    let own = &mut self.grid.members[slot].avoidance;
+    own.stuck = 0;
+    if let Some(turn) = turn {
+        (own.manner, own.side) = (Manner::Dodging(ahead.rotated(turn), DODGE), 0);
+    }
+}
+
+/// Steps out of another's line, or backs away along it. Returns false once that is over.
     #[inline(never)]
     fn give_way(&mut self, slot: usize, other: usize) -> bool {
         let (own, theirs) = (self.grid.members[slot], self.grid.members[other]);
@@ -334,17 +369,14 @@ impl Bodies<'_> {
             dot(outward, turned(heading, 1)) >> 8,
         );
         let reach = clearance(&own, &theirs) + UNIT / 4;
-        let is_cornered = aside.abs() < reach && own.avoidance.stuck > 12;
+        let is_cornered = aside.abs() < reach && ahead < reach + 2 * UNIT && own.avoidance.stuck > 12;
         if !them.motion.is_on_its_way()
             || ahead < -reach / 2
             || is_cornered
             || own.avoidance.retreated >= LONGEST_RETREAT
         {
-            self.grid.members[slot].avoidance.manner = if is_cornered {
-                Manner::Cornered
-            } else {
-                Manner::Pressing
-            };
+            let own = &mut self.grid.members[slot].avoidance;
+(own.manner, own.is_cornered) = (Manner::Pressing, is_cornered || own.retreated >= LONGEST_RETREAT);
             return false;
         }
         self.grid.members[slot].avoidance.retreated += 1;
@@ -360,7 +392,7 @@ impl Bodies<'_> {
             _ if aside.abs() >= reach => [0; 2],
             // Crossing in front of the other needs a little room first.
             Some(side) if side == first || ahead > reach => scaled(turned(heading, side), speed),
-            _ => scaled(heading, speed + speed / 4),
+            _ if ahead > reach + 6 * UNIT => [0; 2], _ => scaled(heading, speed + speed / 4),
         };
         self.walk(slot, step, false);
         if let Some(follower) = self.actors.states[number].motion.follower() {

@@ -33,15 +33,16 @@ pub(super) enum State {
 #[derive(Clone, Copy)]
 pub(super) struct Errand {
     pub goal: Goal,
-    /// Where the present route was asked to end, and where the last one was blocked.
+    /// Where the present route was asked to end.
     pub aim: WorldPos,
-    blocked_at: [i16; 2],
+    /// The least distance from its goal at which it has failed, in world units.
+nearest: u16,
     /// Its actor's slot.
     pub number: u8,
     pub state: State,
     /// The stop of its journey that it is making for, if it has one.
     pub stop: Option<u8>,
-    /// Routes that have been blocked about here.
+    /// Routes that have failed since it last got much nearer.
     pub tries: u8,
     /// The next search goes round solid actors too.
     pub avoids_actors: bool,
@@ -59,7 +60,7 @@ impl Errand {
         Self {
             goal,
             aim: WorldPos::new(0, 0, 0),
-            blocked_at: [0; 2],
+            nearest: u16::MAX,
             number: number as u8,
             state: State::Due,
             stop: None,
@@ -70,13 +71,12 @@ impl Errand {
     }
 
     /// Counts a failure at `position`. Returns whether to try again.
-    pub fn fail(&mut self, position: WorldPos) -> bool {
-        let (cell, [x, y]) = (position.cell(), self.blocked_at);
-        let has_got_on = cell.x.abs_diff(x).max(cell.y.abs_diff(y)) > 6;
-        if self.tries == 0 || has_got_on {
-            (self.tries, self.blocked_at) = (0, [cell.x, cell.y]);
-        }
-        self.tries += 1;
+pub fn fail(&mut self, position: WorldPos, goal: WorldPos) -> bool {
+    let away = position.distance(goal).saturating_to_num::<u16>();
+    if away.saturating_add(64) < self.nearest {
+        (self.tries, self.nearest) = (0, away);
+    }
+self.tries += 1;
         self.tries <= MOST_TRIES
     }
 }
@@ -95,7 +95,7 @@ impl Routes<'_> {
                 continue;
             };
             // Most are simply walking to a point.
-            let is_walking = matches!(actor.motion.command(), Command::Route(follower) if follower.is_on_errand());
+            let is_walking = matches!(actor.motion.command(), Command::Route(follower) if follower.is_on_errand() && !follower.is_steering());
             if !(is_walking
                 && errand.state == State::Walking
                 && errand.stop.is_none()
@@ -161,7 +161,8 @@ impl Routes<'_> {
                     .motion
                     .set_command(Command::Waiting(None));
             }
-            _ => {
+            Command::Route(ref follower) if is_last_leg && follower.stalled() > 1 && self.is_beside_a_taken_goal(number, goal) => Some(Progress::Blocked),
+_ => {
                 let errand = &mut self.errands[slot];
                 errand.age = errand.age.saturating_add(1);
                 if !is_last_leg && is_near(position, aim, NEAR_A_STOP) {
@@ -183,7 +184,7 @@ impl Routes<'_> {
             Some(Progress::Arrived) if is_near(goal, aim, NEXT_TO) => {
                 self.finish(slot, Event::Arrived)
             }
-            Some(Progress::Blocked) if !self.errands[slot].fail(position) => {
+            Some(Progress::Blocked) if !self.errands[slot].fail(position, goal) => {
                 self.finish(slot, Event::Stopped)
             }
             _ => {

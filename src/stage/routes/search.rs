@@ -223,7 +223,7 @@ impl Routes<'_> {
 
     /// Tries whatever else there is to try after a search has failed.
     fn recover(&mut self, slot: usize, error: PathError) {
-        let errand = &mut self.errands[slot];
+        let goal = self.goal_of(slot).unwrap_or_default(); let errand = &mut self.errands[slot];
         let position = self.actors.sprites[errand.number.into()].position;
         let may_be_further = matches!(
             error,
@@ -239,7 +239,7 @@ impl Routes<'_> {
             errand.state = State::Due;
         } else if may_be_further
             && self.long_finder.is_some()
-            && (errand.stop.is_none() || errand.fail(position))
+            && (errand.stop.is_none() || errand.fail(position, goal))
         {
             (errand.state, errand.stop) = (State::DueFar, None);
         } else {

@@ -7,6 +7,9 @@ use dimetric::internal::prelude::*;
 use dimetric::terrain::{CellInfo, Deck, Side, Surface};
 use std::collections::BTreeMap;
 
+/// Higher than a walker and its jump together, in pixels.
+const LEAP: u16 = 72;
+
 pub(super) fn cells_and_stacks(grid: &WalkGrid) -> (Vec<CellInfo>, BTreeMap<usize, Vec<Stacked>>) {
     let (mut cells, mut stacks) = (Vec::new(), BTreeMap::new());
     for (place, cell) in grid.places().zip(grid.cells()) {
@@ -59,20 +62,16 @@ fn surface(
     surface.fences[Side::East as usize] = storey.floor.fence_x;
     surface.fences[Side::South as usize] = storey.floor.fence_y;
     for barrier in grid.barriers([x, y]).iter().filter(|it| it.is_on(storey)) {
-        // The ground's north and west fences are kept by its neighbours, and the map's rim needs none.
-        let is_kept_beside = |side: Side| {
-            grid.get(x + side.step().0, y + side.step().1)
-                .is_none_or(|beside| {
-                    beside.ground.is_some_and(|it| {
-                        if side == Side::West {
-                            it.fence_x
-                        } else {
-                            it.fence_y
-                        }
-                    })
-                })
-        };
-        match (barrier.side, barrier.state) {
+        // The ground's north and west fences are kept by the ground beside it, and the map's rim needs
+// none. That would leave a way onto a low deck there.
+let is_kept_beside = |side: Side| {
+    let beside = [x + side.step().0, y + side.step().1];
+    let floors = grid.storeys(beside);
+    let is_fenced = |it: &Storey| it.underside.is_none() && if side == Side::West { it.floor.fence_x } else { it.floor.fence_y };
+    let is_in_reach = |it: &Storey| it.underside.is_some_and(|z| z < storey.floor.top() + LEAP);
+    grid.get(beside[0], beside[1]).is_none() || floors.first().is_some_and(is_fenced) && !floors.iter().any(is_in_reach)
+};
+match (barrier.side, barrier.state) {
             (Some(side), None) if storey.underside.is_some() => {
                 surface.fences[side as usize] = true
             }

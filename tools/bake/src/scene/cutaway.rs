@@ -1,7 +1,7 @@
 //! What is taken away so that the inside of a building can be seen.
 
 use super::{Face, Piece, Scene};
-use crate::geometry::{Camera, bounds_3d};
+use crate::geometry::{Camera, bounds_3d, encloses};
 use glam::{DVec2, DVec3};
 use std::collections::BTreeMap;
 
@@ -177,19 +177,17 @@ fn caps(faces: &[Face], z: f64) -> Vec<Face> {
     let undersides = Vec::from_iter(
         above(-1.0).map(|face| Vec::from_iter(face.positions().map(DVec3::truncate))),
     );
-    let cap = |mut top: Face| {
-        let middle = top.positions().sum::<DVec3>().truncate() / top.vertices.len() as f64;
-        for vertex in &mut top.vertices {
-            (vertex.position.z, vertex.normal) = (z, DVec3::ZERO);
-        }
-        let is_hollow = undersides
-            .iter()
-            .any(|it| crate::geometry::encloses(it, middle));
-        (!is_hollow).then_some(Face {
-            surface: None,
-            glimpsed: false,
-            ..top
-        })
-    };
-    above(1.0).filter_map(cap).collect()
+    let is_hollow = |top: &Face| {
+    let middle = top.positions().sum::<DVec3>().truncate() / top.vertices.len() as f64;
+    undersides.iter().any(|it| encloses(it, middle))
+};
+above(1.0).filter(|top| !is_hollow(top)).map(|top| flattened(top, z)).collect()
+}
+
+/// A face that looks up, brought to one height.
+pub(super) fn flattened(mut top: Face, z: f64) -> Face {
+    for vertex in &mut top.vertices {
+        (vertex.position.z, vertex.normal) = (z, DVec3::ZERO);
+    }
+    Face { surface: None, glimpsed: false, ..top }
 }

@@ -46,6 +46,82 @@ pub struct Animation {
     pub facings: u8,
     /// 1 if it starts again after its last step, else 0.
     pub looping: u16,
+    /// The offset of `length` [`Reach`]es, which every facing shares, or 0 if no step has any.
+    pub reaches: u32,
+}
+
+impl Animation {
+    /// The hit volume of step `index`, if it has one. `blob` is the whole sheet.
+    pub fn hit(&self, blob: &[u8], index: u8) -> Option<Hit> {
+        Some(self.reach(blob, index)?.hit).filter(|hit| *hit != Hit::NONE)
+    }
+
+    /// The attachment point of step `index`, if it has one. `blob` is the whole sheet.
+    pub fn point(&self, blob: &[u8], index: u8) -> Option<Point> {
+        Some(self.reach(blob, index)?.point).filter(|point| point.up != Point::NONE.up)
+    }
+
+    #[inline(always)]
+    fn reach<'a>(&self, blob: &'a [u8], index: u8) -> Option<&'a Reach> {
+        if self.reaches == 0 {
+            return None;
+        }
+        let (offset, count) = (self.reaches, self.length.into());
+        Span { offset, count }.get(blob)?.get(usize::from(index))
+    }
+}
+
+/// Where a step strikes and where it holds things. Both are measured from the actor's feet along
+/// its heading, in world units, so they are the same from every dock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Reach {
+    /// Or [`Hit::NONE`].
+    pub hit: Hit,
+    /// Or [`Point::NONE`].
+    pub point: Point,
+}
+
+/// An upright cylinder that a step strikes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Hit {
+    /// Of its centre: −127 to 127.
+    pub forward: i16,
+    /// Of its centre, on the actor's own right: −127 to 127.
+    pub right: i16,
+    /// 1 to 127.
+    pub radius: i16,
+    /// Above the feet: −127 to 255.
+    pub bottom: i16,
+    /// Above `bottom`, and at most 255.
+    pub top: i16,
+}
+
+impl Hit {
+    /// Stored for a step that strikes nothing.
+    pub const NONE: Self = bytemuck::zeroed();
+}
+
+/// Where a step holds whatever is attached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Point {
+    /// −127 to 127.
+    pub forward: i16,
+    /// On the actor's own right: −127 to 127.
+    pub right: i16,
+    /// Above the feet: −127 to 255.
+    pub up: i16,
+}
+
+impl Point {
+    /// Stored for a step that has none.
+    pub const NONE: Self = Self {
+        forward: 0,
+        right: 0,
+        up: i16::MIN,
+    };
 }
 
 /// One picture of an animation, as seen in one facing.

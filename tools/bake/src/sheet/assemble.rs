@@ -4,6 +4,7 @@ use super::boxes;
 use super::facings::{self, ONLY};
 use super::image::{Image, check_colours};
 use super::picture::{Picture, hex};
+use super::reach;
 use super::spec::{AnimationSpec, Pair, SheetSpec, Table, in_order};
 use super::timeline::Clip;
 use super::timeline::DEFAULT_TICKS;
@@ -207,6 +208,8 @@ impl<'a> Assembler<'a> {
             };
             beat.event = Some(event.clone());
         }
+        let reaches = reach::spread(&own.hits, &own.points, beats.len())
+            .map_err(|(span, cause)| fail(Some(span), cause))?;
 
         let anchor = anchor.map_or_else(|| timeline.default_anchor(), |pair| pair.0);
         let poses = |(frames, flipped): (&[usize], bool)| {
@@ -220,6 +223,7 @@ impl<'a> Assembler<'a> {
         Ok(Animation {
             facings: facings.into_iter().map(poses).collect(),
             beats,
+            reaches,
             looping: own.looping.unwrap_or(clip.looping),
             name: clip.name,
         })

@@ -36,6 +36,7 @@ pub(super) fn art(model: &BoxModel) -> Art {
             ticks: 1,
             event: None,
         }],
+        reaches: Vec::new(),
         looping: true,
     };
     Art {

@@ -6,6 +6,7 @@ mod boxes;
 mod facings;
 mod image;
 mod picture;
+mod reach;
 mod spec;
 mod timeline;
 mod write;

@@ -1,6 +1,7 @@
 //! The keys of a sheet's TOML file.
 
 use super::facings::{Lists, NAMES, ONLY};
+use super::reach::{HitSpec, PointSpec};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use toml::Spanned;
@@ -33,6 +34,8 @@ pub(super) struct AnimationSpec {
     pub anchor: Option<Pair<i32>>,
     pub ticks: Option<Spanned<Ticks>>,
     pub events: Table<String>,
+    pub hits: Table<HitSpec>,
+    pub points: Table<PointSpec>,
     #[serde(rename = "loop")]
     pub looping: Option<bool>,
     frames: Option<Vec<Spanned<usize>>>,

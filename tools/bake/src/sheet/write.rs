@@ -2,7 +2,7 @@
 
 use super::picture::{Picture, SIZES};
 use crate::blob::Blob;
-use dimetric::internal::sheet::{self as format, Header, Step};
+use dimetric::internal::sheet::{self as format, Header, Reach, Step};
 use std::collections::HashMap;
 
 /// Opaque colours in a sprite palette.
@@ -24,6 +24,8 @@ pub(crate) struct Animation {
     /// For each facing, a pose for each of `beats`.
     pub facings: Vec<Vec<Pose>>,
     pub beats: Vec<Beat>,
+    /// One for each of `beats`, or none at all.
+    pub reaches: Vec<Reach>,
     pub looping: bool,
 }
 
@@ -86,6 +88,7 @@ impl Art {
                 length: animation.beats.len() as u8,
                 facings: animation.facings.len() as u8,
                 looping: animation.looping.into(),
+                reaches: blob.push(&animation.reaches).offset,
             });
         }
         let mut palettes = vec![palette(&mut blob, "default", &colours, &[])];

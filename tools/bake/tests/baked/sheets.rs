@@ -1,7 +1,7 @@
 //! Sheets baked from files, and read back by the documented layout.
 
 use dimetric::internal::format::Span;
-use dimetric::internal::sheet::{Animation, Header, NO_ANIMATION, Palette, Step};
+use dimetric::internal::sheet::{Animation, Header, Hit, NO_ANIMATION, Palette, Point, Step};
 use dimetric_bake::{BakedSheet, Result, bake_sheet};
 use image::{Rgba, RgbaImage};
 use std::collections::BTreeMap;
@@ -152,6 +152,105 @@ fn ticks_events_roles_and_palettes_are_kept() {
         [0, 1].map(|n| shown(&sheet, &steps[n], 1)[&(-1, -1)]),
         [2, 31 << 5]
     );
+}
+
+#[test]
+fn a_step_has_a_hit_volume_or_a_point_or_both_or_neither() {
+    let sheet = bake(
+        "[animations.swing]\nfront = [0, 1, 2, 3]\nback = [0, 1, 2, 3]\n\
+         hits.1-2 = { forward = 12, right = -127, radius = 7, bottom = -4, top = 255 }\n\
+         points.2 = { forward = -6, right = 2, up = 200 }\npoints.3 = {}\n\
+         [animations.carry]\nframes = [0, 1]\npoints = { 1 = { up = 9 }, all = { right = 5 } }\n\
+         [animations.idle]\nframes = [0]",
+    )
+    .unwrap();
+    let hit = Some(Hit {
+        forward: 12,
+        right: -127,
+        radius: 7,
+        bottom: -4,
+        top: 255,
+    });
+    let point = |forward, right, up| Some(Point { forward, right, up });
+    for (name, index, wanted) in [
+        ("swing", 0, (None, None)),
+        ("swing", 1, (hit, None)),
+        ("swing", 2, (hit, point(-6, 2, 200))),
+        ("swing", 3, (None, point(0, 0, 0))),
+        ("swing", 4, (None, None)),
+        ("carry", 0, (None, point(0, 5, 0))),
+        ("carry", 1, (None, point(0, 0, 9))),
+        ("idle", 0, (None, None)),
+    ] {
+        let (found, blob) = (animation(&sheet, name).0, sheet.bytes());
+        let reach = (found.hit(blob, index), found.point(blob, index));
+        assert_eq!(reach, wanted, "{name} {index}");
+    }
+}
+
+#[test]
+fn only_an_animation_with_hits_or_points_stores_them() {
+    let plain = "[animations.a]\nframes = [0, 1, 2]\n[animations.b]\nframes = [0, 1]\n";
+    let [without, with] =
+        ["", "points.0 = {}"].map(|more| bake(&format!("{plain}{more}")).unwrap().bytes().len());
+    assert_eq!(with - without, 2 * 16);
+}
+
+#[test]
+fn a_bad_hit_or_point_names_its_key_and_limit() {
+    for (line, message) in [
+        (
+            "hits.0 = { radius = 0, top = 9 }",
+            "a.toml:6:21: animation `a`: `radius` is 1 to 127, not 0",
+        ),
+        (
+            "hits.0 = { radius = 1, top = 256 }",
+            "`top` is -127 to 255, not 256",
+        ),
+        (
+            "hits.0 = { radius = 1, bottom = 9, top = 9 }",
+            "`top` must be above `bottom`, which is 9",
+        ),
+        ("hits.0 = { top = 9 }", "missing key `radius`"),
+        (
+            "points.0 = { forward = -128 }",
+            "`forward` is -127 to 127, not -128",
+        ),
+        (
+            "points.0 = { right = 70000 }",
+            "`right` is -127 to 127, not 70000",
+        ),
+        (
+            "points.0 = { up = 1.5 }",
+            "`up` is a whole number from -127 to 255, not 1.5",
+        ),
+        ("points.0 = { foward = 1 }", "did you mean `forward`?"),
+        ("points.2 = {}", "`points` names step 2; the last is 1"),
+        ("points.1-0 = {}", "`1-0` in `points` is not a step"),
+        ("points.first = {}", "`first` in `points` is not a step"),
+        (
+            "points = { 0-1 = {}, 1 = {} }",
+            "`points` names step 1 twice",
+        ),
+    ] {
+        let error = bake(&format!("[animations.a]\nframes = [0, 1]\n{line}")).unwrap_err();
+        assert!(error.to_string().contains(message), "{line}\n{error}");
+    }
+}
+
+#[test]
+fn a_description_adds_hits_to_aseprite_tags() {
+    let toml = b"image = 'a.ase'\n[animations.sway]\nhits.5 = { radius = 3, top = 8 }";
+    let sheet = bake_files(&[("a.toml", toml), ("a.ase", &aseprite(&TAGS, None))]).unwrap();
+    let radius = |index| {
+        Some(
+            animation(&sheet, "sway")
+                .0
+                .hit(sheet.bytes(), index)?
+                .radius,
+        )
+    };
+    assert_eq!([4, 5].map(radius), [None, Some(3)]);
 }
 
 #[test]

@@ -123,7 +123,7 @@ impl Limits {
 pub struct Stats {
     /// Sprites whose picture touches the screen, shadows included.
     pub in_sight: u16,
-    /// Those that got an OAM entry. The rest were shed, or wholly behind scenery.
+    /// Those that got an OAM entry, or one for each piece of a large picture. The rest were shed, or wholly behind scenery.
     pub drawn: u16,
     /// Sprites that got a fresh cut copy of their picture.
     pub recut: u16,

@@ -6,6 +6,7 @@ use super::background::{Background, Layout};
 use super::budget::{Limits, Stats};
 use super::colours::Colours;
 use super::cut_pass::{CutPass, TraceBox};
+use super::large_objects;
 use super::lists::{Camera, Changed, Entries};
 use super::objects;
 use super::place;
@@ -176,6 +177,7 @@ impl Compositor {
             allocator,
         } = &mut *self.hot;
         let (extremes, cold) = (table.extremes(), &mut *self.cold);
+        let has_had_large = table.has_had_large();
         let (sprites, appearances, keys) = table.for_frame();
 
         place::place(sprites, keys, &Camera::new(&shown.view, corner), changed);
@@ -214,16 +216,20 @@ impl Compositor {
         if extremes.need_arbitration() && !shown.view.is_packed() {
             self.stats.arbitrated = arbitrate::arbitrate(sprites, keys, &shown.view, extremes);
         }
-        self.entry_count = objects::fit(
-            sprites,
-            keys,
-            corner,
-            extremes.width,
-            limits,
-            entries,
-            &mut self.stats,
-        );
-        self.stats.drawn = self.entry_count as u16;
+        let stats = &mut self.stats;
+        self.entry_count = if has_had_large {
+            large_objects::fit(sprites, keys, corner, limits, entries, stats)
+        } else {
+            objects::fit(
+                sprites,
+                keys,
+                corner,
+                extremes.width,
+                limits,
+                entries,
+                stats,
+            )
+        };
 
         let banks_changed = core::mem::take(&mut allocator.banks_changed);
         self.cold

@@ -17,10 +17,12 @@ mod budget;
 mod colours;
 mod compositor;
 mod cut_pass;
+mod large_objects;
 mod lists;
 mod objects;
 mod place;
 mod tile_pool;
+mod tile_runs;
 
 pub(crate) use background::Layout;
 pub(crate) use budget::Limits;

@@ -83,7 +83,7 @@ pub(crate) fn fit(
     stats: &mut Stats,
 ) -> usize {
     if keys.len() > usize::from(limits.objects) {
-        stats.shed_for_objects = shed_for_objects(sprites, keys, limits.objects.into());
+        stats.shed_for_objects = shed_for_objects(sprites, keys, limits.objects.into(), |_| 1);
     }
     let mut tally = Tally::new();
     emit(sprites, keys, camera, entries, &mut tally);
@@ -95,23 +95,30 @@ pub(crate) fn fit(
             emit(sprites, keys, camera, entries, &mut tally);
         }
     }
+    stats.drawn = tally.count as u16;
     tally.count
 }
 
+/// Sheds sprites until the rest fit `room` entries, and returns how many.
 #[inline(never)]
-fn shed_for_objects(sprites: &mut [Sprite], keys: &[u32], room: usize) -> u16 {
-    let present = keys
-        .iter()
-        .filter(|&&key| sprites[key as u8 as usize].flags() & flag::ABSENT == 0);
-    let (excess, mut shed) = (present.count().saturating_sub(room) as u16, 0);
+pub(super) fn shed_for_objects(
+    sprites: &mut [Sprite],
+    keys: &[u32],
+    room: usize,
+    entries_of: impl Fn(&Sprite) -> usize,
+) -> u16 {
+    let in_sight = keys.iter().map(|&key| &sprites[key as u8 as usize]);
+    let present = in_sight.filter(|sprite| sprite.flags() & flag::ABSENT == 0);
+    let (mut wanted, mut shed) = (present.map(&entries_of).sum::<usize>(), 0);
     for rank in 0..RANKS {
         for &key in keys {
-            if shed == excess {
+            if wanted <= room {
                 return shed;
             }
             let sprite = &mut sprites[key as u8 as usize];
             if sprite.rank == rank && sprite.flags() & flag::ABSENT == 0 {
                 sprite.shed();
+                wanted -= entries_of(sprite);
                 shed += 1;
             }
         }
@@ -154,7 +161,12 @@ hot!(
 );
 
 #[inline(never)]
-fn shed_for_scanlines(sprites: &mut [Sprite], keys: &[u32], camera_y: i32, budget: i32) -> u16 {
+pub(super) fn shed_for_scanlines(
+    sprites: &mut [Sprite],
+    keys: &[u32],
+    camera_y: i32,
+    budget: i32,
+) -> u16 {
     let mut loads: Loads = [0; _];
     if measure_lines(sprites, keys, camera_y, &mut loads) <= budget {
         return 0;

@@ -1,5 +1,6 @@
 //! The layout of a baked sprite sheet. A game's build makes it afresh, so nobody stores one.
 
+pub use super::pieces::*;
 use crate::map::format::Span;
 use bytemuck::{Pod, Zeroable};
 
@@ -23,6 +24,8 @@ pub struct Header {
     pub roles: [u8; 5],
     /// The length, breadth and height of the box that it shows, or zeros.
     pub box_size: [u8; 3],
+    /// 1 if any picture has several [`Piece`]s, else 0.
+    pub large: u32,
     /// [`Animation`]s: 1 to 255.
     pub animations: Span,
     /// [`Palette`]s; at least the one called `default`, which is first.
@@ -128,12 +131,12 @@ impl Point {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Step {
-    /// The offset of the unflipped picture, in 4bpp tiles row by row. Its mirror image follows
-    /// it if any step shows it flipped, so that the cut never has to flip pixels.
+    /// The offset of the unflipped picture, in 4bpp tiles row by row, one [`Piece`] after another.
+    /// Its mirror image follows it if any step shows it flipped, so that the cut never has to flip pixels.
     pub pixels: u32,
     /// The picture's top-left corner as shown, from the anchor.
     pub corner: [i8; 2],
-    /// Its width and height: one of the hardware's twelve sizes.
+    /// Its width and height: one of the hardware's twelve sizes, or that of several [`Piece`]s.
     pub size: [u8; 2],
     /// The first column, first row, last column and last row, as shown, that have opaque pixels.
     pub opaque: [u8; 4],
@@ -143,7 +146,7 @@ pub struct Step {
     pub event: u8,
     /// 1 if it is shown mirrored, else 0.
     pub flipped: u8,
-    /// [`Self::shape_of`] its size.
+    /// [`Self::shape_of`] the size of its first [`Piece`].
     pub shape: u8,
 }
 
@@ -171,7 +174,12 @@ impl Step {
     /// OAM attributes 0 and 1, unflipped and without a position.
     #[inline(always)]
     pub(crate) const fn attributes(&self) -> u32 {
-        let shape = self.words()[3] >> 24;
+        Self::attributes_of(self.words()[3] >> 24)
+    }
+
+    /// The same for a value of [`Self::shape_of`].
+    #[inline(always)]
+    pub(crate) const fn attributes_of(shape: u32) -> u32 {
         (shape << 26 | shape << 8) & 0xC000_C000
     }
 

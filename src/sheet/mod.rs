@@ -1,11 +1,12 @@
 //! Baked sprite sheets: pictures, animations, events and palettes.
 
 pub(crate) mod format;
+mod pieces;
 
 use crate::Error;
 use crate::map::format::Span;
 use bytemuck::Pod;
-use format::{Animation, Header, Palette, Step};
+use format::{Animation, Header, Palette, Piece, Step};
 
 /// A baked sprite sheet. It is only a reference to the bytes.
 ///
@@ -85,13 +86,16 @@ impl<'a> Sheet<'a> {
             .map(|number| number as u8)
     }
 
-    /// Whether every picture has a size that the hardware has, and is inside the sheet.
+    /// Whether every picture is of pieces that the hardware has, and is inside the sheet.
     fn is_sound(&self) -> bool {
+        let is_large = self.header().is_ok_and(|header| header.large != 0);
         let sound = |step: &Step| {
             let [width, height] = step.size;
             let bytes = usize::from(width) * usize::from(height) / 2
                 * if step.flipped == 0 { 1 } else { 2 };
-            Step::shape_of(step.size) == Some(step.shape)
+            Step::shape_of(Piece::nth(step.size, 0).size) == Some(step.shape)
+                && Piece::all(step.size).all(|piece| Step::shape_of(piece.size).is_some())
+                && (is_large || Piece::count(step.size) == 1)
                 && (step.opaque[0] <= step.opaque[2] && step.opaque[2] < width)
                 && (step.opaque[1] <= step.opaque[3] && step.opaque[3] < height)
                 && self

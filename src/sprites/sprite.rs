@@ -13,8 +13,8 @@
 //!                            └─ wholly hidden ─▶ ABSENT: no OAM entry ────────┘
 //! ```
 //!
-//! A `MASKED` sprite also goes stale whenever it moves. `INVISIBLE`, `LYING` and `BOX` are the
-//! game's choices, and no frame changes them.
+//! A `MASKED` sprite also goes stale whenever it moves. `INVISIBLE`, `LYING`, `BOX` and `LARGE` are
+//! the game's choices, and no frame changes them.
 
 use crate::occlusion::{Card, MaskPlace};
 use crate::order::Bucket;
@@ -54,6 +54,8 @@ pub(crate) mod flag {
     pub const CUT: u8 = 32;
     /// It is a box, which scenery cuts by its faces.
     pub const BOX: u8 = 64;
+    /// Its sheet has pictures of several pieces.
+    pub const LARGE: u8 = 128;
 }
 
 /// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
@@ -133,6 +135,10 @@ impl Sprite {
 
     pub(super) const fn make_box(&mut self) {
         self.flags |= flag::BOX;
+    }
+
+    pub(super) const fn make_large(&mut self) {
+        self.flags |= flag::LARGE;
     }
 
     /// The scenery has changed, so the mask that was in front of it may be gone.

@@ -4,7 +4,7 @@ use super::sprite::{Appearance, Importance, Sprite, flag};
 use crate::kernel::Held;
 use crate::motion::Walker;
 use crate::order::Bucket;
-use crate::sheet::format::Step;
+use crate::sheet::format::{Header, Step};
 use crate::space::WorldPos;
 use crate::terrain::LevelSpot;
 
@@ -39,6 +39,7 @@ pub(crate) struct SpriteTable {
     keys: Held<'static, [u32]>,
     live: usize,
     extremes: Extremes,
+    has_had_large: bool,
 }
 
 impl SpriteTable {
@@ -58,6 +59,7 @@ impl SpriteTable {
             keys,
             live: 0,
             extremes,
+            has_had_large: false,
         }
     }
 
@@ -78,6 +80,10 @@ impl SpriteTable {
         self.sprites[slot] = Sprite::EMPTY;
         self.sprites[slot].position = position;
         self.sprites[slot].rank = Importance::Normal as u8;
+        if sheet.get(core::mem::offset_of!(Header, large) / 4) != Some(&0) {
+            self.sprites[slot].make_large();
+            self.has_had_large = true;
+        }
         self.keys[self.live] = slot as u32;
         self.live += 1;
     }
@@ -120,6 +126,12 @@ impl SpriteTable {
     #[inline(always)]
     pub fn extremes(&self) -> Extremes {
         self.extremes
+    }
+
+    /// Whether any sprite may have several pieces.
+    #[inline(always)]
+    pub fn has_had_large(&self) -> bool {
+        self.has_had_large
     }
 
     /// Shows a step of an animation, `offset` pixels from where its sheet puts it.

@@ -33,14 +33,27 @@ impl CutPass<'_> {
         self.allocate_when_short(self.sprites[number].rank, tiles)
     }
 
+    /// The same for a picture that may have several pieces.
+    pub(super) fn allocate_run(&mut self, number: usize, tiles: u32) -> Option<(u32, &mut [u32])> {
+        if self.kept.is_none()
+            && let Some(tile) = self.allocator.taken.find_run(tiles)
+        {
+            self.allocator.taken.add_run(tile, tiles);
+            self.allocator.free -= tiles as i32;
+            let out = part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?;
+            return Some((tile, out));
+        }
+        self.allocate_when_short(self.sprites[number].rank, tiles)
+    }
+
     #[inline(never)]
     fn allocate_when_short(&mut self, rank: u8, tiles: u32) -> Option<(u32, &mut [u32])> {
         if self.kept.is_none() {
             self.squeeze();
         }
-        let gap = |this: &Self| match this.allocator.taken.find_gap(tiles, &mut 0) {
+        let gap = |this: &Self| match this.allocator.taken.find_run(tiles) {
             Some(tile) => Some((tile, false)),
-            None => Some((this.kept.as_ref()?.find_gap(tiles, &mut 0)?, true)),
+            None => Some((this.kept.as_ref()?.find_run(tiles)?, true)),
         };
         let (tile, on_screen) = match gap(self) {
             None if self.evict_below(rank) => {
@@ -54,8 +67,8 @@ impl CutPass<'_> {
         } else {
             part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?
         };
-        self.kept.as_mut()?.add(tile, tiles);
-        self.allocator.taken.add(tile, tiles);
+        self.kept.as_mut()?.add_run(tile, tiles);
+        self.allocator.taken.add_run(tile, tiles);
         Some((tile, out))
     }
 
@@ -66,7 +79,7 @@ impl CutPass<'_> {
             .in_sight()
             .filter(|sprite| sprite.flags() & (flag::STALE | flag::ABSENT) == 0)
         {
-            kept.add(
+            kept.add_run(
                 u32::from(sprite.tiles & 0x3FF),
                 (u32::from(sprite.size[0]) * u32::from(sprite.size[1])) >> 6,
             );

@@ -2,6 +2,7 @@
 //!
 //! A sprite with no mask in front shares its picture with others. Otherwise it gets a cut copy.
 
+mod large;
 mod memory;
 
 use super::allocator::SpriteAllocator;
@@ -146,6 +147,9 @@ impl CutPass<'_> {
                     continue;
                 }
                 let updated = match (left, &mut stencil) {
+                    _ if flags & flag::LARGE != 0 => {
+                        self.update_large(number, stencil.as_deref_mut())
+                    }
                     (_, Some(stencil)) if !flags & (flag::MASKED | flag::BOX) == 0 => {
                         self.cut_box(number, stencil)
                     }
@@ -175,7 +179,7 @@ impl CutPass<'_> {
                 if sprite.rank != rank || sprite.flags() & flag::STALE == 0 {
                     continue;
                 }
-                if sprite.flags() & (flag::MASKED | flag::BOX) != flag::MASKED {
+                if sprite.flags() & (flag::MASKED | flag::BOX | flag::LARGE) != flag::MASKED {
                     return Left::Whole;
                 }
                 let step = appearance.step;

@@ -105,6 +105,7 @@ impl Art {
             magic: format::MAGIC,
             roles,
             box_size: self.box_size,
+            large: 0,
             animations: blob.push(&animations),
             palettes: blob.push(&palettes),
             events: blob.texts(&store.events),

@@ -1,0 +1,111 @@
+//! Tiles for the sprites of a sheet that has pictures of several [`Piece`]s.
+//!
+//! Such a sprite is placed and sorted as one, and has one block of tiles, so it is never shown in
+//! part. Only the cut goes piece by piece, since a stencil holds 64×64 px.
+
+use super::{CutPass, share};
+use crate::kernel::{clear_words, copy_words, part, part_mut};
+use crate::occlusion::{Coverage, Stencil};
+use crate::sheet::format::Piece;
+use crate::space::ViewPos;
+use crate::sprites::sprite::flag;
+
+impl CutPass<'_> {
+    /// Brings a stale sprite up to date. There is a stencil whenever any sprite is masked.
+    #[inline(never)]
+    pub(super) fn update_large(
+        &mut self,
+        number: usize,
+        stencil: Option<&mut Stencil>,
+    ) -> Option<()> {
+        match stencil.filter(|_| self.sprites[number].flags() & flag::MASKED != 0) {
+            Some(stencil) => self.cut_pieces(number, stencil),
+            None => self.upload_pieces(number),
+        }
+    }
+
+    fn upload_pieces(&mut self, number: usize) -> Option<()> {
+        self.claim_bank(number)?;
+        let appearance = self.appearances[number];
+        let picture = appearance.picture(false)?;
+        let tiles = (picture.len() >> 3) as u32;
+        if !share(&mut self.sprites[number], &appearance, self.shared) {
+            let (tile, out) = self.allocate_run(number, tiles)?;
+            copy_words(picture, out);
+            self.shared
+                .insert(appearance.sheet, appearance.step.pixels, tile);
+            self.stats.uploaded += 1;
+            share(&mut self.sprites[number], &appearance, self.shared);
+        }
+        if let Some(kept) = self.kept {
+            kept.add_run(u32::from(self.sprites[number].tiles & 0x3FF), tiles);
+        }
+        Some(())
+    }
+
+    fn cut_pieces(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
+        let (sprite, appearance) = (self.sprites[number], &mut self.appearances[number]);
+        let floor = self.terrain.z_occ_remembering(
+            &sprite.position,
+            appearance.radius,
+            &mut appearance.spot,
+        );
+        let (step, colour) = (appearance.step, appearance.silhouette);
+        let (picture, view, state) = (appearance.picture(true)?, self.view, self.state);
+        // `None` for a piece with nothing in it.
+        let trace = |stencil: &mut Stencil, piece: Piece| {
+            let ([x, y], [width, height]) = (piece.corner, piece.size);
+            let [left, top, right, bottom] = step.opaque;
+            let (left, right) = (left.max(x), right.min(x + (width - 1)));
+            let (top, bottom) = (top.max(y), bottom.min(y + (height - 1)));
+            if left > right || top > bottom {
+                return None;
+            }
+            let card = sprite.card([left, top, right, bottom]).on_floor(floor);
+            let at = sprite.top_left();
+            let corner = ViewPos::new(at.x + i32::from(x), at.y + i32::from(y));
+            Some(match stencil.trace(view, state, &card, corner) {
+                Coverage::Hidden if colour != 0 => Coverage::Partial,
+                coverage => coverage,
+            })
+        };
+
+        // Memory is taken only once it is sure that a cut copy is needed. The feet usually settle
+        // that, so the last piece is traced first.
+        let (mut found, mut untraced) = ([None; 4], Piece::count(step.size));
+        let (mut any_shown, mut any_hidden) = (false, false);
+        while untraced > 0 && !(any_shown && any_hidden) {
+            untraced -= 1;
+            found[untraced] = trace(stencil, Piece::nth(step.size, untraced));
+            any_shown |= matches!(found[untraced], Some(Coverage::Clear | Coverage::Partial));
+            any_hidden |= matches!(found[untraced], Some(Coverage::Hidden | Coverage::Partial));
+        }
+        if !any_hidden {
+            return self.upload_pieces(number);
+        } else if !any_shown {
+            self.sprites[number].set_wholly_hidden();
+            return Some(());
+        }
+
+        self.claim_bank(number)?;
+        let (tile, out) = self.allocate_run(number, (picture.len() >> 3) as u32)?;
+        // In the same order, so that the stencil still holds the piece that was traced last.
+        for (index, piece) in Piece::all(step.size).enumerate().rev() {
+            let (first, words) = (piece.first_tile as usize * 8, piece.tiles() as usize * 8);
+            let (source, target) = (part(picture, first, words)?, part_mut(out, first, words)?);
+            if index < untraced {
+                found[index] = trace(stencil, piece);
+            }
+            let width = piece.size[0].into();
+            match (found[index], colour) {
+                (Some(Coverage::Clear), _) => copy_words(source, target),
+                (Some(Coverage::Hidden) | None, _) => clear_words(target),
+                (_, 0) => stencil.cut(source, width, target),
+                _ => stencil.silhouette(source, width, colour.into(), target),
+            }
+        }
+        self.sprites[number].set_tiles(step.attributes(), tile, flag::CUT);
+        self.stats.recut += 1;
+        Some(())
+    }
+}

@@ -1,10 +1,14 @@
 //! The one place where text and images are read, as editors and spreadsheets really save them.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
+use std::panic;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
+use encoding_rs::{Encoding, UTF_8, mem::decode_latin1};
 use image::RgbaImage;
 use serde::de::DeserializeOwned;
 
@@ -12,6 +16,8 @@ use crate::{Error, Result};
 
 /// The most pixels along an image's side.
 const MAX_IMAGE_SIDE: u32 = 8192;
+/// Room for the largest image with no compression.
+const MAX_IMAGE_BYTES: u64 = 260 << 20;
 
 /// Reads files, and remembers which, so that a build knows when to run again.
 #[derive(Debug, Default)]
@@ -23,6 +29,27 @@ pub struct Files {
 /// Stands for a value. Two that differ have the same digest about once in 2⁶⁴.
 pub(crate) fn digest(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
+}
+
+/// Runs a library's decoder that panics on some damaged files, and gives `None` if it does.
+/// That panic's text is kept off stderr. The program's own hook still hears of every other.
+pub(crate) fn without_panic<T>(decode: impl FnOnce() -> T) -> Option<T> {
+    thread_local! {
+        static IS_DECODING: Cell<bool> = const { Cell::new(false) };
+    }
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let hook = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_DECODING.get() {
+                hook(info);
+            }
+        }));
+    });
+    let was_decoding = IS_DECODING.replace(true);
+    let decoded = panic::catch_unwind(panic::AssertUnwindSafe(decode));
+    IS_DECODING.set(was_decoding);
+    decoded.ok()
 }
 
 /// A text file, with no byte order mark and with `\n` ending its lines.
@@ -98,15 +125,27 @@ impl Files {
         Text::decode(path, &self.bytes(path)?)
     }
 
-    /// Reads a PNG of any depth or colour type, or a JPEG, whatever the file is called.
+    /// Reads a PNG of any depth or colour type, a JPEG, a BMP or a GIF's first frame, whatever the
+    /// file is called.
     pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
-        let bytes = self.bytes(path)?;
+        Self::decode_image(path, &self.image_bytes(path)?)
+    }
+
+    /// Reads an image's file as it is.
+    pub(crate) fn image_bytes(&mut self, path: &Path) -> Result<Vec<u8>> {
+        Self::refuse_over(path, MAX_IMAGE_BYTES)?;
+        self.bytes(path)
+    }
+
+    /// As [`Self::image`], for bytes that came from `path`.
+    pub(crate) fn decode_image(path: &Path, bytes: &[u8]) -> Result<RgbaImage> {
         let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));
         let mut reader = image::io::Reader::new(std::io::Cursor::new(bytes))
             .with_guessed_format()
             .map_err(|error| broken(&error))?;
         if !reader.format().is_some_and(|kind| kind.reading_enabled()) {
-            return Err(Error::new(path, "this is not a PNG image").with_help("export it as PNG"));
+            let error = Error::new(path, "this is not a PNG, JPEG, GIF or BMP image");
+            return Err(error.with_help("export it as PNG"));
         }
         let mut limits = image::io::Limits::default();
         limits.max_image_width = Some(MAX_IMAGE_SIDE);
@@ -132,19 +171,14 @@ impl Text {
         }
     }
 
-    /// From UTF-8, UTF-16 with a byte order mark, or else Latin-1.
+    /// From UTF-16 with a byte order mark, or else from UTF-8, in which any stray byte is Latin-1.
     pub(crate) fn decode(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16_lossy(&units)
-        };
-        let content = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-                Ok(text) => text.to_owned(),
-                Err(_) => rest.iter().copied().map(char::from).collect(),
-            },
+        let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
+        let content: String = if encoding == UTF_8 {
+            let chunks = bytes[mark..].utf8_chunks();
+            (chunks.flat_map(|it| [it.valid().into(), decode_latin1(it.invalid())])).collect()
+        } else {
+            encoding.decode(bytes).0.into_owned()
         };
         if content.contains('\0') {
             return Err(Error::new(path, "this is not a text file"));

@@ -19,6 +19,7 @@ mod geometry;
 mod heights;
 mod output;
 mod progress;
+mod srgb;
 mod turn;
 
 mod options;

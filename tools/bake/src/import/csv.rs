@@ -5,9 +5,10 @@ use std::path::Path;
 
 use super::builder::Builder;
 use super::grid_text::GridText;
+use super::height_map;
 use crate::Result;
 use crate::files::{Files, Text};
-use crate::scene::{DEFAULT_STEP, Scene};
+use crate::scene::{DEFAULT_STEP, Scene, WalkGrid};
 
 /// Reads the bytes of a CSV file. `path` names the map, and its errors.
 pub fn load_csv(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Scene> {
@@ -15,7 +16,21 @@ pub fn load_csv(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Scene> {
 }
 
 pub(super) fn read(text: &Text, files: &mut Files) -> Result<Scene> {
-    let grid = GridText::whole(text).heights(DEFAULT_STEP)?;
+    let rows = GridText::whole(text);
+    let mut scene = dress(rows.heights(DEFAULT_STEP)?, text, files)?;
+    scene.warnings.extend(rows.title_warning());
+    Ok(scene)
+}
+
+/// Reads a height map.
+pub(super) fn read_image(path: &Path, files: &mut Files) -> Result<Scene> {
+    let (grid, warnings) = height_map::read(path, files, DEFAULT_STEP)?;
+    let mut scene = dress(grid, &Text::new(path, ""), files)?;
+    scene.warnings.extend(warnings);
+    Ok(scene)
+}
+
+fn dress(grid: WalkGrid, text: &Text, files: &mut Files) -> Result<Scene> {
     let definitions = BTreeMap::new();
     let mut builder = Builder::new(
         Scene::new(&text.path, grid.clone()),

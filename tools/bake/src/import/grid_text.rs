@@ -70,8 +70,8 @@ impl<'a> GridText<'a> {
         lines.filter(move |line| !line.trim().is_empty() || tabbed && line.contains('\t'))
     }
 
-    /// The rows of a grid of heights, without the title above it.
-    fn height_rows(&self) -> Vec<Vec<&'a str>> {
+    /// The rows of a grid of heights, and how many lines of a title were above them.
+    fn height_rows(&self) -> (Vec<Vec<&'a str>>, usize) {
         // The separator is the one that makes most sense of the text.
         let sense = |separator: &Option<char>| -> usize {
             let fields = self.lines().flat_map(|line| split(line, *separator));
@@ -94,20 +94,42 @@ impl<'a> GridText<'a> {
                 row.iter().all(is_word) || is_word(&row[0]) && row.iter().any(long_word)
             }
         };
+        // `#,#,#` is a row whose heights were left out, and an error says so.
+        let is_marks = |row: &Vec<&str>| {
+            let marks = row.iter().filter(|field| !is_gap(field));
+            marks.clone().count() > 1 && marks.into_iter().all(|it| matches!(*it, "#" | "~"))
+        };
         // Rows of empty fields are rows of gaps, unless they only set a title off.
-        let head = rows.iter().take_while(|row| is_title(row)).count();
-        if !rows[..head].iter().all(is_empty) {
-            rows.drain(..head);
-        }
+        let head = rows
+            .iter()
+            .take_while(|row| is_title(row) && !is_marks(row));
+        let head = Some(head.count()).filter(|&head| !rows[..head].iter().all(is_empty));
+        rows.drain(..head.unwrap_or(0));
         while rows.last().is_some_and(is_empty) {
             rows.pop();
         }
-        rows
+        (rows, head.unwrap_or(0))
+    }
+
+    /// Says which lines [`Self::heights`] leaves out, in case they were meant as rows.
+    pub fn title_warning(&self) -> Option<String> {
+        // A spreadsheet's own note of its separator is no row.
+        let title = self.lines().take(self.height_rows().1);
+        let mut title = title.filter(|line| !line.trim_matches('"').starts_with("sep="));
+        let first: String = title.next()?.trim().chars().take(40).collect();
+        let more = match title.count() {
+            0 => String::new(),
+            1 => " and the line under it".to_owned(),
+            count => format!(" and the {count} lines under it"),
+        };
+        Some(format!(
+            "took `{first}`{more} for a title, and not for heights"
+        ))
     }
 
     /// Reads heights in steps of `step` pixels.
     pub fn heights(&self, step: u8) -> Result<WalkGrid> {
-        let rows = self.height_rows();
+        let (rows, _) = self.height_rows();
         let filled = |row: &Vec<&str>| row.iter().rposition(|field| !field.is_empty());
         let width = rows.iter().filter_map(filled).max().map_or(0, |x| x + 1);
         let too_deep = rows.iter().skip(MAX_CELLS).flatten().next().copied();

@@ -1,6 +1,7 @@
 //! Materials, and the textures that they are made of, loaded when first named.
 
 use super::material::{Art, Material};
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,6 +10,7 @@ use toml::Spanned;
 
 use super::builder::Builder;
 use super::builtin;
+use super::large_textures::is_large;
 use super::schema::{self, Name};
 use super::values::{Cutting, Textures};
 use crate::Result;
@@ -56,26 +58,32 @@ fn tiled_diamond(art: &Texture) -> Texture {
 /// The texture with each hole filled from the nearest texel; `None` if it is all hole.
 fn without_holes(texture: &Texture) -> Option<Texture> {
     let (width, height) = (texture.width() as i32, texture.height() as i32);
-    let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
-    let mut sources: Vec<_> = cells
-        .map(|at| texture.get(at.0, at.1).map(|_| at))
-        .collect();
-    let mut queue: std::collections::VecDeque<_> = sources.iter().flatten().copied().collect();
+    let beside = |at: u32| {
+        let (x, y) = (at as i32 % width, at as i32 / width);
+        let all = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].into_iter();
+        let inside = all.filter(|(x, y)| (0..width).contains(x) && (0..height).contains(y));
+        inside.map(|(x, y)| (y * width + x) as u32)
+    };
+    // For each texel, the number of the one that gives it its colour.
+    const HOLE: u32 = u32::MAX;
+    let own = |at: usize| texture.texel(at, 0).map_or(HOLE, |_| at as u32);
+    let mut sources: Vec<u32> = (0..texture.area()).map(own).collect();
+    let holes = (0..).zip(&sources).filter(|it| *it.1 == HOLE);
+    let rims = holes.flat_map(|it| beside(it.0));
+    let rims: BTreeSet<u32> = rims.filter(|&it| sources[it as usize] != HOLE).collect();
+    let mut queue = VecDeque::from_iter(rims);
     queue.front()?;
-    while let Some((x, y)) = queue.pop_front() {
-        let source = sources[(y * width + x) as usize];
-        for (x, y) in [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)] {
-            let inside = (0..width).contains(&x) && (0..height).contains(&y);
-            if inside && sources[(y * width + x) as usize].is_none() {
-                sources[(y * width + x) as usize] = source;
-                queue.push_back((x, y));
+    while let Some(at) = queue.pop_front() {
+        for next in beside(at) {
+            if sources[next as usize] == HOLE {
+                sources[next as usize] = sources[at as usize];
+                queue.push_back(next);
             }
         }
     }
     let (size, frames) = ((width as u32, height as u32), texture.frames());
     Some(Texture::animated(size.0, size.1, frames, |x, y, frame| {
-        let (x, y) = sources[(y * width + x) as usize]?;
-        frame_texel(texture, x, y, frame)
+        texture.texel(sources[(y * width + x) as usize] as usize, frame)
     }))
 }
 
@@ -133,9 +141,15 @@ impl Builder<'_> {
             return fault(format!("{width} px do not divide into {frames} frames"));
         }
         let (width, frames) = (width / frames, frames as usize);
-        let texture = Texture::animated(width as u32, height as u32, frames, |u, v, frame| {
-            image.get(x + frame as i32 * width + u, y + v)
-        });
+        let texture = if [width, height] == size {
+            // A large image is not worth keeping a second copy of, for the chance of a second use.
+            (self.images).retain(|_, kept| !Rc::ptr_eq(kept, &image) || !is_large(kept));
+            Rc::unwrap_or_clone(image)
+        } else {
+            Texture::animated(width as u32, height as u32, frames, |u, v, frame| {
+                image.get(x + frame as i32 * width + u, y + v)
+            })
+        };
         if (0..texture.area()).all(|index| texture.texel(index, 0).is_none()) {
             return fault(format!("this part of {name} is wholly transparent"));
         }

@@ -10,6 +10,8 @@ mod dress;
 mod ffta;
 mod footing;
 mod grid_text;
+pub(crate) mod height_map;
+mod large_textures;
 mod material;
 mod materials;
 mod model;
@@ -33,7 +35,8 @@ pub use ffta::{ffta_heights, ffta_heights_in};
 
 const TILED: [&str; 4] = ["tmx", "tmj", "json", "xml"];
 
-/// Whether a file's extension is one that [`load`] knows.
+/// Whether a file's extension is that of a map. [`load`] also takes an image as a height map, but
+/// most images are not.
 pub fn is_map(path: &Path) -> bool {
     let extension = &*Files::extension(path);
     matches!(extension, "csv" | "tsv" | "toml")
@@ -62,13 +65,15 @@ pub fn load_with(path: &Path, options: &Options, files: &mut Files) -> Result<Sc
         "toml" => document::read(path, files)?,
         _ if is_tiled => tiled::import(files, path, options.cells_per_tile.unwrap_or(1))?,
         _ if model::is_model(path) => model::import(files, path)?,
+        _ if height_map::is_image(path) => csv::read_image(path, files)?,
         _ => {
             let error = Error::new(path, "this is not a kind of map that is known");
-            let help = "a map is a .csv of heights, a .toml scene, Tiled's .tmx or .tmj, \
-                        an .obj or a .vox";
+            let help = "a map is a .csv or a grey .png of heights, a .toml scene, Tiled's .tmx or \
+                        .tmj, or a model: .obj, .gltf, .glb or .vox";
             return Err(error.with_help(help));
         }
     };
+    large_textures::trim(&mut scene);
     scene.files = files.paths().to_vec();
     Ok(scene)
 }

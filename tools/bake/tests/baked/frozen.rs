@@ -64,7 +64,9 @@ fn ground(cell: CellInfo) -> Option<String> {
 
 #[test]
 fn a_csv_of_heights() {
-    let baked = bake("heights.csv", &Options::default().turn_steps(0));
+    let baked = bake_map(fixture("heights.csv"), &Options::default().turn_steps(0)).unwrap();
+    let title = "took `Frozen heights,,,` for a title, and not for heights";
+    assert_eq!(baked.warnings(), [title]);
     let plan = "12 12 12 18#
                 12 6~ 6~ 18
                 .  6~ .  0";

@@ -10,6 +10,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
+use super::stairs;
 use crate::geometry::bounds_3d;
 use crate::import::surfaces::{Slab, Surfaces};
 use crate::scene::{CELL, Direction, Face, Floor, HEADROOM, Plane, Ramp, Scene, Side, WalkGrid};
@@ -44,6 +45,10 @@ impl Part<'_> {
         self.plane.normal.truncate().length() <= STEEPEST * self.plane.normal.z
     }
 
+    fn is_tread(&self) -> bool {
+        self.plane.normal.z > 0.995
+    }
+
     fn cuts(&self, from: DVec3, to: DVec3) -> bool {
         let (a, b) = (self.plane.distance(from), self.plane.distance(to));
         a * b < 0.0 && self.holds(from.lerp(to, a / (a - b)))
@@ -74,9 +79,24 @@ pub(super) fn find(scene: &Scene, [width, depth]: [usize; 2]) -> WalkGrid {
         let [min, max] = [min, max].map(|at| (at.truncate() / CELL).floor().as_ivec2());
         cells(min.max(IVec2::ZERO), max.min(last)).for_each(|cell| near[number(cell)].push(part));
     }
+    let treads = near
+        .iter()
+        .map(|parts| parts.iter().filter(|it| it.is_tread()));
+    let treads: Vec<Vec<&Part>> = treads.map(|parts| parts.copied().collect()).collect();
+    let treads_over = |at: DVec2| {
+        let cell = (at / CELL).floor().as_ivec2().clamp(IVec2::ZERO, last);
+        treads[number(cell)]
+            .iter()
+            .filter_map(move |it| it.over(at))
+    };
     let mut surfaces = Surfaces::new(width, depth);
     for cell in cells(IVec2::ZERO, last) {
-        slabs(&near[number(cell)], middle(cell)).for_each(|slab| surfaces.add(cell, slab));
+        let own = treads[number(cell)]
+            .iter()
+            .map(|it| it.face.vertices[0].position.z);
+        let is_level = own.clone().reduce(f64::min) == own.reduce(f64::max);
+        let flight = |z| (!is_level).then(|| stairs::flight(middle(cell), z, treads_over))?;
+        slabs(&near[number(cell)], middle(cell), flight).for_each(|slab| surfaces.add(cell, slab));
     }
     let mut grid = surfaces.into_grid();
     for (cell, axis) in
@@ -114,8 +134,12 @@ pub(super) fn find(scene: &Scene, [width, depth]: [usize; 2]) -> WalkGrid {
     grid
 }
 
-/// Every floor of one cell.
-fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab> + 'a {
+/// Every floor of one cell. `flight` gives the ramp of the stairs at some height, if there are any.
+fn slabs<'a>(
+    parts: &'a [&'a Part],
+    middle: DVec2,
+    flight: impl Fn(f64) -> Option<Floor> + 'a,
+) -> impl Iterator<Item = Slab> + 'a {
     let heights = move |at: DVec2| {
         parts
             .iter()
@@ -139,7 +163,9 @@ fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab>
     let mut levels: Vec<f64> = heights(middle).collect();
     levels.sort_by(|a, b| b.total_cmp(a));
     levels.dedup_by(|a, b| (*a - *b).abs() < 1.0);
+    let mut above = f64::INFINITY;
     levels.into_iter().map(move |z| {
+        let is_open = std::mem::replace(&mut above, z) - z >= f64::from(HEADROOM);
         let beside = Side::ALL.map(|side| {
             let all = heights(middle + side.vector().truncate() * REACH);
             let nearest = all.min_by(|a, b| (a - z).abs().total_cmp(&(b - z).abs()));
@@ -158,12 +184,16 @@ fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab>
                 rise: rise.round() as u8,
             })
             .filter(|it| it.rise > 1);
-        let low = z - ramp.map_or(0.0, |ramp| f64::from(ramp.rise) / 2.0);
+        let mut low = z - ramp.map_or(0.0, |ramp| f64::from(ramp.rise) / 2.0);
         let mut floor = Floor {
             z: low.round() as u16,
             ramp,
             ..Floor::default()
         };
+        let stairs = is_open.then(|| flight(z)).flatten();
+        if let Some(stairs) = stairs {
+            (floor, low) = (stairs, stairs.z.into());
+        }
         let (knee, head) = (
             f64::from(floor.top()) + BUMP,
             low + f64::from(HEADROOM) - 0.5,
@@ -177,7 +207,11 @@ fn slabs<'a>(parts: &'a [&'a Part], middle: DVec2) -> impl Iterator<Item = Slab>
         let underside = undersides.filter(|&it| it < z - 0.01).reduce(f64::max);
         Slab {
             floor,
-            underside: underside.unwrap_or(low - 1.0).round() as u16,
+            // An open tread is higher than the foot of its flight.
+            underside: underside
+                .filter(|&it| stairs.is_none() || it < low)
+                .unwrap_or(low - 1.0)
+                .round() as u16,
             water: false,
         }
     })

@@ -1,11 +1,13 @@
 //! Meshes and voxel models, as props in a scene or as whole maps.
 
 mod floors;
+mod gltf;
 mod mesh;
 mod mtl;
 mod obj;
 mod polygon;
 mod prop;
+mod stairs;
 mod statements;
 mod vox;
 mod voxels;
@@ -34,7 +36,7 @@ const PIECE: f64 = 2.0 * CELL;
 
 /// Whether a file's name is a model's.
 pub(super) fn is_model(path: &Path) -> bool {
-    matches!(&*Files::extension(path), "obj" | "vox")
+    matches!(&*Files::extension(path), "obj" | "vox" | "gltf" | "glb")
 }
 
 /// Reads a model as a whole map.
@@ -103,6 +105,7 @@ impl Model {
     fn read(files: &mut Files, path: &Path) -> Result<Self> {
         let model = match &*Files::extension(path) {
             "vox" => vox::read(files, path)?,
+            "gltf" | "glb" => gltf::read(files, path)?,
             _ => obj::read(files, path)?,
         };
         if model.faces.is_empty() {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3};
 
 use super::statements::{numbers, statements};
-use crate::Result;
 use crate::files::Files;
+use crate::{Result, srgb};
 
 /// The largest library file.
 const MAX_FILE_BYTES: u64 = 4 << 20;
@@ -55,6 +55,12 @@ pub(super) fn locate(from: &Path, name: &str) -> PathBuf {
 pub(super) fn read(files: &mut Files, path: &Path) -> Result<HashMap<String, Material>> {
     Files::refuse_over(path, MAX_FILE_BYTES)?;
     let text = files.text(path)?;
+    // The format does not say what `Kd` means. Blender writes linear light, and most others sRGB.
+    let is_linear = text.content.trim_start().starts_with("# Blender");
+    let shown = |color: DVec3| match is_linear {
+        true => color.map(|light| f64::from(srgb::encode(light)) / 255.0),
+        false => color,
+    };
     let mut all: Vec<(String, Material)> = Vec::new();
     for (span, keyword, rest) in statements(&text.content) {
         let keyword = keyword.to_lowercase();
@@ -65,8 +71,8 @@ pub(super) fn read(files: &mut Files, path: &Path) -> Result<HashMap<String, Mat
             continue;
         };
         match (&*keyword, numbers(rest).as_deref()) {
-            ("kd", Some(&[r, g, b, ..])) => material.color = DVec3::new(r, g, b),
-            ("kd", Some(&[grey])) => material.color = DVec3::splat(grey),
+            ("kd", Some(&[r, g, b, ..])) => material.color = shown(DVec3::new(r, g, b)),
+            ("kd", Some(&[grey])) => material.color = shown(DVec3::splat(grey)),
             ("kd", _) => {
                 return Err(text.error(span, "`Kd` needs red, green and blue, from 0 to 1"));
             }

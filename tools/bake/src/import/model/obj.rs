@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
 
-use super::mesh::{MAX_TRIANGLES, Model, too_many_triangles};
+use super::mesh::{MAX_TRIANGLES, Model, keep_curved_normals, too_many_triangles};
 use super::mtl::{self, Material};
 use super::polygon;
 use crate::Result;
@@ -22,8 +22,6 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const GRAIN: f64 = (1 << 26) as f64;
 /// The most corners of one face.
 const MAX_CORNERS: usize = 256;
-/// The most pixels over all of a model's textures.
-const MAX_TEXTURE_PIXELS: usize = 1 << 25;
 
 struct Reader<'a> {
     files: &'a mut Files,
@@ -38,7 +36,6 @@ struct Reader<'a> {
     /// The current material's image, as a texture.
     texture: Option<usize>,
     images: HashMap<PathBuf, Option<usize>>,
-    colors: HashMap<Color, usize>,
     outlines: HashMap<String, usize>,
     outline: Option<usize>,
     lift: f64,
@@ -70,7 +67,6 @@ pub(super) fn read(files: &mut Files, path: &Path) -> Result<Model> {
         material: Material::default(),
         texture: None,
         images: HashMap::new(),
-        colors: HashMap::new(),
         outlines: HashMap::new(),
         outline: None,
         lift: 0.0,
@@ -182,16 +178,11 @@ impl Reader<'_> {
             return Ok(());
         };
         if !self.images.contains_key(&path) {
-            let textures = &mut self.model.textures;
             let number = match self.files.image(&path) {
                 Ok(image) => {
-                    let pixels: usize = textures.iter().map(Texture::area).sum();
-                    if pixels + image.len() / 4 > MAX_TEXTURE_PIXELS {
-                        let cause = format!(
-                            "a model's textures may have at most {MAX_TEXTURE_PIXELS} pixels in all"
-                        );
-                        return Err(crate::Error::new(path, cause));
-                    }
+                    let room = self.model.has_room(image.len() / 4);
+                    room.map_err(|cause| crate::Error::new(&path, cause))?;
+                    let textures = &mut self.model.textures;
                     textures.push(Texture::from_image(&image));
                     Some(textures.len() - 1)
                 }
@@ -246,20 +237,12 @@ impl Reader<'_> {
         // Swapping y and z turned the face inside out.
         corners[1..].reverse();
         let normal = polygon::normal(&corners);
-        let curved = corners.iter().all(|it| it.normal != DVec3::ZERO)
-            && corners
-                .iter()
-                .any(|it| it.normal.dot(corners[0].normal) < 0.999);
-        for corner in &mut corners {
-            if self.model.exported.is_some() {
+        keep_curved_normals(&mut corners, normal);
+        if self.model.exported.is_some() {
+            for corner in &mut corners {
                 // Decimals leave what was on the grid a hair off it, or under the ground.
                 corner.position = ((corner.position - normal * self.lift) * GRAIN).round() / GRAIN;
             }
-            corner.normal *= if curved {
-                corner.normal.dot(normal).signum()
-            } else {
-                0.0
-            };
         }
         let texture = self.texture.unwrap_or_else(|| {
             let own = colors
@@ -275,10 +258,7 @@ impl Reader<'_> {
                     255.0
                 };
             let color = Color::from_rgb8(color.round().to_array().map(|channel| channel as u8));
-            *self.colors.entry(color).or_insert_with(|| {
-                self.model.textures.push(Texture::plain(color));
-                self.model.textures.len() - 1
-            })
+            self.model.plain(color)
         });
         let (piece, two_sided) = (self.model.names.len() - 1, self.model.exported.is_none());
         let (lit, outline) = (self.material.lit && two_sided, self.outline);

@@ -10,7 +10,7 @@ pub use crate::build::{
 pub use crate::output::write_file;
 pub use crate::progress::Stage;
 pub use crate::report::{Report, Size, Usage};
-pub use crate::sheet::SheetDraft;
+pub use crate::sheet::{SheetDraft, bake_sheet_with, is_sheet};
 
 /// A scene as OBJ.
 pub mod export {

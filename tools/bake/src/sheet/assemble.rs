@@ -1,21 +1,19 @@
 //! Joins a sheet's description and its images into [`Art`].
 
-use super::boxes;
-use super::facings::{self, ONLY};
-use super::image::{Image, check_colours};
+use super::animation::Source;
+use super::image::{Image, Reading};
 use super::picture::{Picture, hex};
-use super::reach;
-use super::spec::{AnimationSpec, Pair, SheetSpec, Table, in_order};
-use super::timeline::Clip;
-use super::timeline::DEFAULT_TICKS;
+use super::spec::{AnimationSpec, Pair, ROWS_OR_COLUMNS, SheetSpec, Table, in_order};
 use super::timeline::Timeline;
-use super::write::{Animation, Art, Beat, Pose};
+use super::write::{Animation, Art, MAX_ANIMATIONS, MAX_COLOURS};
+use super::{boxes, colours};
 use crate::Error;
 use crate::files::{Files, Text};
 use crate::import::BoxModel;
 use crate::scene::Color;
 use std::ops::Range;
 use std::path::Path;
+use std::rc::Rc;
 use toml::Spanned;
 
 /// A sheet made in memory, for tests.
@@ -34,7 +32,7 @@ pub struct SheetDraft {
 /// Reads the sheet at `path`.
 pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {
     if Files::extension(path) != "toml" {
-        let image = Image::read(path, files)?;
+        let mut image = Image::read(path, files, Reading::default())?;
         let timeline = image.cut(None).map_err(|cause| Error::new(path, cause))?;
         let mut sheet = Assembler::new(Text::new(path, ""), files);
         sheet.images.push(image);
@@ -46,6 +44,10 @@ pub(super) fn load(path: &Path, files: &mut Files) -> Result<Art, Error> {
     }
     let spec: SheetSpec = text.toml()?;
     let mut sheet = Assembler::new(text, files);
+    sheet.reading = Reading {
+        key: spec.transparent.0,
+        flatten: spec.flatten,
+    };
     let timeline = spec.image.as_ref();
     let timeline = timeline.map(|image| sheet.timeline(image, spec.size.as_ref()));
     sheet.assemble(&spec, timeline.transpose()?)
@@ -62,17 +64,17 @@ pub(super) fn draft(path: &Path, draft: &SheetDraft) -> Result<Art, Error> {
     }
     let frames = draft.frames.iter().cloned();
     let timeline = Timeline {
-        frames: frames.map(|pixels| Picture { size, pixels }).collect(),
-        ticks: vec![DEFAULT_TICKS; draft.frames.len()],
-        clips: Vec::new(),
+        columns: draft.frames.len(),
         anchor: Some(draft.anchor),
+        ..Timeline::of(frames.map(|pixels| Picture { size, pixels }))
     };
-    sheet.assemble(&sheet.text.toml()?, Some(timeline))
+    sheet.assemble(&sheet.text.toml()?, Some(Rc::new(timeline)))
 }
 
 struct Assembler<'a> {
     text: Text,
     images: Vec<Image>,
+    reading: Reading,
     files: &'a mut Files,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Assembler<'a> {
         Self {
             text,
             images: Vec::new(),
+            reading: Reading::default(),
             files,
         }
     }
@@ -96,7 +99,7 @@ impl<'a> Assembler<'a> {
         &mut self,
         name: &Spanned<String>,
         size: Option<&Spanned<Pair<u32>>>,
-    ) -> Result<Timeline, Error> {
+    ) -> Result<Rc<Timeline>, Error> {
         let path = Files::resolve(&self.text.path, name.get_ref());
         let known = self.images.iter().position(|image| image.path == path);
         let index = known.unwrap_or(self.images.len());
@@ -105,13 +108,20 @@ impl<'a> Assembler<'a> {
                 let cause = format!("there is no file {}", path.display());
                 return Err(self.error(Some(name.span()), cause));
             }
-            self.images.push(Image::read(&path, self.files)?);
+            self.images
+                .push(Image::read(&path, self.files, self.reading)?);
         }
         let timeline = self.images[index].cut(size.map(|size| size.get_ref().0));
         timeline.map_err(|cause| self.error(Some(size.map_or(name.span(), Spanned::span)), cause))
     }
 
-    fn assemble(&mut self, spec: &SheetSpec, main: Option<Timeline>) -> Result<Art, Error> {
+    fn assemble(&mut self, spec: &SheetSpec, main: Option<Rc<Timeline>>) -> Result<Art, Error> {
+        if let (Some(_), Some(columns)) = (&spec.rows, &spec.columns) {
+            return Err(self.error(Some(columns.span()), ROWS_OR_COLUMNS));
+        } else if let Some((name, _)) = in_order(&spec.animations).get(MAX_ANIMATIONS) {
+            let cause = format!("a sheet holds {MAX_ANIMATIONS} animations");
+            return Err(self.error(Some(name.span()), cause));
+        }
         let mut art = Art::default();
         for (name, own) in in_order(&spec.animations) {
             let size = own.size.as_ref().or(spec.size.as_ref());
@@ -123,10 +133,13 @@ impl<'a> Assembler<'a> {
                     return Err(self.error(Some(name.span()), cause));
                 }
             };
-            let anchor = own.anchor.or(spec.anchor);
-            let animation =
-                self.animation(name.get_ref(), Some(name.span()), own, &timeline, anchor);
-            art.animations.push(animation?);
+            art.animations.push(self.animation(Source {
+                name: name.get_ref(),
+                span: Some(name.span()),
+                own,
+                sheet: spec,
+                timeline: &timeline,
+            })?);
         }
         if let Some(main) = main {
             let mut names: Vec<&str> = main.clips.iter().map(|clip| clip.name.as_str()).collect();
@@ -134,16 +147,24 @@ impl<'a> Assembler<'a> {
             if names.is_empty() && art.animations.is_empty() {
                 names.push("idle");
             }
-            let plain = AnimationSpec::default();
             for name in names {
-                art.animations
-                    .push(self.animation(name, None, &plain, &main, spec.anchor)?);
+                art.animations.push(self.animation(Source {
+                    name,
+                    span: None,
+                    own: &AnimationSpec::default(),
+                    sheet: spec,
+                    timeline: &main,
+                })?);
             }
         } else if art.animations.is_empty() {
             return Err(self.error(None, "a sheet needs an `image`"));
         }
+        for image in &self.images {
+            let named = image.warnings().map(|it| self.about(image, it));
+            art.warnings.extend(named);
+        }
+        self.fit_palette(&mut art, spec);
         let colours = art.colours();
-        check_colours(&colours, &self.images)?;
         for (name, swaps) in in_order(&spec.palettes) {
             if name.get_ref() == "default" {
                 let cause = "`default` is the image's own palette; choose another name";
@@ -155,78 +176,43 @@ impl<'a> Assembler<'a> {
         Ok(art)
     }
 
-    /// `span` is where the TOML file names the animation, if it does.
-    fn animation(
-        &self,
-        name: &str,
-        span: Option<Range<usize>>,
-        own: &AnimationSpec,
-        timeline: &Timeline,
-        anchor: Option<Pair<i32>>,
-    ) -> Result<Animation, Error> {
-        let fail = |span, cause: String| self.error(span, format!("animation `{name}`: {cause}"));
-        let count = timeline.frames.len();
-        if let Some(number) = own.frame_numbers().find(|it| *it.get_ref() >= count) {
-            let cause = format!("there is no frame {number}; the last is {}", count - 1);
-            return Err(fail(Some(number.span()), cause));
-        }
-        let mut clip = Clip {
-            name: name.into(),
-            lists: own.lists(),
-            looping: name != "fall",
-        };
-        if clip.lists.is_empty() {
-            match timeline.clips.iter().find(|tagged| tagged.name == name) {
-                Some(tagged) => {
-                    clip.lists = tagged.lists.clone();
-                    clip.looping &= tagged.looping;
-                }
-                None if span.is_none() || own.image.is_some() => {
-                    clip.lists.insert(ONLY, (0..count).collect());
-                }
-                None => {
-                    let cause = "it needs `frames`, or `front` and `back`, or a tag of its name";
-                    return Err(fail(span, cause.into()));
-                }
-            }
-        }
-        let facings = facings::expand(&clip.lists).map_err(|cause| fail(span, cause))?;
+    fn animation(&self, source: Source) -> Result<Animation, Error> {
+        let fail =
+            |(span, cause)| self.error(span, format!("animation `{}`: {cause}", source.name));
+        source.animation().map_err(fail)
+    }
 
-        let timed = clip.lists.get("front").map_or(facings[0].0, Vec::as_slice);
-        let ticks = match &own.ticks {
-            Some(ticks) => (ticks.get_ref().spread(timed.len()))
-                .map_err(|cause| fail(Some(ticks.span()), cause))?,
-            None => timed.iter().map(|&frame| timeline.ticks[frame]).collect(),
-        };
-        let beat = |ticks| Beat { ticks, event: None };
-        let mut beats: Vec<Beat> = ticks.into_iter().map(beat).collect();
-        for (step, event) in &own.events {
-            let number = step.get_ref().parse::<usize>().ok();
-            let Some(beat) = number.and_then(|number| beats.get_mut(number)) else {
-                let cause = format!("there is no step {step}; the last is {}", timed.len() - 1);
-                return Err(fail(Some(step.span()), cause));
-            };
-            beat.event = Some(event.clone());
+    /// Words about an image, after its name unless it is the sheet itself.
+    fn about(&self, image: &Image, words: &str) -> String {
+        match image
+            .path
+            .file_name()
+            .filter(|_| image.path != self.text.path)
+        {
+            Some(name) => format!("{}: {words}", name.display()),
+            None => words.to_owned(),
         }
-        let reaches = reach::spread(&own.hits, &own.points, beats.len())
-            .map_err(|(span, cause)| fail(Some(span), cause))?;
+    }
 
-        let anchor = anchor.map_or_else(|| timeline.default_anchor(), |pair| pair.0);
-        let poses = |(frames, flipped): (&[usize], bool)| {
-            let pose = |&frame: &usize| Pose {
-                picture: timeline.frames[frame].clone(),
-                anchor,
-                flipped,
-            };
-            frames.iter().map(pose).collect()
+    /// Merges colours if there are too many, but not those that a palette replaces.
+    fn fit_palette(&self, art: &mut Art, spec: &SheetSpec) {
+        let named = spec.palettes.values().flat_map(Table::keys);
+        let named: Vec<u16> = named.filter_map(|key| self.colour(key).ok()).collect();
+        let Some(reduction) = colours::reduce(art, &named) else {
+            return;
         };
-        Ok(Animation {
-            facings: facings.into_iter().map(poses).collect(),
-            beats,
-            reaches,
-            looping: own.looping.unwrap_or(clip.looping),
-            name: clip.name,
-        })
+        let (from, to, levels) = reduction.worst;
+        let place = |image| Some(format!(" at {}", self.about(image, &image.find(from)?)));
+        art.warnings.push(format!(
+            "reduced {} colours to the {MAX_COLOURS} that a sprite can have: {} of {} pixels \
+             changed, by at most {levels} of 31 levels, where {} became {}{}",
+            reduction.colours,
+            reduction.changed,
+            reduction.pixels,
+            hex(from),
+            hex(to),
+            self.images.iter().find_map(place).unwrap_or_default(),
+        ));
     }
 
     fn swaps(

@@ -1,122 +1,116 @@
 //! The image files of a sheet, cut into frames.
 
-use super::aseprite;
-use super::picture::{Picture, hex};
-use super::timeline::{DEFAULT_TICKS, Timeline};
-use super::write::MAX_COLOURS;
+use super::backdrop::{self, Key};
+use super::picture::Picture;
+use super::timeline::Timeline;
+use super::{aseprite, gif, grid};
+use crate::Error;
 use crate::files::Files;
-use crate::{Error, Place};
+use image::ImageFormat;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-/// Magenta, which by custom stands for transparency in an image that has none.
-const COLOUR_KEY: [u8; 4] = [255, 0, 255, 255];
+/// The largest Aseprite file or GIF.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+/// What a sheet says about reading its images.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Reading {
+    pub key: Key,
+    pub flatten: bool,
+}
 
 /// A decoded file.
 #[derive(Debug)]
 pub(super) struct Image {
     pub path: PathBuf,
-    whole: Timeline,
+    whole: Rc<Timeline>,
     /// Whether its single picture is a grid of frames.
     is_grid: bool,
+    /// Each way in which it has been cut.
+    cuts: HashMap<Option<[u32; 2]>, Rc<Timeline>>,
 }
 
 impl Image {
-    pub fn read(path: &Path, files: &mut Files) -> Result<Self, Error> {
-        let is_grid = !matches!(&*Files::extension(path), "ase" | "aseprite");
-        let whole = if is_grid {
-            let mut image = files.image(path)?;
-            if image.pixels().all(|pixel| pixel[3] == 255) {
-                let keyed = image.pixels_mut().filter(|pixel| pixel.0 == COLOUR_KEY);
-                keyed.for_each(|pixel| pixel[3] = 0);
-            }
-            let size = [image.width(), image.height()];
-            Timeline {
-                frames: vec![Picture::from_rgba(size, image.as_raw())],
-                ticks: vec![DEFAULT_TICKS],
-                ..Timeline::default()
-            }
-        } else {
-            aseprite::read(&files.bytes(path)?).map_err(|cause| Error::new(path, cause))?
+    pub fn read(path: &Path, files: &mut Files, reading: Reading) -> Result<Self, Error> {
+        let extension = Files::extension(path);
+        let is_aseprite = matches!(&*extension, "ase" | "aseprite");
+        if is_aseprite || extension == "gif" {
+            Files::refuse_over(path, MAX_FILE_BYTES)?;
+        }
+        let bytes = files.image_bytes(path)?;
+        let whole = match image::guess_format(&bytes) {
+            _ if is_aseprite => aseprite::read(&bytes, reading.flatten),
+            Ok(ImageFormat::Gif) => gif::read(&bytes, reading.key),
+            _ => Ok(still(path, &bytes, reading.key)?),
         };
+        let whole = whole.map_err(|cause| Error::new(path, cause))?;
         Ok(Self {
             path: path.into(),
-            whole,
-            is_grid,
+            is_grid: !is_aseprite && whole.frames.len() == 1,
+            whole: Rc::new(whole),
+            cuts: HashMap::new(),
         })
     }
 
     /// Its frames of `size` in reading order, or why it cannot be cut so.
-    pub fn cut(&self, size: Option<[u32; 2]>) -> Result<Timeline, String> {
+    pub fn cut(&mut self, size: Option<[u32; 2]>) -> Result<Rc<Timeline>, String> {
+        if let Some(known) = self.cuts.get(&size) {
+            return Ok(known.clone());
+        }
         let picture = &self.whole.frames[0];
-        let [width, height] = picture.size;
-        let name = self.path.display();
-        let [across, down] = match size {
-            Some(size) if self.is_grid || self.whole.frames.len() == 1 => size,
+        let ([width, height], name) = (picture.size, self.path.display());
+        let cut = match size {
+            None if self.is_grid => grid::guess(picture),
+            Some(size) if self.is_grid => grid::cut(picture, size),
+            Some(size) if size != picture.size && self.whole.frames.len() == 1 => {
+                grid::cut(picture, size)
+            }
             Some(size) if size != picture.size => {
                 return Err(format!("the frames of {name} are {width}×{height} px"));
             }
-            _ if !self.is_grid || width.max(height) <= 64 => picture.size,
-            _ if height <= 64 && width.is_multiple_of(height) => [height, height],
-            _ => {
-                return Err(format!(
-                    "{name} is {width}×{height} px, which is neither one sprite nor a row of \
-                     squares; give a frame's `size` in a .toml file"
-                ));
-            }
+            _ => return Ok(self.whole.clone()),
         };
-        if [across, down] == picture.size {
-            return Ok(self.whole.clone());
-        }
-        if !(width.is_multiple_of(across) && height.is_multiple_of(down)) {
-            return Err(format!(
-                "{name} is {width}×{height} px, which is not a whole number of \
-                 {across}×{down} frames"
-            ));
-        }
-        let columns = width / across;
-        let frames: Vec<Picture> = (0..columns * (height / down))
-            .map(|n| picture.window([n % columns * across, n / columns * down], [across, down]))
-            .collect();
-        Ok(Timeline {
-            ticks: vec![DEFAULT_TICKS; frames.len()],
-            frames,
-            ..Timeline::default()
-        })
+        let cut = cut.map_err(|cause| format!("{name} is {width}×{height} px, {cause}"))?;
+        Ok(self.cuts.entry(size).or_insert(Rc::new(cut)).clone())
+    }
+
+    /// What was guessed or left out in reading and cutting it.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        let timelines = [&self.whole].into_iter().chain(self.cuts.get(&None));
+        timelines.flat_map(|timeline| &timeline.warnings)
     }
 
     /// The frame, column and row where `colour` first appears.
-    fn find(&self, colour: u16) -> Option<Place> {
+    pub fn find(&self, colour: u16) -> Option<String> {
         (1..).zip(&self.whole.frames).find_map(|(number, frame)| {
             let at = frame.pixels.iter().position(|&p| p == Some(colour))? as u32;
-            let (x, y) = (at % frame.size[0], at / frame.size[0]);
+            let pixel = format!("pixel ({}, {})", at % frame.size[0], at / frame.size[0]);
             Some(match self.is_grid {
-                true => Place::Pixel { x, y },
-                false => Place::Named(format!("frame {number}, pixel ({x}, {y})")),
+                true => pixel,
+                false => format!("frame {number}, {pixel}"),
             })
         })
     }
 }
 
-/// If `colours` are too many, points at the rarest, which is most likely the slip.
-pub(super) fn check_colours(colours: &[u16], images: &[Image]) -> Result<(), Error> {
-    if colours.len() <= MAX_COLOURS {
-        return Ok(());
+/// A PNG, a BMP or a JPEG.
+fn still(path: &Path, bytes: &[u8], key: Key) -> Result<Timeline, Error> {
+    let mut image = [Files::decode_image(path, bytes)?];
+    // A BMP has no other way to be clear. In an indexed PNG the first colour is the backdrop, as it
+    // is on the console.
+    let is_bmp = bytes.starts_with(b"BM");
+    let png = png::Decoder::new(bytes).read_info().ok();
+    let indexed = png.as_ref().map(png::Reader::info);
+    let indexed = indexed.filter(|info| info.color_type == png::ColorType::Indexed);
+    let first = indexed.and_then(|info| info.palette.as_ref()?.first_chunk().copied());
+    let warning = backdrop::clear(&mut image, key, |colour| is_bmp || first == Some(colour));
+    let [image] = image;
+    if image.is_empty() {
+        return Err(Error::new(path, "the image has no pixels"));
     }
-    let mut uses = vec![0_usize; 1 << 15];
-    let frames = images.iter().flat_map(|image| &image.whole.frames);
-    for &colour in frames.flat_map(|frame| frame.pixels.iter().flatten()) {
-        uses[usize::from(colour)] += 1;
-    }
-    let rarest = colours.iter().min_by_key(|&&it| uses[usize::from(it)]);
-    let rarest = rarest.copied().unwrap_or_default();
-    let mut places = images.iter().filter_map(|it| Some((it, it.find(rarest)?)));
-    places.next().map_or(Ok(()), |(image, place)| {
-        let cause = format!(
-            "the sheet has {} colours, and a sprite can have {MAX_COLOURS} beside transparency; \
-             the rarest is {}, here",
-            colours.len(),
-            hex(rarest)
-        );
-        Err(Error::new(&image.path, cause).at(place))
-    })
+    let mut timeline = Timeline::of([Picture::from_rgba(image.dimensions().into(), &image)]);
+    timeline.warnings.extend(warning);
+    Ok(timeline)
 }

@@ -1,6 +1,7 @@
 //! One frame of a sprite, and the hardware's sprite sizes.
 
 use crate::scene::Color;
+use dimetric::internal::sheet::{MAX_PICTURE_SIDE, PIECE_GRAIN};
 
 /// The twelve sizes, smallest first; of two with the same area the narrower, which costs a
 /// scanline less.
@@ -18,6 +19,14 @@ pub(super) const SIZES: [[u32; 2]; 12] = [
     [64, 32],
     [64, 64],
 ];
+
+/// The smallest size that holds so much: one of the hardware's, or else one of several pieces.
+pub(super) fn size_to_hold(extent: [u32; 2]) -> Option<[u32; 2]> {
+    let large = extent.map(|side| side.next_multiple_of(PIECE_GRAIN.into()));
+    let large = Some(large).filter(|it| it[0].max(it[1]) <= u32::from(MAX_PICTURE_SIDE));
+    let holds = |size: &[u32; 2]| size[0] >= extent[0] && size[1] >= extent[1];
+    SIZES.into_iter().find(holds).or(large)
+}
 
 /// RGB555 colours, row by row; `None` is transparent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,12 +1,15 @@
 //! Lays a sheet's animations and palettes out as a `.dsheet`.
 
-use super::picture::{Picture, SIZES};
+use super::picture::{Picture, SIZES, size_to_hold};
 use crate::blob::Blob;
-use dimetric::internal::sheet::{self as format, Header, Reach, Step};
-use std::collections::HashMap;
+use dimetric::internal::sheet::{self as format, Header, MAX_PICTURE_SIDE, Piece, Reach, Step};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 /// Opaque colours in a sprite palette.
 pub(super) const MAX_COLOURS: usize = 15;
+pub(super) const MAX_ANIMATIONS: usize = 255;
+pub(super) const MAX_STEPS: usize = 255;
 
 /// A whole sheet, whatever it was read from.
 #[derive(Debug, Default)]
@@ -16,6 +19,7 @@ pub(crate) struct Art {
     pub palettes: Vec<(String, Vec<[u16; 2]>)>,
     /// The size of the box that it shows, or zeros.
     pub box_size: [u8; 3],
+    pub warnings: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -38,20 +42,30 @@ pub(crate) struct Beat {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Pose {
-    pub picture: Picture,
+    pub picture: Rc<Picture>,
     /// From the unflipped picture's top-left corner.
     pub anchor: [i32; 2],
     /// Mirrored about the anchor.
     pub flipped: bool,
 }
 
+/// The pictures of some poses, each once, in order of first use.
+fn distinct<'a>(poses: impl Iterator<Item = &'a Pose>) -> impl Iterator<Item = &'a Picture> {
+    let mut seen = HashSet::new();
+    let first_uses = poses.filter(move |pose| seen.insert(Rc::as_ptr(&pose.picture)));
+    first_uses.map(|pose| &*pose.picture)
+}
+
 impl Art {
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        distinct(self.animations.iter().flat_map(Animation::poses))
+    }
+
     /// Every opaque colour, in order of first use.
     pub fn colours(&self) -> Vec<u16> {
         let mut seen = vec![false; 1 << 15];
-        let poses = self.animations.iter().flat_map(Animation::poses);
-        poses
-            .flat_map(|pose| pose.picture.pixels.iter().flatten().copied())
+        self.pictures()
+            .flat_map(|picture| picture.pixels.iter().flatten().copied())
             .filter(|&colour| !std::mem::replace(&mut seen[usize::from(colour & 0x7FFF)], true))
             .collect()
     }
@@ -59,13 +73,11 @@ impl Art {
     /// The blob, or why the format cannot hold this art.
     pub fn write(&self) -> Result<Blob, String> {
         let colours = self.colours();
-        if colours.len() > MAX_COLOURS {
-            let count = colours.len();
-            return Err(format!("{count} colours; a sheet holds {MAX_COLOURS}"));
-        }
-        if !(1..=255).contains(&self.animations.len()) {
+        if !(1..=MAX_ANIMATIONS).contains(&self.animations.len()) {
             let count = self.animations.len();
-            return Err(format!("{count} animations; a sheet holds 1 to 255"));
+            return Err(format!(
+                "{count} animations; a sheet holds 1 to {MAX_ANIMATIONS}"
+            ));
         }
         let mut store = Store::default();
         let mut steps = Vec::new();
@@ -75,6 +87,7 @@ impl Art {
             steps.push(placed.map_err(|cause| format!("animation `{name}`: {cause}"))?);
         }
 
+        let is_large = steps.iter().flatten().any(|it| Piece::count(it.size) > 1);
         let mut blob = Blob::with_header::<Header>();
         let offsets = store.write_pictures(&colours, &mut blob);
         let mut animations = Vec::new();
@@ -97,7 +110,9 @@ impl Art {
         }
         let mut roles = [format::NO_ANIMATION; _];
         for (role, name) in roles.iter_mut().zip(format::ROLES) {
-            if let Some(number) = self.animations.iter().position(|found| found.name == name) {
+            let names = || self.animations.iter().map(|found| &found.name);
+            let in_any_case = || names().position(|found| found.eq_ignore_ascii_case(name));
+            if let Some(number) = names().position(|found| found == name).or_else(in_any_case) {
                 *role = number as u8;
             }
         }
@@ -105,7 +120,7 @@ impl Art {
             magic: format::MAGIC,
             roles,
             box_size: self.box_size,
-            large: 0,
+            large: is_large.into(),
             animations: blob.push(&animations),
             palettes: blob.push(&palettes),
             events: blob.texts(&store.events),
@@ -122,17 +137,16 @@ impl Animation {
 
     /// The smallest sprite that holds the opaque pixels of each pose.
     fn smallest_size(&self) -> Result<[u32; 2], String> {
-        let [width, height] = self.poses().filter_map(|pose| pose.picture.opaque()).fold(
+        let [width, height] = distinct(self.poses()).filter_map(Picture::opaque).fold(
             [1, 1],
             |[width, height], [left, top, right, bottom]| {
                 [width.max(right - left + 1), height.max(bottom - top + 1)]
             },
         );
-        let fits = |size: &[u32; 2]| size[0] >= width && size[1] >= height;
-        SIZES
-            .into_iter()
-            .find(fits)
-            .ok_or_else(|| format!("its art is {width}×{height} px; the largest sprite is 64×64"))
+        size_to_hold([width, height]).ok_or_else(|| {
+            let most = MAX_PICTURE_SIDE;
+            format!("its art is {width}×{height} px; the largest sprite is {most}×{most}. If that is several frames, give their `size`")
+        })
     }
 }
 
@@ -142,16 +156,24 @@ struct Store {
     numbers: HashMap<Picture, usize>,
     /// Each picture, and whether any step shows it flipped.
     pictures: Vec<(Picture, bool)>,
+    /// What has become of a pose's picture in an animation of some size.
+    trimmed: HashMap<(*const Picture, [u32; 2]), Trimmed>,
     events: Vec<String>,
+}
+
+/// A picture as it is stored.
+#[derive(Clone, Copy)]
+struct Trimmed {
+    number: usize,
+    size: [u32; 2],
+    /// Where it starts in the frame; nowhere if it was trimmed to nothing.
+    origin: Option<[u32; 2]>,
+    opaque: [u32; 4],
 }
 
 impl Store {
     /// An animation's steps, with the numbers of pictures where their offsets will go.
     fn steps(&mut self, animation: &Animation) -> Result<Vec<Step>, String> {
-        let length = animation.beats.len();
-        if !(1..=255).contains(&length) {
-            return Err(format!("{length} steps; an animation has 1 to 255"));
-        }
         let smallest = animation.smallest_size()?;
         let beats = animation.beats.iter().cycle();
         (animation.poses().zip(beats))
@@ -159,15 +181,37 @@ impl Store {
             .collect()
     }
 
+    fn trim(&mut self, frame: &Rc<Picture>, smallest: [u32; 2]) -> Trimmed {
+        let known = self.trimmed.entry((Rc::as_ptr(frame), smallest));
+        *known.or_insert_with(|| {
+            let (origin, size) = match SIZES.contains(&frame.size) {
+                true => (Some([0, 0]), frame.size),
+                false => (frame.opaque().map(|[left, top, ..]| [left, top]), smallest),
+            };
+            let picture = frame.window(origin.unwrap_or_default(), size);
+            let opaque = picture.opaque().unwrap_or_default();
+            let number = *self.numbers.entry(picture).or_insert_with_key(|picture| {
+                self.pictures.push((picture.clone(), false));
+                self.pictures.len() - 1
+            });
+            Trimmed {
+                number,
+                size,
+                origin,
+                opaque,
+            }
+        })
+    }
+
     fn step(&mut self, pose: &Pose, beat: &Beat, smallest: [u32; 2]) -> Result<Step, String> {
-        let (origin, size) = match pose.picture.opaque() {
-            _ if SIZES.contains(&pose.picture.size) => ([0, 0], pose.picture.size),
-            Some([left, top, ..]) => ([left, top], smallest),
-            None => (pose.anchor.map(|at| at.max(0) as u32), smallest),
-        };
-        let picture = pose.picture.window(origin, size);
+        let Trimmed {
+            number,
+            size,
+            origin,
+            mut opaque,
+        } = self.trim(&pose.picture, smallest);
+        let origin = origin.unwrap_or(pose.anchor.map(|at| at.max(0) as u32));
         let [mut left, top] = [0, 1].map(|n| i64::from(origin[n]) - i64::from(pose.anchor[n]));
-        let mut opaque = picture.opaque().unwrap_or_default();
         if pose.flipped {
             left = -left - i64::from(size[0]);
             [opaque[0], opaque[2]] = [size[0] - 1 - opaque[2], size[0] - 1 - opaque[0]];
@@ -175,20 +219,17 @@ impl Store {
         let (Ok(left), Ok(top)) = (i8::try_from(left), i8::try_from(top)) else {
             return Err("the anchor is more than 127 px from the picture's corner".into());
         };
-        let number = *self.numbers.entry(picture).or_insert_with_key(|picture| {
-            self.pictures.push((picture.clone(), false));
-            self.pictures.len() - 1
-        });
+        let size = size.map(|side| side as u8);
         self.pictures[number].1 |= pose.flipped;
         Ok(Step {
             pixels: number as u32,
             corner: [left, top],
-            size: size.map(|side| side as u8),
+            size,
             opaque: opaque.map(|at| at as u8),
             ticks: beat.ticks,
             event: beat.event.as_ref().map_or(Ok(0), |name| self.event(name))?,
             flipped: pose.flipped.into(),
-            shape: Step::shape_of(size.map(|side| side as u8)).unwrap_or_default(),
+            shape: Step::shape_of(Piece::nth(size, 0).size).unwrap_or_default(),
         })
     }
 
@@ -214,8 +255,18 @@ impl Store {
     }
 }
 
-/// 4bpp tiles row by row; a word is one row of a tile.
+/// The tiles of one piece after another.
 fn tiles(picture: &Picture, colours: &[u16]) -> Vec<u32> {
+    let pieces = Piece::all(picture.size.map(|side| side as u8));
+    let window =
+        |piece: Piece| picture.window(piece.corner.map(u32::from), piece.size.map(u32::from));
+    pieces
+        .flat_map(|piece| piece_tiles(&window(piece), colours))
+        .collect()
+}
+
+/// 4bpp tiles row by row; a word is one row of a tile.
+fn piece_tiles(picture: &Picture, colours: &[u16]) -> Vec<u32> {
     let width = picture.size[0] as usize;
     let mut words = vec![0; picture.pixels.len() / 8];
     for (n, pixel) in picture.pixels.iter().enumerate() {

@@ -282,8 +282,8 @@ fn faults_name_the_line_and_the_cause() {
             "a.toml:5:14: animation `a`: there is no frame 6",
         ),
         (
-            "[animations.a]\nfront = [0]",
-            "a.toml:4:13: animation `a`: `back` is missing",
+            "[animations.a]\nfront = [0]\nframes = [0]",
+            "a.toml:4:13: animation `a`: give either `frames` or views",
         ),
         (
             "[animations.a]\nfront = [0]\nback = [0, 1]",
@@ -333,15 +333,13 @@ fn faults_name_the_line_and_the_cause() {
 #[test]
 fn fifteen_colours_fit_and_a_stray_sixteenth_is_pointed_at() {
     let mut image = grid(8, 15, 1);
-    assert!(bake_files(&[("a.png", &png(&image))]).is_ok());
-    image.put_pixel(41, 3, Rgba([0, 80, 0, 255]));
-    let error = bake_files(&[("a.png", &png(&image))])
-        .unwrap_err()
-        .to_string();
-    assert!(
-        error.contains("a.png: pixel (41, 3): the sheet has 16 colours"),
-        "{error}"
-    );
+    let sheet = bake_files(&[("a.png", &png(&image))]).unwrap();
+    assert!(sheet.warnings().is_empty());
+    image.put_pixel(41, 3, Rgba([48, 8, 0, 255]));
+    let sheet = bake_files(&[("a.png", &png(&image))]).unwrap();
+    let warning = "reduced 16 colours to the 15 that a sprite can have: 1 of 121 pixels changed, \
+        by at most 1 of 31 levels, where #300800 became #300000 at pixel (41, 3)";
+    assert_eq!(sheet.warnings(), [warning]);
 }
 
 #[test]
@@ -352,6 +350,11 @@ fn the_projects_sheets_bake() {
     ] {
         let sheet = bake_sheet(folder.join(format!("{name}.toml"))).unwrap();
         assert!(sheet.inputs().len() > 1, "{name}");
+        assert!(
+            sheet.warnings().is_empty(),
+            "{name}: {:?}",
+            sheet.warnings()
+        );
     }
 }
 

@@ -9,6 +9,7 @@ mod new;
 mod output;
 mod preview;
 mod profile;
+mod sheet;
 mod source;
 mod terminal;
 mod turntable;
@@ -19,19 +20,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::Parser;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use dimetric_bake::internal::{HELPER_COMMAND, bake_for_build};
 
+use sheet::Either;
 use source::Source;
 
 /// Turns isometric maps into Game Boy Advance ROMs, and starts games of your own
 #[derive(Parser)]
 #[command(name = "dimetric", version)]
 enum Command {
-    /// Check a map, a folder of maps or a game, and show what it takes of the console
-    Check(check::Check),
-    /// Draw the whole map as the console shows it
-    Preview(preview::Preview),
+    /// Check a map, a sprite sheet, a folder of maps or a game, and show what it takes of the console
+    Check(Either<check::Check>),
+    /// Draw the whole map as the console shows it, or every animation and facing of a sprite sheet
+    Preview(Either<preview::Preview>),
     /// Write the blob that the engine reads
     Bake {
         #[command(flatten)]
@@ -90,8 +92,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let succeeded = match Command::try_parse() {
-        Ok(command) => run(command).inspect_err(terminal::error).is_ok(),
+    let succeeded = match Command::command().try_get_matches() {
+        Ok(matches) => run(&matches).inspect_err(terminal::error).is_ok(),
         // Help and the version arrive here too.
         Err(usage) => {
             let _ = usage.print();
@@ -101,10 +103,22 @@ fn main() -> ExitCode {
     ExitCode::from(u8::from(!succeeded))
 }
 
-fn run(command: Command) -> Result<()> {
-    match command {
-        Command::Check(check) => check.run(),
-        Command::Preview(preview) => preview.run(),
+fn run(matches: &ArgMatches) -> Result<()> {
+    let (name, given) = matches.subcommand().expect("one is required");
+    let for_sheet = |path| {
+        let tool = Command::command();
+        let command = tool.find_subcommand(name).expect("it was parsed");
+        sheet::refuse_map_options(path, command, given).map(|()| path)
+    };
+    match Command::from_arg_matches(matches)? {
+        Command::Check(check) => match check.sheet(given, "path") {
+            Some(path) => sheet::check(for_sheet(path)?),
+            None => check.for_map.run(),
+        },
+        Command::Preview(preview) => match preview.sheet(given, "map") {
+            Some(path) => sheet::preview(for_sheet(path)?, given),
+            None => preview.for_map.run(),
+        },
         Command::Bake { source, output } => maps::bake(&source, &output),
         Command::Rom { source, output } => maps::rom(&source, &output),
         Command::Export { source, output } => maps::export(&source, &output),

@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 use crate::terminal;
 
 /// What else a game is made of, besides maps.
-const OTHER_SOURCES: [&str; 10] = [
-    "ase", "aseprite", "jpeg", "jpg", "mtl", "png", "rs", "tsj", "tsx", "tx",
+const OTHER_SOURCES: [&str; 12] = [
+    "ase", "aseprite", "bmp", "gif", "jpeg", "jpg", "mtl", "png", "rs", "tsj", "tsx", "tx",
 ];
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {

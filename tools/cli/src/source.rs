@@ -16,7 +16,7 @@ use crate::terminal;
 /// What every command that takes a map has in common.
 #[derive(Args)]
 pub struct Source {
-    /// The map's file; its extension tells the format
+    /// The map's file, or for `preview` a sprite sheet's; its extension tells the format
     pub map: PathBuf,
     #[command(flatten)]
     pub flags: Flags,

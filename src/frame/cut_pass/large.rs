@@ -11,20 +11,8 @@ use crate::space::ViewPos;
 use crate::sprites::sprite::flag;
 
 impl CutPass<'_> {
-    /// Brings a stale sprite up to date. There is a stencil whenever any sprite is masked.
-    #[inline(never)]
-    pub(super) fn update_large(
-        &mut self,
-        number: usize,
-        stencil: Option<&mut Stencil>,
-    ) -> Option<()> {
-        match stencil.filter(|_| self.sprites[number].flags() & flag::MASKED != 0) {
-            Some(stencil) => self.cut_pieces(number, stencil),
-            None => self.upload_pieces(number),
-        }
-    }
-
-    fn upload_pieces(&mut self, number: usize) -> Option<()> {
+    /// Gives it its whole picture, which it uploads unless it is there.
+    pub(super) fn upload_pieces(&mut self, number: usize) -> Option<()> {
         self.claim_bank(number)?;
         let appearance = self.appearances[number];
         let picture = appearance.picture(false)?;
@@ -43,7 +31,8 @@ impl CutPass<'_> {
         Some(())
     }
 
-    fn cut_pieces(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
+    /// Gives it what scenery leaves of its picture.
+    pub(super) fn cut_pieces(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
         let (sprite, appearance) = (self.sprites[number], &mut self.appearances[number]);
         let floor = self.terrain.z_occ_remembering(
             &sprite.position,

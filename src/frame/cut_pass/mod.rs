@@ -147,11 +147,8 @@ impl CutPass<'_> {
                     continue;
                 }
                 let updated = match (left, &mut stencil) {
-                    _ if flags & flag::LARGE != 0 => {
-                        self.update_large(number, stencil.as_deref_mut())
-                    }
-                    (_, Some(stencil)) if !flags & (flag::MASKED | flag::BOX) == 0 => {
-                        self.cut_box(number, stencil)
+                    _ if flags & (flag::BOX | flag::LARGE) != 0 => {
+                        self.update_box_or_large(number, stencil.as_deref_mut())
                     }
                     (Left::Traced, Some(stencil)) => self.finish_cut(number, stencil),
                     _ => self.upload(number),
@@ -229,6 +226,19 @@ impl CutPass<'_> {
             Left::Whole
         }
     );
+
+    /// There is a stencil whenever any sprite is masked.
+    #[inline(never)]
+    fn update_box_or_large(&mut self, number: usize, stencil: Option<&mut Stencil>) -> Option<()> {
+        let flags = self.sprites[number].flags();
+        let stencil = stencil.filter(|_| flags & flag::MASKED != 0);
+        match (stencil, flags & flag::LARGE != 0) {
+            (Some(stencil), true) => self.cut_pieces(number, stencil),
+            (None, true) => self.upload_pieces(number),
+            (Some(stencil), false) => self.cut_box(number, stencil),
+            (None, false) => self.upload(number),
+        }
+    }
 
     fn cut_box(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
         let (sprite, appearance) = (&mut self.sprites[number], &self.appearances[number]);

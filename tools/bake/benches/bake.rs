@@ -2,8 +2,8 @@
 //!
 //! With no arguments it bakes generated maps of hills, water and trees, with the default turn.
 
-use dimetric_bake::internal::{report, write_file};
-use dimetric_bake::{Options, bake_map};
+use dimetric_bake::Options;
+use dimetric_bake::internal::{bake_scene, import, report, write_file};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -31,13 +31,15 @@ fn hills(side: u32) -> String {
 
 fn time(path: &Path) -> dimetric_bake::Result<()> {
     let start = Instant::now();
-    let map = bake_map(path, &Options::default())?;
+    let scene = import::load(path)?;
+    let importing = start.elapsed().as_secs_f64();
+    let map = bake_scene(&scene, &Options::default())?;
     let (seconds, threads) = (start.elapsed().as_secs_f64(), rayon::current_num_threads());
     // Only Linux says so here.
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
     println!(
-        "{}: {seconds:.2} s on {threads} threads; the most memory so far is {}\n{}",
+        "{}: {seconds:.2} s on {threads} threads, {importing:.3} of them importing; the most memory so far is {}\n{}",
         map.map().name(),
         peak.unwrap_or("not known").trim(),
         report(&map)

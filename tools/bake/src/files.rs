@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use encoding_rs::{Encoding, UTF_8, mem::decode_latin1};
-use image::RgbaImage;
+use image::buffer::ConvertBuffer;
+use image::{DynamicImage, RgbaImage};
 use serde::de::DeserializeOwned;
 
 use crate::{Error, Result};
@@ -152,6 +153,10 @@ impl Files {
         limits.max_image_height = Some(MAX_IMAGE_SIDE);
         reader.limits(limits);
         match reader.decode() {
+            // `convert` is compiled with the baker, and so is optimised even where the library is not.
+            Ok(DynamicImage::ImageRgb8(image)) => Ok(image.convert()),
+            Ok(DynamicImage::ImageLuma8(image)) => Ok(image.convert()),
+            Ok(DynamicImage::ImageLuma16(image)) => Ok(image.convert()),
             Ok(image) => Ok(image.into_rgba8()),
             Err(image::ImageError::Limits(_)) => Err(Error::new(
                 path,

@@ -31,32 +31,57 @@ pub(super) fn trim(scene: &mut Scene) {
             continue;
         }
         let faces = scene.faces.iter_mut().filter(|it| it.texture == number);
-        let (mut faces, old): (Vec<&mut Face>, _) = (faces.collect(), &scene.textures[number]);
-        let used = faces.iter().map(|face| Use::of(face)).reduce(Use::with);
-        let Some(used) = used else {
-            scene.textures[number] = Texture::from_fn(1, 1, |_, _| old.get(0, 0));
+        let mut faces: Vec<&mut Face> = faces.collect();
+        let stub = Texture::plain(scene.textures[number].get(0, 0).unwrap_or_default());
+        let old = std::mem::replace(&mut scene.textures[number], stub);
+        let uses = Vec::from_iter(faces.iter().map(|face| Use::of(face)));
+        let Some(all) = uses.iter().copied().reduce(Use::with) else {
             continue;
         };
-        let whole = DVec2::new(old.width().into(), old.height().into());
-        // Along each axis, keep the stretch that is used, or else one whole repeat.
-        let (first, last) = (used.min.floor() - 1.0, used.max.ceil() + 1.0);
-        let is_part = (last - first).cmplt(whole);
-        let corner = DVec2::select(is_part, first, DVec2::ZERO);
-        let extent = DVec2::select(is_part, last - first, whole);
-        let size = (extent / (used.density / DETAIL).floor().max(1.0)).ceil();
-        if size == whole {
-            continue;
+        let shared = all.window(&old);
+        let apart: f64 = uses.iter().map(|it| it.window(&old).area()).sum();
+        if shared.area() > SMALL as f64 && apart < shared.area() / 2.0 {
+            // The faces take far-flung patches of an atlas, or want very different detail.
+            for (face, used) in faces.into_iter().zip(uses) {
+                let window = used.window(&old);
+                window.shift(face);
+                face.texture = scene.textures.len();
+                scene.textures.push(window.cut(&old));
+            }
+        } else if shared.area() < old.area() as f64 {
+            faces.iter_mut().for_each(|face| shared.shift(face));
+            scene.textures[number] = shared.cut(&old);
+        } else {
+            scene.textures[number] = old;
         }
-        let (apart, [width, height]) = (extent / size, size.as_uvec2().to_array());
-        let texel = |x: i32, y: i32, frame| {
-            old.sample(
-                corner + (DVec2::new(x.into(), y.into()) + 0.5) * apart,
-                frame,
-            )
-        };
-        scene.textures[number] = Texture::animated(width, height, old.frames(), texel);
-        for vertex in faces.iter_mut().flat_map(|face| &mut face.vertices) {
-            vertex.uv = (vertex.uv - corner) / apart;
+    }
+}
+
+/// A part of a repeating texture, to be sampled at fewer points.
+struct Window {
+    corner: DVec2,
+    /// From one sample to the next, in the old texels.
+    apart: DVec2,
+    /// The samples across and down.
+    size: DVec2,
+}
+
+impl Window {
+    fn area(&self) -> f64 {
+        self.size.element_product()
+    }
+
+    fn cut(&self, old: &Texture) -> Texture {
+        let [width, height] = self.size.as_uvec2().to_array();
+        Texture::animated(width, height, old.frames(), |x, y, frame| {
+            let within = (DVec2::new(x.into(), y.into()) + 0.5) * self.apart;
+            old.sample(self.corner + within, frame)
+        })
+    }
+
+    fn shift(&self, face: &mut Face) {
+        for vertex in &mut face.vertices {
+            vertex.uv = (vertex.uv - self.corner) / self.apart;
         }
     }
 }
@@ -71,6 +96,20 @@ impl Use {
             min: uvs().fold(DVec2::MAX, DVec2::min),
             max: uvs().fold(DVec2::MIN, DVec2::max),
             density: densities.fold(f64::from(u16::MAX), f64::min),
+        }
+    }
+
+    /// Along each axis, it has the stretch that is used, or else one whole repeat.
+    fn window(&self, texture: &Texture) -> Window {
+        let whole = DVec2::new(texture.width().into(), texture.height().into());
+        let (first, last) = (self.min.floor() - 1.0, self.max.ceil() + 1.0);
+        let is_part = (last - first).cmplt(whole);
+        let extent = DVec2::select(is_part, last - first, whole);
+        let size = (extent / (self.density / DETAIL).floor().max(1.0)).ceil();
+        Window {
+            corner: DVec2::select(is_part, first, DVec2::ZERO),
+            apart: extent / size,
+            size,
         }
     }
 

@@ -4,7 +4,11 @@ use super::picture::Picture;
 use super::timeline::{Clip, Timeline};
 use dimetric::internal::sheet::{MAX_OBJECT_SIDE, MAX_PICTURE_SIDE};
 
+const GIVE_SIZE: &str = "give a frame's `size` in a .toml file";
+
 const MAX_FRAMES: u32 = 1 << 18;
+/// No grid is looked for in a picture of more pixels.
+const MAX_GUESSED: u32 = 1 << 22;
 /// No guessed frame is smaller.
 const LEAST_SIDE: u32 = 8;
 
@@ -33,6 +37,11 @@ pub(super) fn cut(picture: &Picture, [across, down]: [u32; 2]) -> Result<Timelin
 pub(super) fn guess(picture: &Picture) -> Result<Timeline, String> {
     let [width, height] = picture.size;
     let [small, large] = [MAX_OBJECT_SIDE, MAX_PICTURE_SIDE].map(u32::from);
+    if width * height > MAX_GUESSED {
+        return Err(format!(
+            "which is over the {MAX_GUESSED} px in which a grid is looked for; {GIVE_SIZE}"
+        ));
+    }
     let size = [0, 1].map(|axis| spacing(picture, axis));
     if height <= small && (width <= small || width.is_multiple_of(height)) {
         let mut plain = cut(
@@ -61,10 +70,7 @@ pub(super) fn guess(picture: &Picture) -> Result<Timeline, String> {
         is_small.then_some((timeline, size))
     };
     let squares = || (height <= large).then(|| fits([height; 2])).flatten();
-    let (mut timeline, size) = fits(size).or_else(squares).ok_or(
-        "which is neither one sprite nor a grid with clear lines between its frames; \
-         give a frame's `size` in a .toml file",
-    )?;
+    let (mut timeline, size) = fits(size).or_else(squares).ok_or_else(|| format!("which is neither one sprite nor a grid with clear lines between its frames; {GIVE_SIZE}"))?;
     if timeline.frames.len() > 1 {
         timeline.warnings.push(describe(picture, size));
         find_walk(&mut timeline);

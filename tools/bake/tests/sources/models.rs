@@ -136,3 +136,30 @@ fn a_very_large_texture_is_cut_down_to_what_the_map_shows() {
         assert!(small == large, "{dock:?}");
     }
 }
+
+#[test]
+fn faces_that_take_scattered_texels_of_a_large_atlas_keep_their_colours() {
+    let atlas = RgbaImage::from_fn(1100, 1100, |x, y| {
+        Rgba([(x % 32 * 8) as u8, (y % 32 * 8) as u8, 0, 255])
+    });
+    // Each half of a square has all its corners on one texel: (1, 2), then (1093, 1094).
+    let obj = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\n\
+        vt 0.00136 0.99773\nvt 0.99409 0.005\nf 1/1 2/1 4/1\nf 2/2 3/2 4/2";
+    let mtl = b"newmtl a\nillum 0\nmap_Kd a.png";
+    let scene = scene(&[
+        ("a.obj", obj.as_bytes()),
+        ("a.mtl", mtl),
+        ("a.png", &png(&atlas)),
+    ])
+    .unwrap();
+    assert_eq!(
+        colours_at(&scene, [[8, 8, 0], [56, 56, 0]]),
+        [Some(0x081000), Some(0x283000)]
+    );
+    assert!(
+        scene
+            .textures
+            .iter()
+            .all(|it| it.width() * it.height() < 100)
+    );
+}

@@ -33,6 +33,8 @@ fn large_sprites_look_the_same_on_the_console_and_the_host() {
 
     // Here every sprite is large, so every cut is of one.
     let blobs = [maps[0].clone(), large[1].clone()];
-    let (_, stats) = compare(&Scenario::new(Script::Swarm, &blobs), 40);
+    let (gba, stats) = compare(&Scenario::new(Script::Swarm, &blobs), 40);
     assert!(stats.iter().map(|it| it.recut).sum::<u16>() > 80);
+    // Twelve are far more than sprite memory holds, and looking for room must not stall the game.
+    assert!(gba.frames_run() < 160, "{}", gba.frames_run());
 }

@@ -221,10 +221,11 @@ impl<'a> Document<'a> {
 fn read_palette(body: &[u8], palette: &mut Palette) -> Option<()> {
     let field = |at: usize| Some(dword(body.get(at..)?).ok()?.1 as usize);
     let mut entries = body.get(20..)?;
-    for index in field(4)?..=field(8)?.min(255) {
+    let changed = palette.iter_mut().take(field(8)?.min(255) + 1);
+    for target in changed.skip(field(4)?) {
         let (rest, entry) = parse_palette_entry(entries).ok()?;
         let colour = entry.color;
-        palette[index] = [colour.red, colour.green, colour.blue, colour.alpha];
+        *target = [colour.red, colour.green, colour.blue, colour.alpha];
         entries = rest;
     }
     Some(())

@@ -9,7 +9,7 @@ use core::ops::Range;
 
 /// One bit for each 4bpp tile of sprite memory.
 #[derive(Clone, Copy)]
-pub(crate) struct TileSet([u32; 32]);
+pub(crate) struct TileSet(pub(super) [u32; 32]);
 
 impl TileSet {
     pub const FULL: Self = Self([!0; 32]);
@@ -87,11 +87,15 @@ impl TileSet {
 
     #[inline(never)]
     fn find_large_gap(&self, tiles: u32) -> Option<u32> {
-        let block = self
-            .0
-            .chunks((tiles >> 5) as usize)
-            .rposition(|words| words.iter().all(|&word| word == 0))?;
-        Some(block as u32 * tiles)
+        // `chunks` would divide at every step, and the console has no instruction for that.
+        let (words, mut end) = ((tiles >> 5) as usize, 32);
+        while end >= words {
+            if self.0[(end - words) & 31] | self.0[(end - 1) & 31] == 0 {
+                return Some((end - words) as u32 * 32);
+            }
+            end -= words;
+        }
+        None
     }
 }
 

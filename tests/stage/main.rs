@@ -7,6 +7,7 @@ mod background;
 mod budget;
 
 mod hiding;
+mod large;
 mod order;
 mod space;
 mod stored;

@@ -2,6 +2,7 @@
 //!
 //! A sprite with no mask in front shares its picture with others. Otherwise it gets a cut copy.
 
+mod large;
 mod memory;
 
 use super::allocator::SpriteAllocator;
@@ -146,8 +147,8 @@ impl CutPass<'_> {
                     continue;
                 }
                 let updated = match (left, &mut stencil) {
-                    (_, Some(stencil)) if !flags & (flag::MASKED | flag::BOX) == 0 => {
-                        self.cut_box(number, stencil)
+                    _ if flags & (flag::BOX | flag::LARGE) != 0 => {
+                        self.update_box_or_large(number, stencil.as_deref_mut())
                     }
                     (Left::Traced, Some(stencil)) => self.finish_cut(number, stencil),
                     _ => self.upload(number),
@@ -175,7 +176,7 @@ impl CutPass<'_> {
                 if sprite.rank != rank || sprite.flags() & flag::STALE == 0 {
                     continue;
                 }
-                if sprite.flags() & (flag::MASKED | flag::BOX) != flag::MASKED {
+                if sprite.flags() & (flag::MASKED | flag::BOX | flag::LARGE) != flag::MASKED {
                     return Left::Whole;
                 }
                 let step = appearance.step;
@@ -225,6 +226,19 @@ impl CutPass<'_> {
             Left::Whole
         }
     );
+
+    /// There is a stencil whenever any sprite is masked.
+    #[inline(never)]
+    fn update_box_or_large(&mut self, number: usize, stencil: Option<&mut Stencil>) -> Option<()> {
+        let flags = self.sprites[number].flags();
+        let stencil = stencil.filter(|_| flags & flag::MASKED != 0);
+        match (stencil, flags & flag::LARGE != 0) {
+            (Some(stencil), true) => self.cut_pieces(number, stencil),
+            (None, true) => self.upload_pieces(number),
+            (Some(stencil), false) => self.cut_box(number, stencil),
+            (None, false) => self.upload(number),
+        }
+    }
 
     fn cut_box(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
         let (sprite, appearance) = (&mut self.sprites[number], &self.appearances[number]);

@@ -2,6 +2,7 @@
 
 mod cartridge;
 mod instruments;
+mod large;
 mod path_twins;
 mod snowball;
 mod stacks;

@@ -11,7 +11,7 @@ use scenarios::stress::Script;
 
 /// Runs both for `frames` of the script. Every picture that the console shows, even while it is
 /// late with the next, must be the host's.
-fn compare(scenario: &Scenario, frames: u32) -> (Gba, Vec<Stats>) {
+pub(super) fn compare(scenario: &Scenario, frames: u32) -> (Gba, Vec<Stats>) {
     let (mut gba, mut host, mut stats) = (scenario.console(), scenario.host(), Vec::new());
     let reported = |gba: &Gba| gba.values_so_far("shown").len();
     gba.run_until(400, |gba| reported(gba) > 0);
@@ -37,7 +37,7 @@ fn compare(scenario: &Scenario, frames: u32) -> (Gba, Vec<Stats>) {
 }
 
 /// Cliffs, water, a tower too tall for a pattern, trees, a thin wall, a bridge and a gate.
-fn rough_map(side: usize, turn_steps: u8) -> Vec<u8> {
+pub(super) fn rough_map(side: usize, turn_steps: u8) -> Vec<u8> {
     let height = |x: usize, y: usize| match (x * 7 + y * y * 3 + x * y) % 11 {
         0 => "1~".into(),
         1 => "6".into(),

@@ -146,6 +146,8 @@ impl Run<'_> {
         self.claim(job)?;
         let sheet = bake_sheet(&job.source)?;
         self.outcome.inputs.extend(sheet.inputs().iter().cloned());
+        let warn = |warning| format!("{}: {warning}", job.source.display());
+        (self.outcome.warnings).extend(sheet.warnings().iter().map(warn));
         self.sheets.push((job.name.clone(), sheet));
         Ok(())
     }

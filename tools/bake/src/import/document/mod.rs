@@ -56,9 +56,17 @@ pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
     kinds.append(&mut document.props);
 
     let step = document.step.map_or(DEFAULT_STEP, |step| step.0 as u8);
-    let grid = with_grid(&text, files, &document.grid.heights, |it| it.heights(step))?;
+    use crate::import::height_map;
+    let heights = &document.grid.heights;
+    let (grid, warnings) = match height_map::is_image(Path::new(heights.get_ref())) {
+        true => height_map::read(&Files::resolve(path, heights.get_ref()), files, step)?,
+        false => with_grid(&text, files, heights, |it| {
+            Ok((it.heights(step)?, Vec::from_iter(it.title_warning())))
+        })?,
+    };
     let mut builder = Builder::new(Scene::new(path, grid), &text, files, &document.materials);
     builder.scene.step = step;
+    builder.scene.warnings.extend(warnings);
     builder.read_settings(&document)?;
     for switch in &document.switch {
         builder.add_switch(switch)?;

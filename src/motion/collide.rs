@@ -248,7 +248,11 @@ impl Mover<'_> {
             .floor_or_gap(x, y, |_, underside| head > underside)?;
         if self.body.spans_gaps() {
             // A hole is then like more of the floor that it leaves.
-            to.z = if to.flags & bits::GAP != 0 { ends.0.min(ends.1) } else { to.z };
+            to.z = if to.flags & bits::GAP != 0 {
+                ends.0.min(ends.1)
+            } else {
+                to.z
+            };
             to.flags &= !bits::WATER;
         } else if to.flags & bits::GAP != 0 {
             return None;

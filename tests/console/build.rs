@@ -1,6 +1,6 @@
 fn main() {
     let mut build = dimetric_bake::Build::new().sheet("../../gfx/kid.toml");
-    for map in ["schoolyard", "millpond", "hilltop", "glen"] {
+    for map in ["schoolyard", "millpond", "hilltop", "glen", "tower"] {
         let docks = dimetric_bake::Options::default().turn_steps(0);
         build = build.map_as(
             &format!("{map}-docks"),
@@ -8,5 +8,11 @@ fn main() {
             docks,
         );
     }
-    build.run();
+    build
+        .map_as(
+            "plaza",
+            "plaza.csv",
+            dimetric_bake::Options::default().only_dock(dimetric::space::Dock::new(0)),
+        )
+        .run();
 }

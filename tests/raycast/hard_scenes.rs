@@ -104,7 +104,9 @@ fn two_actors_between_two_trees_equal_the_rays() {
         stage.set_dock(dock);
         let empty = *renderer.draw(&mut stage);
         let (view, corner) = stage.view();
-        let mut rays = Rays::new(&world.scene, view.projection().coefficients(), &[], &|_| false);
+        let mut rays = Rays::new(&world.scene, view.projection().coefficients(), &[], &|_| {
+            false
+        });
         let bystander = WorldPos::new(56, 56, 6);
         let actors = sheets.map(|sheet| stage.spawn(&sheet, bystander).unwrap());
         for at in (0..49).map(|n| [44 + n % 7 * 4, 44 + n / 7 * 4]) {

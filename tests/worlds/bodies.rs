@@ -100,7 +100,9 @@ fn meet(rows: &str, ends: [[i16; 2]; 2], by_walk_to: bool, speeds: [f32; 2]) -> 
             false => follow(&mut world, id, spots[1 - index]),
         }
     }
-    for _ in 0..9000 { world.run(1); assert!(world.position(ids[0]).distance(world.position(ids[1])) >= 12);
+    for _ in 0..9000 {
+        world.run(1);
+        assert!(world.position(ids[0]).distance(world.position(ids[1])) >= 12);
     }
     for id in ids {
         assert_eq!(

@@ -39,9 +39,10 @@ struct Person {
     id: ActorId,
     heading: Facing,
     last: [f64; 3],
-/// Where it has been, for the report of a fault.
-trail: Vec<[f64; 3]>,
-    ticks_in_the_air: u32, was_adrift: bool,
+    /// Where it has been, for the report of a fault.
+    trail: Vec<[f64; 3]>,
+    ticks_in_the_air: u32,
+    was_adrift: bool,
     /// Those that the game or a switch has put it inside, until it has left them.
     put_in: HashSet<ActorId>,
 }
@@ -123,8 +124,10 @@ impl Trial {
             trial.people.push(Person {
                 id,
                 heading: Facing::South,
-                last: floats(spot), trail: Vec::new(),
-                ticks_in_the_air: 0, was_adrift: false,
+                last: floats(spot),
+                trail: Vec::new(),
+                ticks_in_the_air: 0,
+                was_adrift: false,
                 put_in: HashSet::new(),
             });
         }
@@ -140,10 +143,12 @@ impl Trial {
         *self.world.stage.position_mut(self.boxes[0].0).unwrap() =
             WorldPos::new(16 * SIDE - 8 - x, 8, -2);
         // A box that the game moves pushes nobody, so it runs through whoever has fallen in its way.
-for person in &mut self.people {
-    person.put_in.extend((person.last[2] < 6.0).then_some(self.boxes[0].0));
-}
-for index in 0..self.people.len() {
+        for person in &mut self.people {
+            person
+                .put_in
+                .extend((person.last[2] < 6.0).then_some(self.boxes[0].0));
+        }
+        for index in 0..self.people.len() {
             let (id, roll) = (self.people[index].id, self.random.u32(..400));
             let (position, is_moving) = (self.world.position(id), self.world.stage.is_moving(id));
             if index < 7 {
@@ -163,7 +168,8 @@ for index in 0..self.people.len() {
                 let goal = self.open_spot();
                 if let Ok(route) =
                     finder.find(self.world.stage.terrain(), Walker::DEFAULT, position, goal)
-                { self.world.actor(id).follow(route);
+                {
+                    self.world.actor(id).follow(route);
                 }
             }
             match roll {
@@ -230,7 +236,7 @@ for index in 0..self.people.len() {
         let actor = stage.get(person.id).unwrap();
         let (foot @ [x, y, z], model) = (floats(actor.position()), &self.model);
         // It is out of the world, and about to be put back.
-let mut is_held = z == -64.0;
+        let mut is_held = z == -64.0;
         for cell in cells_under(foot) {
             if !cell.iter().all(|at| (0..SIDE).contains(at)) {
                 return Err("off the map".into());
@@ -262,7 +268,9 @@ let mut is_held = z == -64.0;
                     .rfind(|it| f64::from(it.underside()) < foot[2] + HEIGHT - EASE)
             };
             let is_fenced = |floor: Option<&Floor>, way| {
-                floor.is_some_and(|it| it.fences.contains(&(way, None)) && z < f64::from(it.top() + 48))
+                floor.is_some_and(|it| {
+                    it.fences.contains(&(way, None)) && z < f64::from(it.top() + 48)
+                })
             };
             if is_fenced(under(from, person.last), way) || is_fenced(under(to, foot), (way + 2) % 4)
             {
@@ -310,12 +318,14 @@ let mut is_held = z == -64.0;
             person.ticks_in_the_air + 1
         };
         // It may take a tick to find that it has no floor. The longest jump and fall take under 100.
-let is_adrift = !is_held && !is_airborne;
-let was_adrift = std::mem::replace(&mut person.was_adrift, is_adrift);
-if person.ticks_in_the_air > 120 || is_adrift && (was_adrift || !stage.is_moving(person.id)) {
-return Err("hanging in the air".into());
+        let is_adrift = !is_held && !is_airborne;
+        let was_adrift = std::mem::replace(&mut person.was_adrift, is_adrift);
+        if person.ticks_in_the_air > 120 || is_adrift && (was_adrift || !stage.is_moving(person.id))
+        {
+            return Err("hanging in the air".into());
         }
-        person.trail.extend((person.last != foot).then_some(foot)); person.last = foot;
+        person.trail.extend((person.last != foot).then_some(foot));
+        person.last = foot;
         let id = person.id;
         match self.world.actor(id).standing_on() {
             Some(under) if under == self.boxes[0].0 => self.count("ticks on the ferry"),
@@ -339,14 +349,15 @@ fn nobody_ends_up_in_anything_or_hangs_in_the_air() {
         let mut trial = Trial::new(seed);
         'ticks: for tick in 0..1200 {
             trial.play(tick, &mut finder);
-             for index in 0..trial.people.len() {
+            for index in 0..trial.people.len() {
                 if let Err(fault) = trial.check(index) {
                     let (Person { id, trail, .. }, seed) = (&trial.people[index], trial.seed);
                     let actor = trial.world.stage.get(*id).unwrap();
                     faults.push(format!("seed {seed}, tick {tick}: person {index} went by {:.1?} to {:?}, airborne {}: {fault}", &trail[trail.len().saturating_sub(24)..], floats(actor.position()), actor.is_airborne()));
                     break 'ticks;
                 }
-            } trial.take_events();
+            }
+            trial.take_events();
         }
         trial
             .tally
@@ -355,7 +366,8 @@ fn nobody_ends_up_in_anything_or_hangs_in_the_air() {
     }
     println!("{tally:?}");
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    let least = [("arrived", 100),
+    let least = [
+        ("arrived", 100),
         ("touched", 500),
         ("landed", 2000),
         ("fell in", 20),

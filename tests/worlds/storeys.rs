@@ -125,9 +125,9 @@ fn the_floor_of_every_storey_is_picked_and_highlighted_from_every_dock() {
     stage.set_highlight_colours(Highlight::Red, crate::RED, crate::RED);
     for (storey, dock) in (0..8).flat_map(|storey| Dock::ALL.map(|dock| (storey, dock))) {
         // No stairs stand between these and their docks.
-let [x, y] = [[4, 2], [2, 2], [2, 3], [4, 3]][usize::from(dock.index())];
-let cell = Cell::new(x, y);
-let (point, spot) = (
+        let [x, y] = [[4, 2], [2, 2], [2, 3], [4, 3]][usize::from(dock.index())];
+        let cell = Cell::new(x, y);
+        let (point, spot) = (
             cell.centre(floor(storey)),
             Spot {
                 cell,

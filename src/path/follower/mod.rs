@@ -201,8 +201,10 @@ impl Follower {
                 return stop;
             }
             // This leg is not safe to walk blindly, even for the rest of the tick.
-if self.is_steering() != was_steering { return Progress::Walking; }
-if self.left > spare {
+            if self.is_steering() != was_steering {
+                return Progress::Walking;
+            }
+            if self.left > spare {
                 self.left -= spare;
                 shift(pos, self.along(spare));
                 return Progress::Walking;

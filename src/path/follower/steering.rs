@@ -23,12 +23,12 @@ impl Follower {
     }
 
     /// The caller has made this tick's move, and it was not towards the route.
-pub(crate) const fn step_aside(&mut self) {
-    self.mode |= mode::MOVED;
-    self.stalled = self.stalled.saturating_add(1);
-}
+    pub(crate) const fn step_aside(&mut self) {
+        self.mode |= mode::MOVED;
+        self.stalled = self.stalled.saturating_add(1);
+    }
 
-/// Starts counting those afresh.
+    /// Starts counting those afresh.
     pub(crate) const fn forgive(&mut self) {
         self.stalled = 0;
     }

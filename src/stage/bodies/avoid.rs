@@ -35,9 +35,9 @@ pub(super) struct Avoidance {
     stuck: u8,
     last: u16,
     manner: Manner,
-/// It has tried to give way and found nowhere to go, so it does not try again.
-is_cornered: bool,
-/// Ticks spent giving way, which it may spend coming back.
+    /// It has tried to give way and found nowhere to go, so it does not try again.
+    is_cornered: bool,
+    /// Ticks spent giving way, which it may spend coming back.
     retreated: u16,
 }
 
@@ -46,7 +46,7 @@ enum Manner {
     Pressing,
     GivingWay,
     /// It goes this way for so many more ticks, to get out of a jam.
-Dodging(Facing, u8),
+    Dodging(Facing, u8),
 }
 
 impl Avoidance {
@@ -54,7 +54,9 @@ impl Avoidance {
         side: 0,
         stuck: 0,
         last: 0,
-        manner: Manner::Pressing, is_cornered: false, retreated: 0,
+        manner: Manner::Pressing,
+        is_cornered: false,
+        retreated: 0,
     };
 }
 
@@ -109,7 +111,7 @@ impl Bodies<'_> {
         match (self.actors.states[number].motion.command(), other) {
             (Command::Route(follower), _) if follower.is_steering() => {
                 // What it has learnt holds until it is back on its route.
-is_busy = true;
+                is_busy = true;
                 self.lead_follower(slot, other);
             }
             (&Command::Step([x, y]), Some(other)) => {
@@ -256,20 +258,27 @@ is_busy = true;
         } else {
             0
         };
-        let (speed, is_giving_way) = (self.actors.states[number].motion.speed(), avoidance.manner == Manner::GivingWay);
-if is_giving_way && other.is_none() {
-    avoidance.manner = Manner::Pressing;
-}
-if let Manner::Dodging(way, ticks) = avoidance.manner {
-    avoidance.manner = if ticks == 0 { Manner::Pressing } else { Manner::Dodging(way, ticks - 1) };
-    let motion = &mut self.actors.states[number].motion;
-    let step = flat(way.vector(speed.min(Fx::from_num(2))));
-    motion.follower().into_iter().for_each(Follower::step_aside);
-    return self.walk(slot, step, false);
-}
-let Some(other) = other else {
-avoidance.side = 0;
-if let Some(follower) = self.actors.states[number]
+        let (speed, is_giving_way) = (
+            self.actors.states[number].motion.speed(),
+            avoidance.manner == Manner::GivingWay,
+        );
+        if is_giving_way && other.is_none() {
+            avoidance.manner = Manner::Pressing;
+        }
+        if let Manner::Dodging(way, ticks) = avoidance.manner {
+            avoidance.manner = if ticks == 0 {
+                Manner::Pressing
+            } else {
+                Manner::Dodging(way, ticks - 1)
+            };
+            let motion = &mut self.actors.states[number].motion;
+            let step = flat(way.vector(speed.min(Fx::from_num(2))));
+            motion.follower().into_iter().for_each(Follower::step_aside);
+            return self.walk(slot, step, false);
+        }
+        let Some(other) = other else {
+            avoidance.side = 0;
+            if let Some(follower) = self.actors.states[number]
                 .motion
                 .follower()
                 .filter(|_| avoidance.retreated != 0)
@@ -306,20 +315,23 @@ if let Some(follower) = self.actors.states[number]
         };
         follower.has_moved();
         let stalled = follower.stalled();
-let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
-if they_give_way {
-    follower.forgive();
-}
-let Some(outward) = self.runs_into(slot, other, step) else {
-    return self.walk(slot, step, true);
-};
-let own = &mut self.grid.members[slot].avoidance;
+        let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
+        if they_give_way {
+            follower.forgive();
+        }
+        let Some(outward) = self.runs_into(slot, other, step) else {
+            return self.walk(slot, step, true);
+        };
+        let own = &mut self.grid.members[slot].avoidance;
         let patience = if slot > other {
             GIVE_WAY
         } else {
             EITHER_GIVES_WAY
         };
-        if is_passing && !they_give_way && !own.is_cornered && stalled >= patience { (own.manner, own.stuck) = (Manner::GivingWay, 0); return; }
+        if is_passing && !they_give_way && !own.is_cornered && stalled >= patience {
+            (own.manner, own.stuck) = (Manner::GivingWay, 0);
+            return;
+        }
         if own.side == 0 {
             own.side = if dot(step, turned(outward, 1)) > 0 {
                 1
@@ -327,10 +339,10 @@ let own = &mut self.grid.members[slot].avoidance;
                 -1
             };
         } else if own.stuck >= JAMMED + (slot % 4) as u8 {
-    // Each waits a little differently, so that two do not dodge in step.
-    return self.dodge(slot, step);
-}
-let along_side = turned(outward, own.side.into());
+            // Each waits a little differently, so that two do not dodge in step.
+            return self.dodge(slot, step);
+        }
+        let along_side = turned(outward, own.side.into());
         self.walk(
             slot,
             scaled(along_side, approximate_length(step[0], step[1])),
@@ -339,26 +351,27 @@ let along_side = turned(outward, own.side.into());
     }
 
     /// Takes the free way that is nearest to the `wanted` one. All try the same hand first, so that a
-/// crowd turns into a ring and goes round.
-#[inline(never)]
-fn dodge(&mut self, slot: usize, wanted: Vector) {
-    let (number, at) = (self.number(slot), self.grid.members[slot].at);
-    let ahead = Facing::along(world(wanted)).unwrap_or_default();
-    let turn = [1, 2, -1, -2, 3, -3, 4].into_iter().find(|&turn| {
-        let way = flat(ahead.rotated(turn).vector(Fx::from_num(4)));
-        let to = at + world(way);
-        self.grid.look_round(slot, &to);
-        let mut near = (0..).map_while(|index| self.grid.near(index));
-        near.all(|other| !self.is_solid(other) || self.runs_into(slot, other, way).is_none()) && self.has_room(number, at, way, 4 * UNIT)
-    });
-    let own = &mut self.grid.members[slot].avoidance;
-    own.stuck = 0;
-    if let Some(turn) = turn {
-        (own.manner, own.side) = (Manner::Dodging(ahead.rotated(turn), DODGE), 0);
+    /// crowd turns into a ring and goes round.
+    #[inline(never)]
+    fn dodge(&mut self, slot: usize, wanted: Vector) {
+        let (number, at) = (self.number(slot), self.grid.members[slot].at);
+        let ahead = Facing::along(world(wanted)).unwrap_or_default();
+        let turn = [1, 2, -1, -2, 3, -3, 4].into_iter().find(|&turn| {
+            let way = flat(ahead.rotated(turn).vector(Fx::from_num(4)));
+            let to = at + world(way);
+            self.grid.look_round(slot, &to);
+            let mut near = (0..).map_while(|index| self.grid.near(index));
+            near.all(|other| !self.is_solid(other) || self.runs_into(slot, other, way).is_none())
+                && self.has_room(number, at, way, 4 * UNIT)
+        });
+        let own = &mut self.grid.members[slot].avoidance;
+        own.stuck = 0;
+        if let Some(turn) = turn {
+            (own.manner, own.side) = (Manner::Dodging(ahead.rotated(turn), DODGE), 0);
+        }
     }
-}
 
-/// Steps out of another's line, or backs away along it. Returns false once that is over.
+    /// Steps out of another's line, or backs away along it. Returns false once that is over.
     #[inline(never)]
     fn give_way(&mut self, slot: usize, other: usize) -> bool {
         let (own, theirs) = (self.grid.members[slot], self.grid.members[other]);
@@ -369,14 +382,18 @@ fn dodge(&mut self, slot: usize, wanted: Vector) {
             dot(outward, turned(heading, 1)) >> 8,
         );
         let reach = clearance(&own, &theirs) + UNIT / 4;
-        let is_cornered = aside.abs() < reach && ahead < reach + 2 * UNIT && own.avoidance.stuck > 12;
+        let is_cornered =
+            aside.abs() < reach && ahead < reach + 2 * UNIT && own.avoidance.stuck > 12;
         if !them.motion.is_on_its_way()
             || ahead < -reach / 2
             || is_cornered
             || own.avoidance.retreated >= LONGEST_RETREAT
         {
             let own = &mut self.grid.members[slot].avoidance;
-(own.manner, own.is_cornered) = (Manner::Pressing, is_cornered || own.retreated >= LONGEST_RETREAT);
+            (own.manner, own.is_cornered) = (
+                Manner::Pressing,
+                is_cornered || own.retreated >= LONGEST_RETREAT,
+            );
             return false;
         }
         self.grid.members[slot].avoidance.retreated += 1;
@@ -392,7 +409,8 @@ fn dodge(&mut self, slot: usize, wanted: Vector) {
             _ if aside.abs() >= reach => [0; 2],
             // Crossing in front of the other needs a little room first.
             Some(side) if side == first || ahead > reach => scaled(turned(heading, side), speed),
-            _ if ahead > reach + 6 * UNIT => [0; 2], _ => scaled(heading, speed + speed / 4),
+            _ if ahead > reach + 6 * UNIT => [0; 2],
+            _ => scaled(heading, speed + speed / 4),
         };
         self.walk(slot, step, false);
         if let Some(follower) = self.actors.states[number].motion.follower() {

@@ -280,10 +280,10 @@ impl Boxes<'_> {
         for axis in (0..2).filter(|&axis| wanted[axis] != 0) {
             let (distance, obstacle) = self.sweep(slot, at, axis, wanted[axis]);
             // The terrain allowed the part along y only after the whole part along x.
-let next = match axis == 1 && at.x != to.x {
-    true => self.walked(slot, at, axis, distance),
-    false => at + vector(axis, distance),
-};
+            let next = match axis == 1 && at.x != to.x {
+                true => self.walked(slot, at, axis, distance),
+                false => at + vector(axis, distance),
+            };
             if !rides
                 || self.was_airborne(slot)
                 || self.has_footing(slot, next)

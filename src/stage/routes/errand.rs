@@ -36,7 +36,7 @@ pub(super) struct Errand {
     /// Where the present route was asked to end.
     pub aim: WorldPos,
     /// The least distance from its goal at which it has failed, in world units.
-nearest: u16,
+    nearest: u16,
     /// Its actor's slot.
     pub number: u8,
     pub state: State,
@@ -71,12 +71,12 @@ impl Errand {
     }
 
     /// Counts a failure at `position`. Returns whether to try again.
-pub fn fail(&mut self, position: WorldPos, goal: WorldPos) -> bool {
-    let away = position.distance(goal).saturating_to_num::<u16>();
-    if away.saturating_add(64) < self.nearest {
-        (self.tries, self.nearest) = (0, away);
-    }
-self.tries += 1;
+    pub fn fail(&mut self, position: WorldPos, goal: WorldPos) -> bool {
+        let away = position.distance(goal).saturating_to_num::<u16>();
+        if away.saturating_add(64) < self.nearest {
+            (self.tries, self.nearest) = (0, away);
+        }
+        self.tries += 1;
         self.tries <= MOST_TRIES
     }
 }
@@ -161,8 +161,14 @@ impl Routes<'_> {
                     .motion
                     .set_command(Command::Waiting(None));
             }
-            Command::Route(ref follower) if is_last_leg && follower.stalled() > 1 && self.is_beside_a_taken_goal(number, goal) => Some(Progress::Blocked),
-_ => {
+            Command::Route(ref follower)
+                if is_last_leg
+                    && follower.stalled() > 1
+                    && self.is_beside_a_taken_goal(number, goal) =>
+            {
+                Some(Progress::Blocked)
+            }
+            _ => {
                 let errand = &mut self.errands[slot];
                 errand.age = errand.age.saturating_add(1);
                 if !is_last_leg && is_near(position, aim, NEAR_A_STOP) {

@@ -223,7 +223,8 @@ impl Routes<'_> {
 
     /// Tries whatever else there is to try after a search has failed.
     fn recover(&mut self, slot: usize, error: PathError) {
-        let goal = self.goal_of(slot).unwrap_or_default(); let errand = &mut self.errands[slot];
+        let goal = self.goal_of(slot).unwrap_or_default();
+        let errand = &mut self.errands[slot];
         let position = self.actors.sprites[errand.number.into()].position;
         let may_be_further = matches!(
             error,

@@ -9,6 +9,7 @@ mod stacks;
 mod stress;
 mod tactics;
 mod viewer;
+mod world;
 
 use dimetric_emulator::{Area, Screen, Write};
 

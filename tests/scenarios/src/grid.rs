@@ -37,6 +37,7 @@ impl Rng {
 pub fn container(body: &[u8]) -> Vec<u8> {
     let mut bytes = vec![0x11, 0xFF, 0xFF, 0xFF];
     bytes.extend((0x10 | (body.len() as u32) << 8).to_le_bytes());
+    bytes.reserve_exact(body.len() + body.len().div_ceil(8));
     for group in body.chunks(8) {
         bytes.push(0);
         bytes.extend(group);
@@ -62,6 +63,27 @@ impl Grid {
             height,
             cells,
         }
+    }
+
+    /// The terrain of a flat square with blocked cells. It is made without a grid, for which a console
+    /// would have no room.
+    pub fn walled(side: u16, mut is_wall: impl FnMut(i32, i32) -> bool) -> Terrain<'static> {
+        let cells = i32::from(side).pow(2);
+        let [low, high] = (cells as u16 * 2).to_le_bytes();
+        let mut body = Vec::with_capacity(cells as usize * 2 + 6);
+        body.extend([0, 0, low, high]);
+        body.extend(
+            (0..cells).flat_map(|n| [1, is_wall(n % i32::from(side), n / i32::from(side)).into()]),
+        );
+        body.extend([0, 0]);
+        let stored = Stored {
+            size: [side; 2],
+            heights: container(&body),
+            details: Vec::new(),
+        };
+        drop(body);
+        let buffer = vec![0; Terrain::words(side, side)].leak();
+        Terrain::new(Box::leak(Box::new(stored)).source(), buffer).unwrap()
     }
 
     /// Rows apart by spaces. A digit is a height in steps and `.` is a hole; `#` is blocked and

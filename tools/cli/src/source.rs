@@ -37,6 +37,9 @@ pub struct Flags {
     /// Bake one dock alone, for a camera that never turns
     #[arg(long, value_name = "0-3", value_parser = clap::value_parser!(u8).range(0..=3))]
     only_dock: Option<u8>,
+    /// Cut down the walls that would hide the floor, from each angle
+    #[arg(long)]
+    interior: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -66,24 +69,23 @@ impl Source {
     /// What the command line says about it.
     pub fn options(&self) -> Options {
         let (flags, mut options) = (&self.flags, Options::default());
-        options = flags
-            .cells_per_tile
-            .into_iter()
-            .fold(options, Options::cells_per_tile);
-        options = flags
-            .turn_steps
-            .into_iter()
-            .fold(options, Options::turn_steps);
-        options = flags
-            .turn_quality
-            .map(Into::into)
-            .into_iter()
-            .fold(options, Options::turn_quality);
-        flags
-            .only_dock
-            .map(Dock::new)
-            .into_iter()
-            .fold(options, Options::only_dock)
+        if let Some(cells) = flags.cells_per_tile {
+            options = options.cells_per_tile(cells);
+        }
+        if let Some(steps) = flags.turn_steps {
+            options = options.turn_steps(steps);
+        }
+        if let Some(quality) = flags.turn_quality {
+            options = options.turn_quality(quality.into());
+        }
+        if let Some(dock) = flags.only_dock {
+            options = options.only_dock(Dock::new(dock));
+        }
+        if flags.interior {
+            options.interior()
+        } else {
+            options
+        }
     }
 
     /// Imports it. `files` learns what was read, even if the map is broken.

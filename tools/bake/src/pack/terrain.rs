@@ -63,15 +63,24 @@ fn surface(
     surface.fences[Side::South as usize] = storey.floor.fence_y;
     for barrier in grid.barriers([x, y]).iter().filter(|it| it.is_on(storey)) {
         // The ground's north and west fences are kept by the ground beside it, and the map's rim needs
-// none. That would leave a way onto a low deck there.
-let is_kept_beside = |side: Side| {
-    let beside = [x + side.step().0, y + side.step().1];
-    let floors = grid.storeys(beside);
-    let is_fenced = |it: &Storey| it.underside.is_none() && if side == Side::West { it.floor.fence_x } else { it.floor.fence_y };
-    let is_in_reach = |it: &Storey| it.underside.is_some_and(|z| z < storey.floor.top() + LEAP);
-    grid.get(beside[0], beside[1]).is_none() || floors.first().is_some_and(is_fenced) && !floors.iter().any(is_in_reach)
-};
-match (barrier.side, barrier.state) {
+        // none. That would leave a way onto a low deck there.
+        let is_kept_beside = |side: Side| {
+            let beside = [x + side.step().0, y + side.step().1];
+            let floors = grid.storeys(beside);
+            let is_fenced = |it: &Storey| {
+                it.underside.is_none()
+                    && if side == Side::West {
+                        it.floor.fence_x
+                    } else {
+                        it.floor.fence_y
+                    }
+            };
+            let is_in_reach =
+                |it: &Storey| it.underside.is_some_and(|z| z < storey.floor.top() + LEAP);
+            grid.get(beside[0], beside[1]).is_none()
+                || floors.first().is_some_and(is_fenced) && !floors.iter().any(is_in_reach)
+        };
+        match (barrier.side, barrier.state) {
             (Some(side), None) if storey.underside.is_some() => {
                 surface.fences[side as usize] = true
             }

@@ -178,10 +178,13 @@ fn caps(faces: &[Face], z: f64) -> Vec<Face> {
         above(-1.0).map(|face| Vec::from_iter(face.positions().map(DVec3::truncate))),
     );
     let is_hollow = |top: &Face| {
-    let middle = top.positions().sum::<DVec3>().truncate() / top.vertices.len() as f64;
-    undersides.iter().any(|it| encloses(it, middle))
-};
-above(1.0).filter(|top| !is_hollow(top)).map(|top| flattened(top, z)).collect()
+        let middle = top.positions().sum::<DVec3>().truncate() / top.vertices.len() as f64;
+        undersides.iter().any(|it| encloses(it, middle))
+    };
+    above(1.0)
+        .filter(|top| !is_hollow(top))
+        .map(|top| flattened(top, z))
+        .collect()
 }
 
 /// A face that looks up, brought to one height.
@@ -189,5 +192,9 @@ pub(super) fn flattened(mut top: Face, z: f64) -> Face {
     for vertex in &mut top.vertices {
         (vertex.position.z, vertex.normal) = (z, DVec3::ZERO);
     }
-    Face { surface: None, glimpsed: false, ..top }
+    Face {
+        surface: None,
+        glimpsed: false,
+        ..top
+    }
 }

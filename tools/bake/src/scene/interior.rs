@@ -5,7 +5,8 @@
 //! beside the floor that the markers lead to, and is joined to the map's rim. So a statue in the
 //! middle of a hall stays whole.
 
-use super::cutaway::flattened; use super::{CELL, Face, HEADROOM, Piece, STUB, Scene, Storey, Vertex, is_over, plane_axes};
+use super::cutaway::flattened;
+use super::{CELL, Face, HEADROOM, Piece, STUB, Scene, Storey, Vertex, is_over, plane_axes};
 use crate::geometry::{Camera, Linear, bounds};
 use glam::{BVec2, DVec2, DVec3};
 use std::collections::{BTreeMap, HashMap};
@@ -47,16 +48,24 @@ impl Indoors {
         let is_near = move |&&(wall, z): &&(usize, f64)| {
             let piece = &pieces[wall];
             let (min, max) = (piece.min.truncate(), piece.max.truncate());
-// A thin wall may stand on the very cell whose floor is in front of it.
-let is_thin = (max - min).cmple(DVec2::splat(CELL / 2.0));
-let across = if is_thin.any() { is_thin } else { BVec2::TRUE };
-let is_beyond = |at: &DVec2| ((at.cmplt(min - 1.0) | at.cmpgt(max + 1.0)) & across).any();
-let reach = ((max - min) / 2.0 - 1.0).max(DVec2::ZERO);
-let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]].map(|it| DVec2::from(it) * reach);
-let hidden = piece.hides(z, camera).flat_map(|at| corners.map(|corner| at + corner));
-hidden.filter(is_beyond).any(|at| self.floors.get(&cell_of(at)).is_some_and(|&floor| floor < piece.max.z))
-};
-self.walls.iter().filter(is_near).map(|&(wall, _)| wall)
+            // A thin wall may stand on the very cell whose floor is in front of it.
+            let is_thin = (max - min).cmple(DVec2::splat(CELL / 2.0));
+            let across = if is_thin.any() { is_thin } else { BVec2::TRUE };
+            let is_beyond =
+                |at: &DVec2| ((at.cmplt(min - 1.0) | at.cmpgt(max + 1.0)) & across).any();
+            let reach = ((max - min) / 2.0 - 1.0).max(DVec2::ZERO);
+            let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
+                .map(|it| DVec2::from(it) * reach);
+            let hidden = piece
+                .hides(z, camera)
+                .flat_map(|at| corners.map(|corner| at + corner));
+            hidden.filter(is_beyond).any(|at| {
+                self.floors
+                    .get(&cell_of(at))
+                    .is_some_and(|&floor| floor < piece.max.z)
+            })
+        };
+        self.walls.iter().filter(is_near).map(|&(wall, _)| wall)
     }
 }
 
@@ -121,7 +130,8 @@ impl Scene {
             self.warnings
                 .push("this is to be an interior, but it has no wall to cut down".to_owned());
         }
-        let cuts: BTreeMap<_, _> = walls.iter()
+        let cuts: BTreeMap<_, _> = walls
+            .iter()
             .map(|(&piece, &(floor, _))| (piece, floor + STUB))
             .collect();
         let uppers = self.split_pieces(&cuts);
@@ -129,49 +139,86 @@ impl Scene {
             // Every block of a pile hides as much as the whole pile, so that they go together.
             self.pieces[upper].max.z = top;
         }
-        let walls = Vec::from_iter(uppers.into_iter().zip(walls.values().map(|&(floor, _)| floor)));
-self.close_walls(&walls, &cuts);
+        let walls = Vec::from_iter(
+            uppers
+                .into_iter()
+                .zip(walls.values().map(|&(floor, _)| floor)),
+        );
+        self.close_walls(&walls, &cuts);
         self.indoors = Indoors { walls, floors };
     }
 
     /// Importers leave out the faces where two blocks meet, and those show once one is cut down. This
-/// adds the ends of the upper `walls`, and a top for each stub that was under another block.
-fn close_walls(&mut self, walls: &[(usize, f64)], stubs: &BTreeMap<usize, f64>) {
-    let floors = BTreeMap::from_iter(walls.iter().copied());
-    let faces = Vec::from_iter(self.faces.iter().filter(|face| floors.contains_key(&face.piece) && !face.two_sided));
-    let sides = Vec::from_iter(faces.iter().copied().filter(|face| face.plane().normal.z.abs() < 0.01));
-    let mut by_cell: ByCell<Vec<usize>> = HashMap::new();
-    for &piece in floors.keys().chain(stubs.keys()) {
-        cells_under(&self.pieces[piece], 0.0).for_each(|cell| by_cell.entry(cell).or_default().push(piece));
-    }
-    let over = |at: DVec2| {
-        let near = by_cell.get(&cell_of(at)).into_iter().flatten().copied();
-        Vec::from_iter(near.filter(|&it| is_over(&[self.pieces[it].min, self.pieces[it].max], at, 0.0)))
-    };
-    let mut added = Vec::new();
-    for &top in faces.iter().filter(|face| face.plane().normal.z > 0.99) {
-        let (cut, middle) = (floors[&top.piece] + STUB, top.positions().sum::<DVec3>() / top.vertices.len() as f64);
-        let stub = over(middle.truncate()).into_iter().find(|it| !floors.contains_key(it));
-        if let Some(piece) = stub.filter(|_| stubs.contains_key(&top.piece)) {
-            added.push(Face { piece, ..flattened(top.clone(), cut) });
+    /// adds the ends of the upper `walls`, and a top for each stub that was under another block.
+    fn close_walls(&mut self, walls: &[(usize, f64)], stubs: &BTreeMap<usize, f64>) {
+        let floors = BTreeMap::from_iter(walls.iter().copied());
+        let faces = Vec::from_iter(
+            self.faces
+                .iter()
+                .filter(|face| floors.contains_key(&face.piece) && !face.two_sided),
+        );
+        let sides = Vec::from_iter(
+            faces
+                .iter()
+                .copied()
+                .filter(|face| face.plane().normal.z.abs() < 0.01),
+        );
+        let mut by_cell: ByCell<Vec<usize>> = HashMap::new();
+        for &piece in floors.keys().chain(stubs.keys()) {
+            cells_under(&self.pieces[piece], 0.0)
+                .for_each(|cell| by_cell.entry(cell).or_default().push(piece));
         }
-        for (from, to) in top.edges().map(|(from, to)| (from.position, to.position)) {
-            let outward = (to - from).cross(DVec3::Z).normalize_or_zero();
-            let beyond = over((from.midpoint(to) + outward).truncate());
-            let is_joint = beyond.iter().any(|it| floors.contains_key(it)) && !beyond.contains(&top.piece);
-            // Art that has its own light is right only on a face that looks the same way.
-            let likeness = |side: &&&Face| (side.plane().normal.dot(outward) > 0.99, side.piece == top.piece);
-            if let Some(donor) = is_joint.then(|| sides.iter().max_by_key(likeness)).flatten() {
-                let corners = [from, to, to.with_z(cut), from.with_z(cut)];
-                added.extend(patterned_like(donor, corners, outward).map(|face| Face { piece: top.piece, state: top.state, ..face }));
+        let over = |at: DVec2| {
+            let near = by_cell.get(&cell_of(at)).into_iter().flatten().copied();
+            Vec::from_iter(
+                near.filter(|&it| is_over(&[self.pieces[it].min, self.pieces[it].max], at, 0.0)),
+            )
+        };
+        let mut added = Vec::new();
+        for &top in faces.iter().filter(|face| face.plane().normal.z > 0.99) {
+            let (cut, middle) = (
+                floors[&top.piece] + STUB,
+                top.positions().sum::<DVec3>() / top.vertices.len() as f64,
+            );
+            let stub = over(middle.truncate())
+                .into_iter()
+                .find(|it| !floors.contains_key(it));
+            if let Some(piece) = stub.filter(|_| stubs.contains_key(&top.piece)) {
+                added.push(Face {
+                    piece,
+                    ..flattened(top.clone(), cut)
+                });
+            }
+            for (from, to) in top.edges().map(|(from, to)| (from.position, to.position)) {
+                let outward = (to - from).cross(DVec3::Z).normalize_or_zero();
+                let beyond = over((from.midpoint(to) + outward).truncate());
+                let is_joint =
+                    beyond.iter().any(|it| floors.contains_key(it)) && !beyond.contains(&top.piece);
+                // Art that has its own light is right only on a face that looks the same way.
+                let likeness = |side: &&&Face| {
+                    (
+                        side.plane().normal.dot(outward) > 0.99,
+                        side.piece == top.piece,
+                    )
+                };
+                if let Some(donor) = is_joint
+                    .then(|| sides.iter().max_by_key(likeness))
+                    .flatten()
+                {
+                    let corners = [from, to, to.with_z(cut), from.with_z(cut)];
+                    added.extend(patterned_like(donor, corners, outward).map(|face| Face {
+                        piece: top.piece,
+                        state: top.state,
+                        ..face
+                    }));
+                }
             }
         }
+        // They come first, so that where one meets a face that was there, that is seen.
+        self.faces.splice(..0, added);
     }
-    // They come first, so that where one meets a face that was there, that is seen.
-    self.faces.splice(..0, added);
-}
 
-/// The floors that can be walked to from the markers or, with none, from the lowest open floor:
+    /// The floors that can be walked to from the markers or, with none, from the lowest open floor:
     /// for each cell, the height of the lowest, and the middle of each.
     fn walkable(&self) -> (ByCell<f64>, ByCell<Vec<DVec3>>) {
         let grid = &self.grid;
@@ -215,12 +262,25 @@ fn close_walls(&mut self, walls: &[(usize, f64)], stubs: &BTreeMap<usize, f64>) 
 /// An upright face with the texture of another, hung from its top corner as that is.
 fn patterned_like(donor: &Face, corners: [DVec3; 4], outward: DVec3) -> Option<Face> {
     let unrolled = |points: Vec<DVec3>, normal: DVec3| {
-        let flat = Vec::from_iter(points.iter().map(|at| DVec2::new(plane_axes(normal)[0].dot(*at), -at.z)));
+        let flat = Vec::from_iter(
+            points
+                .iter()
+                .map(|at| DVec2::new(plane_axes(normal)[0].dot(*at), -at.z)),
+        );
         let (corner, _) = bounds(flat.iter().copied());
         Vec::from_iter(flat.into_iter().map(|at| at - corner))
     };
-    let uv = Linear::through(&unrolled(donor.positions().collect(), donor.plane().normal), |it| donor.vertices[it].uv)?;
+    let uv = Linear::through(
+        &unrolled(donor.positions().collect(), donor.plane().normal),
+        |it| donor.vertices[it].uv,
+    )?;
     let places = unrolled(corners.to_vec(), outward);
-    let vertices = corners.into_iter().zip(places).map(|(at, place)| Vertex::new(at, uv.at(place)));
-    Some(Face { lit: donor.lit, ..Face::new(vertices.collect(), outward, donor.texture) })
+    let vertices = corners
+        .into_iter()
+        .zip(places)
+        .map(|(at, place)| Vertex::new(at, uv.at(place)));
+    Some(Face {
+        lit: donor.lit,
+        ..Face::new(vertices.collect(), outward, donor.texture)
+    })
 }

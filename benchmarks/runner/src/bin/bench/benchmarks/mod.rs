@@ -3,6 +3,7 @@
 
 use crate::row::Row;
 
+mod bodies;
 mod boxes;
 mod crowd;
 mod paths;
@@ -19,4 +20,5 @@ pub const ALL: &[(&str, Measure)] = &[
     ("cut", scenery::cut),
     ("background", scenery::background),
     ("boxes", boxes::measure),
+    ("bodies", bodies::measure),
 ];

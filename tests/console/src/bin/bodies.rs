@@ -1,0 +1,172 @@
+//! Times solid walkers, queries, and searches among storeys and across a whole map.
+#![no_std]
+#![no_main]
+
+extern crate alloc;
+
+use alloc::{format, vec::Vec};
+use core::hint::black_box;
+use dimetric::motion::Walker;
+use dimetric::path::{LongFinder, MIN_BUDGET, PathFinder, Search};
+use dimetric::space::{Cell, Facing, Fx, WorldPos};
+use dimetric::tactics::Hitbox;
+use dimetric::terrain::Terrain;
+use dimetric::{ActorId, Event, Map, Sheet, Stage, include_map, include_sheet};
+use scenarios::grid::{Grid, Rng};
+use static_cell::ConstStaticCell;
+
+static PLAZA: Map = include_map!("plaza");
+static TOWER: Map = include_map!("tower-docks");
+static KID: Sheet = include_sheet!("kid");
+static FINDER: ConstStaticCell<PathFinder> = ConstStaticCell::new(PathFinder::new());
+static LONG_FINDER: ConstStaticCell<LongFinder> = ConstStaticCell::new(LongFinder::new());
+
+/// The middle of an open cell of the plaza, among its first `side` columns and rows.
+fn spot(stage: &Stage, random: &mut Rng, side: i32) -> WorldPos {
+    loop {
+        let cell = Cell::new(random.below(side) as i16, random.below(side) as i16);
+        if stage
+            .terrain()
+            .cell(cell)
+            .ground
+            .is_some_and(|it| !it.blocked)
+        {
+            return cell.centre(6);
+        }
+    }
+}
+
+fn spawn(stage: &mut Stage, random: &mut Rng, count: usize, side: i32) -> Vec<ActorId> {
+    stage.despawn_all();
+    let spawn = |_| loop {
+        let spot = spot(stage, random, side);
+        if stage.actors_near(spot, 8).next().is_none() {
+            break stage.spawn(&KID, spot).unwrap();
+        }
+    };
+    (0..count).map(spawn).collect()
+}
+
+/// Everyone walks for 600 ticks, each with about six cells to itself.
+fn walk(stage: &mut Stage, finder: &mut PathFinder, count: usize, is_routed: bool, is_solid: bool) {
+    let (mut random, side) = (Rng::new(1), (6 * count).isqrt() as i32 + 1);
+    let walkers = spawn(stage, &mut random, count, side);
+    let mut headings = Vec::from_iter(walkers.iter().map(|_| random.pick(&Facing::ALL)));
+    let name = format!(
+        "{count} {} {is_solid}",
+        if is_routed { "routed" } else { "steered" }
+    )
+    .leak();
+    let (mut touches, mut arrivals) = (0, 0);
+    for tick in 0..600 {
+        for (&id, heading) in walkers.iter().zip(&mut headings) {
+            let position = stage.position(id).unwrap();
+            if tick == 0 {
+                stage.actor(id).unwrap().set_solid(is_solid).unwrap();
+            }
+            if !is_routed {
+                // They turn about once a second, and always at the edge of their part.
+                let next = (position + heading.vector(Fx::from_num(8))).cell();
+                if random.below(60) == 0
+                    || !(0..side as i16).contains(&next.x.max(next.y))
+                    || next.x.min(next.y) < 0
+                {
+                    *heading = random.pick(&Facing::ALL);
+                }
+                stage
+                    .actor(id)
+                    .unwrap()
+                    .walk(heading.vector(Fx::lit("0.75")));
+            } else if !stage.is_moving(id) {
+                let goal = spot(stage, &mut random, side);
+                let route = finder
+                    .find(stage.terrain(), Walker::DEFAULT, position, goal)
+                    .unwrap();
+                stage.actor(id).unwrap().follow(route);
+            }
+        }
+        stopwatch::time(name, || stage.tick());
+        while let Some(event) = stage.next_event() {
+            touches += u32::from(matches!(event, Event::Touched(..)));
+            arrivals += u32::from(matches!(event, Event::Arrived(_)));
+        }
+    }
+    stopwatch::report(name, touches);
+    stopwatch::report(name, arrivals);
+}
+
+fn ask(stage: &mut Stage) {
+    let mut random = Rng::new(2);
+    let walkers = spawn(stage, &mut random, 128, 28);
+    for &id in &walkers {
+        let (stage, point) = (black_box(&*stage), spot(stage, &mut random, 28));
+        let found = stopwatch::time("near", || stage.actors_near(black_box(point), 24).count());
+        stopwatch::report("near", found as u32);
+        stopwatch::time("in", || {
+            stage
+                .actors_in(black_box(Hitbox::new(point, 8, 16)))
+                .count()
+        });
+        stopwatch::time("in front", || {
+            stage.actor_in_front(black_box(id), 8).map(|it| it.id())
+        });
+    }
+}
+
+/// Times a search in slices of the least budget, and reports their number.
+fn in_slices(name: &'static str, mut resume: impl FnMut() -> Search) {
+    let mut slices = 1;
+    while stopwatch::time(name, &mut resume) == Search::Pending {
+        slices += 1;
+    }
+    stopwatch::report(name, slices);
+}
+
+fn search(finder: &mut PathFinder) {
+    let mut buffer = [0; Terrain::words(10, 10)];
+    let tower = Terrain::new(TOWER.terrain().unwrap(), &mut buffer).unwrap();
+    let [start, top] = ["start", "top"].map(|name| TOWER.marker(name).unwrap().position);
+    let across = Cell::new(2, 3).centre(top.z.to_num());
+    for (name, from, to) in [
+        ("up the tower", start, top),
+        ("across a storey", top, across),
+    ] {
+        let route = stopwatch::time(name, || finder.find(&tower, Walker::DEFAULT, from, to));
+        stopwatch::report(name, route.unwrap().cost().into());
+        stopwatch::time("a beginning", || {
+            finder.start(&tower, Walker::DEFAULT, from, to)
+        })
+        .unwrap();
+        in_slices("a slice", || finder.resume(&tower, MIN_BUDGET).unwrap());
+    }
+
+    // A tenth of the cells are blocked, and a wall across the middle has a gap at one end.
+    let (mut random, far) = (Rng::new(3), LONG_FINDER.take());
+    let is_wall = |x: i32, y: i32| y == 64 && x > 8 || (x + y) % 254 > 2 && random.percent(10);
+    let terrain = Grid::walled(128, is_wall);
+    let (from, to) = (Cell::new(127, 0).centre(6), Cell::new(127, 127).centre(6));
+    for (name, from) in [
+        ("across the map", Cell::new(0, 0).centre(6)),
+        ("round the wall", from),
+    ] {
+        let journey = stopwatch::time(name, || far.find(&terrain, Walker::DEFAULT, from, to));
+        stopwatch::report(name, journey.unwrap().cost().into());
+    }
+    far.start(&terrain, Walker::DEFAULT, Cell::new(0, 0).centre(6), to)
+        .unwrap();
+    in_slices("a slice", || far.resume(&terrain, MIN_BUDGET).unwrap());
+}
+
+#[agb::entry]
+fn main(_gba: agb::Gba) -> ! {
+    let mut stage = dimetric::stage!(&PLAZA, sprites: 128, cells: (28, 28), bodies: 64).unwrap();
+    let finder = FINDER.take();
+    for count in [16, 32, 64] {
+        for kind in 0..4 {
+            walk(&mut stage, finder, count, kind & 2 != 0, kind & 1 != 0);
+        }
+    }
+    ask(&mut stage);
+    search(finder);
+    stopwatch::finish()
+}

@@ -220,10 +220,10 @@ impl Mover<'_> {
 
     /// What it leaves a cell by that has no floor for it: its own height, and any fence there.
     #[inline(never)]
-    fn over_nothing(&self, cell: [i32; 2], z: i32) -> Floor {
+    fn over_nothing(&self, cell: [i32; 2]) -> Floor {
         let gap = self.body.floor_of(cell, self.z, self.terrain);
         Floor {
-            z,
+            z: self.z >> 8,
             ..gap.unwrap_or(Floor::open([0; 3]))
         }
     }
@@ -238,7 +238,7 @@ impl Mover<'_> {
         let (walker, z) = (&self.body.walker, (self.z + 255) >> 8);
         let side = Side::towards(axis, sign);
         let from = self.floor(oriented(axis, line, row));
-        let from = from.unwrap_or_else(|| self.over_nothing(oriented(axis, line, row), z));
+        let from = from.unwrap_or_else(|| self.over_nothing(oriented(axis, line, row)));
         let ends = from.edge(side);
         let feet = ends.0.max(ends.1).max(if self.is_aloft() { z } else { 0 });
         let [x, y] = oriented(axis, line + sign, row);

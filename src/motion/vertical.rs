@@ -64,9 +64,9 @@ impl Body {
         self.speed = self.speed.min(RELEASED_SPEED);
     }
 
-    /// Ends the rise of a jump at once, against something overhead.
-    pub(crate) fn bump_head(&mut self) {
-        self.speed = self.speed.min(0);
+    /// Ends a rise or a fall at once, against something that it cannot stand on.
+    pub(crate) fn bump(&mut self) {
+        self.speed = 0;
     }
 
     /// The least and the greatest height that its feet could fly to from `pos`.
@@ -74,6 +74,42 @@ impl Body {
         let z = limit(pos.z.to_bits(), -FAR, FAR);
         let ceiling = self.find_floor(pos, z, terrain) - i32::from(self.walker.height);
         [self.floor, (ceiling << 8).max(z)].map(Fx::from_bits)
+    }
+
+    /// Its move has been taken back to `pos`, where it may have less to stand on than it had found.
+    #[inline(always)]
+    pub(crate) fn take_back(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        let cell = pos.cell();
+        if self.stance == Stance::Perched
+            || self.stance == Stance::Standing && [cell.x, cell.y] != self.cell
+        {
+            self.find_footing(pos, terrain);
+        }
+    }
+
+    #[inline(never)]
+    fn find_footing(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        // As one that is standing, it would take a hole for a place where the game has put it.
+        let mut there = Self {
+            stance: Stance::Perched,
+            ..*self
+        };
+        there.find_floor(*pos, self.floor.max(self.z), terrain);
+        let below = self.floor - EASE;
+        if there.floor < below - (self.walker.max_climb() << 8) {
+            // Level with the ledge, it would land on it again in every tick.
+            (self.stance, self.speed) = (Stance::Falling, 0);
+            self.leave_at(pos, below.min(pos.z.to_bits()).max(there.floor));
+        } else {
+            // It may have begun to ease down a step that it has not taken.
+            let z = if there.floor > self.floor {
+                there.floor
+            } else {
+                pos.z.to_bits()
+            };
+            *self = there;
+            self.leave_at(pos, z);
+        }
     }
 
     /// Whether it has come to rest in water that it cannot swim in, or out of the world.

@@ -526,7 +526,7 @@ impl Stage {
 
     /// Puts switchable scenery, such as a door, in one of its baked states. That changes its
     /// picture, what it hides, and the floors and fences that it has. Whoever loses a floor falls,
-    /// and whoever is where one appears is lifted onto it; nobody is moved sideways.
+    /// and whoever is where one appears is lifted onto it, clear of the edges of its cell.
     pub fn set_switch(&mut self, switch: &str, state: &str) -> Result<(), Error> {
         let (switch, state) = self.scenery.find_state(switch, state)?;
         let unsettled = self.actors_by_floors_of(switch, state);

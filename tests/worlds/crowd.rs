@@ -31,7 +31,7 @@ fn height_near(floor: &Floor, cell: [i32; 2], foot: [f64; 3]) -> f64 {
 fn cells_under([x, y, z]: [f64; 3]) -> HashSet<[i32; 2]> {
     let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
     corners
-        .map(|[dx, dy]| cell_at([x + dx * (RADIUS - 0.01), y + dy * (RADIUS - 0.01), z]))
+        .map(|[dx, dy]| cell_at([x + dx * (RADIUS - 0.001), y + dy * (RADIUS - 0.001), z]))
         .into()
 }
 
@@ -247,7 +247,7 @@ impl Trial {
                 // A ramp beside the foot rises three quarters of a pixel for each unit.
                 let ease = if is_own { EASE } else { EASE + 0.75 * RADIUS };
                 is_held |= (z - top).abs() <= ease;
-                // A switch moves nobody sideways, so its floor may appear beside the foot.
+                // A switch moves only those in its own cells, so its floor may appear beside the foot.
                 if (is_own || floor.when.is_none())
                     && z < top - ease
                     && z + HEIGHT > f64::from(floor.underside()) + ease

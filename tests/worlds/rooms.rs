@@ -37,8 +37,7 @@ fn least_seen_in_a_circle(world: &mut World) -> usize {
     (0..4).for_each(|_| world.stage.turn(Turn::Right));
     while world.stage.is_turning() {
         world.run(1);
-        least = least.min(red(renderer.draw(&mut world.stage))); /*DBG*/
-        print!("{} ", red(renderer.draw(&mut world.stage))); /*END*/
+        least = least.min(red(renderer.draw(&mut world.stage)));
     }
     least
 }

@@ -183,6 +183,10 @@ impl Follower {
     #[inline(never)]
     fn turn(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
         let (mut spare, was_steering) = (self.speed - self.left, self.is_steering());
+        // A route from a ledge or from the air may start on another storey than the body comes to.
+        if self.next == Next::First && matches!(body.stance, Stance::Perched | Stance::Falling) {
+            self.mode |= mode::TRIES_LEGS;
+        }
         // A drop is finished before the next leg, which might lead under something.
         let waits = match body.stance {
             Stance::Falling => true,
@@ -292,9 +296,7 @@ impl Follower {
         if x.unsigned_abs().max(y.unsigned_abs()) > 4 * STEP as u32 {
             return Err(Progress::Blocked);
         }
-        if self.next == Next::First && body.stance == Stance::Perched {
-            self.mode |= mode::TRIES_LEGS;
-        }
+
         self.aim(target, pos, body, terrain)?;
         self.next = next;
         if x | y != 0 {

@@ -58,7 +58,11 @@ impl Follower {
         let mut walked = *pos;
         { *body }.walk(&mut walked, by, terrain);
         (pos.x, pos.y) = (walked.x, walked.y);
-        if self.place(*pos) == *pos && body.stance != Stance::Jumping {
+        // The rest of the leg is then walked blindly, so it must be clear at this height.
+        if self.place(*pos) == *pos
+            && body.stance != Stance::Jumping
+            && try_walk(self.target, pos, body, terrain).is_ok()
+        {
             self.mode &= !mode::STEERS;
         }
         Progress::Walking
@@ -135,17 +139,32 @@ impl Follower {
         if self.is_steering() {
             return true;
         }
-        let [x, y] = target.map(Fx::from_bits);
-        let (mut copy, mut at) = (*body, *pos);
-        // The last leg's end may have taken it into a cell that it has not yet stood in.
-        if !copy.is_airborne() {
-            copy.tick(&mut at, terrain);
+        match try_walk(target, pos, body, terrain) {
+            Ok(()) => {}
+            Err(Stance::Standing) => return false,
+            Err(_) => self.stray(),
         }
-        let by = WorldPos { x, y, ..at } - at;
-        let is_clear = !copy.walk(&mut at, by, terrain);
-        if !is_clear && copy.stance != Stance::Standing {
-            self.stray();
-        }
-        is_clear || self.is_steering()
+        true
+    }
+}
+
+/// Walks a copy of the body straight to `target`. If something stops it, the error is its stance.
+fn try_walk(
+    target: [i32; 2],
+    pos: &WorldPos,
+    body: &Body,
+    terrain: &Terrain<'_>,
+) -> Result<(), Stance> {
+    let [x, y] = target.map(Fx::from_bits);
+    let (mut copy, mut at) = (*body, *pos);
+    // The last leg's end may have taken it into a cell that it has not yet stood in.
+    if !copy.is_airborne() {
+        copy.tick(&mut at, terrain);
+    }
+    let by = WorldPos { x, y, ..at } - at;
+    if copy.walk(&mut at, by, terrain) {
+        Err(copy.stance)
+    } else {
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use super::table::Actors;
 use crate::motion::{Fall, Stance, Walker};
 use crate::path::Progress;
 use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
-use crate::terrain::Terrain;
+use crate::terrain::{CELL, Terrain};
 
 /// The furthest that an actor is knocked back along x or y, in the bits of an [`Fx`].
 const FURTHEST_KNOCK: i32 = 255 << 8;
@@ -86,7 +86,14 @@ impl Actors {
         if let Some(top) = floor.and_then(|floor| terrain.floor_at(*position, floor.level))
             && top.to_bits() > feet
         {
-            position.z = top;
+            // Up there, the cells beside this one may be wall.
+            let leeway = (CELL / 2 - motion.body.walker().reach()).max(0);
+            let (middle, leeway) = (cell.centre(0), Fx::from_bits(leeway));
+            position.x = position.x.clamp(middle.x - leeway, middle.x + leeway);
+            position.y = position.y.clamp(middle.y - leeway, middle.y + leeway);
+            position.z = floor
+                .and_then(|floor| terrain.floor_at(*position, floor.level))
+                .unwrap_or(top);
         }
         motion.stray();
         motion.body.doubt_floor();

@@ -29,11 +29,13 @@ impl Actors {
             },
             self.hitbox(other),
         );
-        own.is_level_with(&theirs)
-            && position.is_within(
-                theirs.foot,
-                u16::from(own.radius) + u16::from(theirs.radius),
-            )
+        // Two that only touch do not overlap.
+        let (apart, reach) = (
+            position - theirs.foot,
+            (i64::from(own.radius) + i64::from(theirs.radius)) << 8,
+        );
+        let [x, y] = [apart.x, apart.y].map(|part| i64::from(part.to_bits()).pow(2));
+        own.is_level_with(&theirs) && x < reach * reach - y
     }
 
     /// What the present step of its animation strikes.

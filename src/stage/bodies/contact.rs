@@ -100,11 +100,12 @@ impl Bodies<'_> {
                     };
                 }
                 _ => {
-                    if matches!(verdict, Verdict::Bumps) {
-                        motion.body.bump_head();
+                    if matches!(verdict, Verdict::Bumps) && to.z > from.z {
+                        motion.body.bump();
                     }
 
                     to = from;
+                    motion.body.take_back(&mut to, self.terrain);
                 }
             }
             motion.stray();

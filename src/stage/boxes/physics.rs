@@ -310,11 +310,55 @@ impl Boxes<'_> {
         }
         if at != to {
             self.actors.hold_back(number);
+            let terrain = self.terrain;
+            self.body(slot).take_back(&mut at, terrain);
+        }
+        if is_airborne {
+            at.z = self.flown(slot, at, from.z);
         }
         self.actors.sprites[number].position = at;
         if !self.memory.member(slot).is_box && at != from {
             self.see(number);
         }
+    }
+
+    /// The height that a member in the air comes to, on its way from height `from` to `to`. A box
+    /// stops a head that rises, and the head of a solid actor stops a box that falls.
+    #[inline(never)]
+    fn flown(&mut self, slot: usize, to: WorldPos, from: Fx) -> Fx {
+        let (own, mut z, terrain) = (self.room(slot, to, 0), to.z, self.terrain);
+        let (is_box, height) = (
+            self.memory.member(slot).is_box,
+            own.max.z.wrapping_sub(own.min.z),
+        );
+        if is_box != (z <= from) {
+            return z;
+        }
+        for other in self.neighbours(slot, to, 1).iter() {
+            let theirs = self.room(other, self.position(other), 0);
+            if gap(&own, &theirs, 0).max(gap(&own, &theirs, 1)) >= 0
+                || self.memory.member(other).is_box == is_box
+            {
+                continue;
+            }
+            // Both may have moved, so it is where they were that says which is on top.
+            let rise = self.position(other).z.wrapping_sub(self.last_seen(other).z);
+            let under = theirs.min.z.wrapping_sub(height);
+            if !is_box && from <= under.wrapping_sub(rise) {
+                z = z.min(under.max(from));
+            } else if is_box
+                && theirs.max.z.wrapping_sub(rise).wrapping_sub(from).to_bits() <= LEAST_STEP
+                && self.actors.is_solid(self.number(other))
+            {
+                // One who goes up a slope takes the box along, as far as the ceiling.
+                let [_, highest] = self.body(slot).room_at(WorldPos { z: from, ..to }, terrain);
+                z = z.max(theirs.max.z.min(highest));
+            }
+        }
+        if z != to.z {
+            self.body(slot).bump();
+        }
+        z
     }
 
     /// Turns a move that a box has refused into a sidestep, if only the footprint's corner is caught

@@ -54,11 +54,15 @@ impl Indoors {
             let is_beyond =
                 |at: &DVec2| ((at.cmplt(min - 1.0) | at.cmpgt(max + 1.0)) & across).any();
             let reach = ((max - min) / 2.0 - 1.0).max(DVec2::ZERO);
-            let corners = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]]
-                .map(|it| DVec2::from(it) * reach);
-            let hidden = piece
-                .hides(z, camera)
-                .flat_map(|at| corners.map(|corner| at + corner));
+            // One piece may be a whole side of the map, so it is sampled every half cell.
+            let steps = (reach / (CELL / 2.0)).ceil().max(DVec2::ONE);
+            let [columns, rows] = steps.to_array().map(|steps| -steps as i32..=steps as i32);
+            let spots = rows.flat_map(|y| {
+                columns
+                    .clone()
+                    .map(move |x| DVec2::new(x.into(), y.into()) / steps * reach)
+            });
+            let hidden = spots.flat_map(|spot| piece.hides(z, camera).map(move |at| at + spot));
             hidden.filter(is_beyond).any(|at| {
                 self.floors
                     .get(&cell_of(at))

@@ -236,9 +236,10 @@ pub struct Body {
     floor: i32,
     /// A surface of the game's own, or `i32::MIN`.
     platform: i32,
-    /// The cell under its foot, and that cell's slope.
+    /// The cell under its foot, and that cell's floor: its height, and its rise to the east and south.
     cell: [i16; 2],
-    slope: [i16; 3],
+    base: i16,
+    slope: [i8; 2],
     /// Upward, in the bits of an [`Fx`] a tick.
     speed: i16,
     pub(crate) stance: Stance,
@@ -246,10 +247,18 @@ pub struct Body {
     walker: Walker,
     /// What `speed` loses in a tick.
     gravity: u8,
+    /// The bits of [`marks`].
+    marks: u8,
+}
+
+/// What a [`Body`] keeps in one byte.
+mod marks {
+    /// The side that it went up its last step by.
+    pub const STEP_SIDE: u8 = 3;
     /// A box is under it or just ahead, so that holes and water do not stop it.
-    pub(crate) rides: bool,
-    /// The way that it went up its last step, and that step's height in pixels.
-    last_step: (Side, u8),
+    pub const RIDES: u8 = 4;
+    /// The rest is that step's height in pixels.
+    pub const STEP_SHIFT: u32 = 3;
 }
 
 impl Body {
@@ -261,14 +270,14 @@ impl Body {
             floor: 0,
             platform: i32::MIN,
             cell: [0; 2],
-            slope: [0; 3],
+            base: 0,
+            slope: [0; 2],
             speed: 0,
             stance: Stance::Unplaced,
             level: Level::Ground,
             walker,
             gravity: GRAVITY,
-            rides: false,
-            last_step: (Side::North, 0),
+            marks: 0,
         }
     }
 
@@ -295,10 +304,19 @@ impl Body {
         }
     }
 
+    #[inline(always)]
+    pub(crate) const fn rides(&self) -> bool {
+        self.marks & marks::RIDES != 0
+    }
+
+    pub(crate) const fn set_rides(&mut self, rides: bool) {
+        self.marks = self.marks & !marks::RIDES | if rides { marks::RIDES } else { 0 };
+    }
+
     /// Whether it may pass over holes and water just now.
     #[inline(always)]
     pub(crate) const fn spans_gaps(&self) -> bool {
-        self.rides || self.walker.leaps && self.is_airborne()
+        self.rides() || self.walker.leaps && self.is_airborne()
     }
 
     /// The game's own surface under it, if it has one.

@@ -2,7 +2,7 @@
 //!
 //! Heights and distances here are the bits of an [`Fx`], except in a [`Floor`].
 
-use super::{Body, Edge, Fall, NOT_RESTING, Stance};
+use super::{Body, Edge, Fall, NOT_RESTING, Stance, marks};
 use crate::space::{Fx, WorldPos};
 use crate::terrain::{
     ABYSS, CELL, CELL_SHIFT, Floor, Level, SKY, Side, Terrain, bits, limit, offset,
@@ -127,14 +127,15 @@ impl Body {
     /// each unit that it is past the edge of a step.
     fn deepest_sink(&self, pos: WorldPos) -> i32 {
         let (across, down) = offset(pos, self.cell[0].into(), self.cell[1].into());
-        let past = match self.last_step {
+        let rise = i32::from(self.marks >> marks::STEP_SHIFT);
+        let past = match (Side::ALL[usize::from(self.marks & marks::STEP_SIDE)], rise) {
             (_, 0) => return FAR,
             (Side::East, _) => across,
             (Side::West, _) => CELL - across,
             (Side::South, _) => down,
             (Side::North, _) => CELL - down,
         };
-        ((i32::from(self.last_step.1) << 8) - 2 * past).max(0)
+        ((rise << 8) - 2 * past).max(0)
     }
 
     #[inline(never)]
@@ -164,8 +165,8 @@ impl Body {
                 return self.leave_at(pos, self.floor + lag);
             }
             // Most new cells are plain and level with the last.
-            if self.slope[1] | self.slope[2] == 0
-                && terrain.plain_height(x, y) == Some(self.slope[0].into())
+            if self.slope[0] | self.slope[1] == 0
+                && terrain.plain_height(x, y) == Some(self.base.into())
             {
                 (self.cell, self.level) = ([x as i16, y as i16], Level::Ground);
                 return self.leave_at(pos, self.z);
@@ -212,17 +213,18 @@ impl Body {
             self.leave_at(pos, self.floor);
         } else {
             if step > 0 {
-                self.last_step = match [0, 1]
+                let last_step = match [0, 1]
                     .into_iter()
                     .find(|&axis| self.cell[axis] != before.cell[axis])
                 {
                     Some(axis) => {
                         let side =
                             Side::towards(axis, (self.cell[axis] - before.cell[axis]).into());
-                        (side, ((step + 255) >> 8).min(255) as u8)
+                        side as u8 | (((step + 255) >> 8).min(31) as u8) << marks::STEP_SHIFT
                     }
-                    None => (Side::North, 0),
+                    None => 0,
                 };
+                self.marks = self.marks & marks::RIDES | last_step;
             }
             // On a flight of steps, lags would add up.
             self.leave_at(pos, self.floor + (lag - step).min(stride));
@@ -254,7 +256,7 @@ impl Body {
     fn leave_at(&mut self, pos: &mut WorldPos, z: i32) {
         self.z = z;
         pos.z = Fx::from_bits(z);
-        let flat = self.slope[1] | self.slope[2] == 0;
+        let flat = self.slope[0] | self.slope[1] == 0;
         self.resting_in = if flat && z == self.floor && self.stance == Stance::Standing {
             cell_key(pos)
         } else {
@@ -266,7 +268,8 @@ impl Body {
     #[inline(always)]
     fn slope_height(&self, pos: WorldPos) -> i32 {
         let (across, down) = offset(pos, self.cell[0].into(), self.cell[1].into());
-        Floor::open(self.slope.map(i32::from)).height(across, down)
+        Floor::open([self.base.into(), self.slope[0].into(), self.slope[1].into()])
+            .height(across, down)
     }
 
     /// The height that decides what it is over and what it is under: easing does not count.
@@ -331,13 +334,13 @@ impl Body {
         let (x, y) = (pos.x.to_bits() >> CELL_SHIFT, pos.y.to_bits() >> CELL_SHIFT);
         let was_standing = matches!(self.stance, Stance::Standing | Stance::Unplaced);
         let own = match self.floor_of([x, y], z, terrain) {
-            Some(own) if own.flags & bits::GAP == 0 || !was_standing || self.rides => own,
+            Some(own) if own.flags & bits::GAP == 0 || !was_standing || self.rides() => own,
             // What the game has put over nothing keeps its height.
             _ => Floor::open([limit(z >> 8, -SKY, SKY), 0, 0]),
         };
         let (across, down) = offset(pos, x, y);
         self.cell = [x as i16, y as i16];
-        self.slope = [own.z as i16, own.east as i16, own.south as i16];
+        (self.base, self.slope) = (own.z as i16, [own.east as i8, own.south as i8]);
         self.floor = own.height(across, down);
         (self.level, self.stance) = (own.level, Stance::Standing);
 

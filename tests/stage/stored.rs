@@ -6,7 +6,7 @@ use dimetric::Map;
 use dimetric::internal::prelude::*;
 use dimetric::map::Value;
 use dimetric::space::{Cell, Dock, Turn, ViewPos, WorldPos};
-use dimetric::terrain::{Ramp, Side};
+use dimetric::terrain::{Level, Ramp, Side};
 
 const VERSION_1: &[u8] = include_bytes!("../fixtures/version-1.dmap");
 const VERSION_1_DOCKS: &[u8] = include_bytes!("../fixtures/version-1-docks.dmap");
@@ -14,6 +14,8 @@ const VERSION_2: &[u8] = include_bytes!("../fixtures/version-2.dmap");
 const VERSION_2_EXACT: &[u8] = include_bytes!("../fixtures/version-2-exact.dmap");
 const VERSION_2_FINE: &[u8] = include_bytes!("../fixtures/version-2-fine.dmap");
 const VERSION_2_DOCK: &[u8] = include_bytes!("../fixtures/version-2-dock.dmap");
+
+const VERSION_3: &[u8] = include_bytes!("../fixtures/version-3.dmap");
 
 fn open(stored: &[u8]) -> Map<'static> {
     let words = stored.as_chunks().0.iter().copied().map(u32::from_le_bytes);
@@ -150,6 +152,35 @@ fn version_2_keeps_its_pictures() {
         [0x4577_F1A6, 0xF318_6312, 0x0896_ADB0, 0x597F_52CC]
     );
     assert_eq!(open(VERSION_2_DOCK).only_dock(), Some(Dock::new(2)));
+}
+
+#[test]
+fn version_3_keeps_its_storeys_and_its_pictures() {
+    let map = open(VERSION_3);
+    let (start, loft) = (map.marker("start").unwrap(), map.region("loft").unwrap());
+    assert_eq!(start.position, WorldPos::new(24, 24, 70));
+    assert_eq!(start.properties.decimal("pace").unwrap(), 1.5);
+    assert!(
+        start
+            .properties
+            .list("loot")
+            .eq(["key", "bun"].map(Value::Text))
+    );
+    let mut stage = Set::new(&map).stage;
+    let floors = Level::ALL.map(|level| stage.terrain().floor_at(start.position, level));
+    assert!(floors.into_iter().flatten().eq([6, 38, 70]));
+    let holds = [6, 38, 70].map(|z| loft.holds(WorldPos::new(24, 24, z), stage.terrain()));
+    assert_eq!(holds, [false, false, true]);
+    let room = stage.room_at(start.position).unwrap();
+    assert_eq!((room.name, room.storey), ("mill", 2));
+    for (state, has_floor) in [("shut", true), ("open", false)] {
+        stage.set_switch("hatch", state).unwrap();
+        assert_eq!(
+            stage.terrain().cell(Cell::new(2, 3)).deck.is_some(),
+            has_floor
+        );
+    }
+    assert_eq!(digest_of_pictures(VERSION_3), 0);
 }
 
 #[test]

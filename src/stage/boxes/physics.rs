@@ -63,7 +63,7 @@ impl Boxes<'_> {
                 // The terrain would keep it from a deep pit, a hole or water, not knowing that a box
                 // is there.
                 if self.find_support(slot) {
-                    self.body(slot).rides = true;
+                    self.body(slot).set_rides(true);
                     let walker = self.body(slot).walker();
                     self.memory.member_mut(slot).own_drop = Some(walker.drop);
                     self.body(slot).set_walker(Walker {
@@ -88,7 +88,7 @@ impl Boxes<'_> {
                 });
             }
             self.take_back(slot);
-            self.body(slot).rides = false;
+            self.body(slot).set_rides(false);
         }
         for slot in movers.iter() {
             if self.memory.boxes.contains(slot) {
@@ -275,7 +275,7 @@ impl Boxes<'_> {
         let (to, from) = (self.position(slot), self.last_seen(slot));
         let (mut at, number) = (WorldPos { z: to.z, ..from }, self.number(slot));
         let wanted = [0, 1].map(|axis| along(to, axis).wrapping_sub(along(from, axis)));
-        let (is_airborne, rides) = (self.body(slot).is_airborne(), self.body(slot).rides);
+        let (is_airborne, rides) = (self.body(slot).is_airborne(), self.body(slot).rides());
         let may_slip = !self.memory.member(slot).is_box;
         for axis in (0..2).filter(|&axis| wanted[axis] != 0) {
             let (distance, obstacle) = self.sweep(slot, at, axis, wanted[axis]);
@@ -485,13 +485,14 @@ impl Boxes<'_> {
             }
             let number = self.number(rider);
             self.actors.states[number].motion.stray();
-            let rode = core::mem::replace(&mut self.body(rider).rides, true);
+            let rode = self.body(rider).rides();
+            self.body(rider).set_rides(true);
             for (axis, distance) in [by.x, by.y].into_iter().enumerate() {
                 if distance != 0 {
                     self.shove(rider, axis, distance.to_bits());
                 }
             }
-            self.body(rider).rides = rode;
+            self.body(rider).set_rides(rode);
             if by.z > 0 {
                 self.actors.sprites[number].position.z = self.top_of(slot);
             } else if by.z < 0 && !self.body(rider).is_airborne() {

@@ -27,13 +27,14 @@ pub const TARGET: Target = Target {
 };
 
 /// The maps that an input may start from.
-pub const STORED: [&[u8]; 6] = [
+pub const STORED: [&[u8]; 7] = [
     include_bytes!("../../fixtures/version-1.dmap"),
     include_bytes!("../../fixtures/version-1-docks.dmap"),
     include_bytes!("../../fixtures/version-2.dmap"),
     include_bytes!("../../fixtures/version-2-fine.dmap"),
     include_bytes!("../../fixtures/version-2-exact.dmap"),
     include_bytes!("../../fixtures/version-2-dock.dmap"),
+    include_bytes!("../../fixtures/version-3.dmap"),
 ];
 const CHANGE: usize = 8;
 
@@ -43,7 +44,7 @@ fn seeds() -> Vec<Vec<u8>> {
     // The header has the most to refuse, so it comes up again, for each of its words.
     let words = (size_of::<Header>() + size_of::<Packing>()) as u8 / 4;
     let header = (0..2 * words).map(|word| (word % 6, 0, word % words));
-    ([0, 1, 2, 3, 4].into_iter().flat_map(parts).chain(header))
+    ([0, 1, 2, 3, 4, 6].into_iter().flat_map(parts).chain(header))
         .map(|(which, part, word)| vec![which, part, word, 0, 0, 0, 0, 0, 0])
         .collect()
 }
@@ -76,6 +77,14 @@ fn parts(words: &[u32]) -> Vec<Range<usize>> {
                 &bytemuck::bytes_of(set)[..offset_of!(TileSet, quad_length)],
             ));
         }
+    }
+    if header.version >= 3 {
+        let at = size_of::<Header>() + size_of::<Packing>();
+        all.extend(spans(&bytes[at..at + 4 * size_of::<Span>()]));
+        all.push(Span {
+            offset: at as u32,
+            count: 0,
+        });
     }
     let mut starts: Vec<_> = all.iter().map(|span| span.offset as usize / 4).collect();
     starts.extend([0, words.len()]);
@@ -161,7 +170,10 @@ fn play(map: &Map<'static>) -> Result<(), Error> {
         );
     }
     for tick in 0..24 {
-        let _ = stage.set_switch("gate", ["shut", "open"][tick / 6 % 2]);
+        for switch in ["gate", "hatch"] {
+            let _ = stage.set_switch(switch, ["shut", "open"][tick / 6 % 2]);
+        }
+        black_box(stage.room());
         stage
             .actor(actors[tick % 4])?
             .steer(1, tick as i32 % 3 - 1)

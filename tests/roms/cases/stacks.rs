@@ -232,6 +232,20 @@ fn the_room_is_solved_by_its_buttons_and_mgba_shows_what_the_host_draws() {
 }
 
 #[test]
+fn the_kid_slips_round_the_corner_of_a_crate() {
+    let mut player = Player::new();
+    player.hold([0, 0], 120);
+    player.hold(WEST, 28);
+    let before = player.kid();
+    player.hold(SOUTH, 60);
+    assert!(
+        player.kid().y > before.y + dimetric::space::Fx::from_num(32),
+        "from {before:?} to {:?}",
+        player.kid()
+    );
+}
+
+#[test]
 fn only_a_game_with_boxes_has_their_code() {
     let bytes = |rom, region| {
         let symbols = Rom::named(rom).symbols().clone();

@@ -51,11 +51,23 @@ impl Screen {
 
     /// Writes a PNG, and any folders above it.
     pub fn save_png(&self, path: impl AsRef<Path>) {
+        Self::save_sheet(std::slice::from_ref(self), 1, path);
+    }
+
+    /// The same for several screens, in rows of `columns`.
+    pub fn save_sheet(screens: &[Self], columns: usize, path: impl AsRef<Path>) {
+        let (width, height) = (WIDTH * columns, HEIGHT * screens.len().div_ceil(columns));
+        let pixel = |at: usize| {
+            let (x, y) = (at % width, at / width);
+            screens
+                .get(y / HEIGHT * columns + x / WIDTH)
+                .map_or(0, |it| it.pixel(x % WIDTH, y % HEIGHT))
+        };
         let save = || {
             let mut bytes = Vec::new();
-            let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, HEIGHT as u32);
+            let mut encoder = png::Encoder::new(&mut bytes, width as u32, height as u32);
             encoder.set_color(png::ColorType::Rgb);
-            let rgb: Vec<u8> = self.0.iter().copied().flat_map(rgb).collect();
+            let rgb: Vec<u8> = (0..width * height).map(pixel).flat_map(rgb).collect();
             encoder.write_header()?.write_image_data(&rgb)?;
             write_atomically(path.as_ref(), &bytes)
         };

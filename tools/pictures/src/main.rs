@@ -15,6 +15,7 @@ fn main() -> anyhow::Result<()> {
     turn(&folder);
     town(&folder);
     packed(&folder)?;
+    rooms(&folder)?;
     hiding::draw(&folder)
 }
 
@@ -60,5 +61,35 @@ fn packed(folder: &Path) -> anyhow::Result<()> {
     };
     Screen::from_pixels(&Vec::from_iter((0..WIDTH * HEIGHT).map(pixel)))
         .save_png(folder.join("packed.png"));
+    Ok(())
+}
+
+/// The hamlet's house from outside, from inside and in mid-turn, and the tower's second storey.
+fn rooms(folder: &Path) -> anyhow::Result<()> {
+    let root = Checkout::root();
+    let kid = dimetric_bake::bake_sheet(root.join("gfx/kid.toml"))?.leak();
+    let shots = [
+        ("hamlet", [4, 6, 12], 0),
+        ("hamlet", [4, 4, 12], 0),
+        ("hamlet", [4, 4, 12], 7),
+        ("tower", [3, 4, 54], 0),
+    ];
+    let mut pictures = Vec::new();
+    for (name, [x, y, z], ticks) in shots {
+        let map =
+            dimetric_bake::bake_map(root.join(format!("maps/{name}.toml")), &Options::default())?;
+        let mut stage = dimetric::stage!(&map.leak(), sprites: 1)?;
+        let actor = stage.spawn(&kid, Cell::new(x, y).centre(z.into()))?;
+        stage.follow(actor);
+        stage.snap_camera();
+        if ticks > 0 {
+            stage.turn(Turn::Right);
+        }
+        (0..ticks).for_each(|_| stage.tick());
+        pictures.push(Screen::from_pixels(
+            Renderer::new(Reserve::NONE)?.draw(&mut stage),
+        ));
+    }
+    Screen::save_sheet(&pictures, 2, folder.join("rooms.png"));
     Ok(())
 }

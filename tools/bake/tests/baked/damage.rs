@@ -42,7 +42,7 @@ fn errors_name_the_file_the_byte_and_the_cause() {
         (Vec::new(), "byte 0: not a map".into()),
         (
             changed(4, false),
-            "byte 4: the map has format version 194".into(),
+            "byte 4: the map has format version 195".into(),
         ),
         (sound[..1001].into(), "byte 1001: the map ends".into()),
         (

@@ -72,7 +72,7 @@ materials = """|...|...|§..q"""                         → `q` is not in the `
 [[ramp]]|at = [0, 0]|§up = "est"                        → did you mean `east`?
 §[[ramp]]|at = [0, 0]                                   → missing key `up`
 [[bridge]]|at = [0, 0]|§height = 1                      → not above the ground
-[[bridge]]|at = [0, 0]|height = 9|§[[bridge]]|at = [0, 0]|height = 19 → already has a deck
+[[bridge]]|at = [0, 0]|height = 9|§[[bridge]]|at = [0, 0]|height = 9 → already has a deck
 [[fence]]|from = [0, 0]|§to = [1, 1]                    → along x or along y
 §[[fence]]|from = [0, 1]|to = [2, 1]|deck = true        → no bridge
 §[[solid]]|shape = "box"|at = [0, 0]                    → needs a `height`
@@ -91,7 +91,7 @@ materials = """|...|...|§..q"""                         → `q` is not in the `
 [[prop]]|kind = "tree"|§at = [[0, 0], [0, 7]]           → outside the map
 [[prop]]|kind = "tree"|at = [0, 0]|§switch = "door"|state = "a" → unknown switch
 [[switch]]|name = "door"|§states = ["a"]                → 2 to 4 states
-[[marker]]|name = "a"|at = [0, 0]|§properties.speed = 1.5 → a property is
+[[marker]]|name = "a"|at = [0, 0]|§properties.speed = nan → a property is
 [painting]|image = "a.png"|§origin = [900, 900]         → no face lies on the painting
 §[[marker]                                              → unclosed
 "##;

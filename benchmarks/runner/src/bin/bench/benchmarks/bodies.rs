@@ -5,7 +5,7 @@ use dimetric_emulator::Gba;
 use crate::row::Row;
 
 /// The least budget of a search's slice, and the most that it may go over that.
-const SLICE: u32 = 24_000 + 40_000;
+const SLICE: u32 = dimetric::path::MIN_BUDGET + dimetric::path::STOREYS_OVERRUN;
 
 fn mean(spans: &[u32]) -> u32 {
     spans.iter().sum::<u32>() / spans.len() as u32
@@ -39,14 +39,16 @@ pub fn measure() -> Vec<Row> {
                 ..Row::default()
             });
         }
-        /*LIN*/
+        // Twice the walkers may cost a tenth more than twice as much, since they meet by chance.
+        assert!(
+            extras.windows(2).all(|it| it[1] * 10 <= it[0] * 22),
+            "{kind}: {extras:?}"
+        );
     }
     /*SLICE*/
-    println!(
-        "{:?} {:?}",
-        gba.spans("a slice").iter().max(),
-        gba.spans("a beginning")
-    );
+    println!("{:?}", gba.spans("a beginning"));
+    let slice = gba.spans("a slice").iter().max();
+    assert!(slice <= Some(&SLICE), "a slice took {slice:?}");
     let row = |(name, span, target): (&str, _, _)| Row {
         name: name.into(),
         engine: Some(gba.spans(span).into()),

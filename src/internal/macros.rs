@@ -141,7 +141,7 @@ mod console {
         ($stage:expr, $bodies:expr) => {{
             type Memory = $crate::BodyMemory<{ $bodies }>;
             let mut stage: $crate::Stage = $stage;
-            let memory = $crate::internal::take_static!(DIMETRIC_BODIES: Memory);
+            let memory = $crate::internal::take_static!(#[unsafe(link_section = ".iwram.dimetric.bodies")] DIMETRIC_BODIES: Memory);
             memory.map_or(Ok(()), |memory| stage.enable_bodies(memory)).map(|()| stage)
         }};
     }

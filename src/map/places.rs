@@ -24,7 +24,7 @@ pub enum Value<'a> {
 /// let start = yard.marker("start")?.properties;
 /// assert_eq!(start.integer("lives")?, 3);
 /// assert!(start.text("lives").is_err());
-/// assert!(!start.boolean("hidden").unwrap_or(false));
+/// assert!(!start.boolean("asleep").unwrap_or(false));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy)]

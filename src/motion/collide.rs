@@ -21,14 +21,31 @@ impl Body {
     /// corners. Returns whether something was in the way.
     #[inline(always)]
     pub fn walk(&mut self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {
+        !self.walks_within_cells(pos, by, terrain) && self.walk_over_edges(pos, by, terrain)
+    }
+
+    /// The same, keeping off any ledge that it could not get back up.
+    #[inline(always)]
+    pub(crate) fn walk_level(&mut self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) {
+        if !self.walks_within_cells(pos, by, terrain) {
+            let drop = self.walker.drop;
+            self.walker.drop = drop.min(self.walker.climb);
+            self.walk_over_edges(pos, by, terrain);
+            self.walker.drop = drop;
+        }
+    }
+
+    /// Makes a move that crosses no edge, and returns whether it was one.
+    #[inline(always)]
+    fn walks_within_cells(&self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {
         let reach = self.walker.reach();
         let crossed = changes(pos.x.to_bits(), by.x.to_bits(), reach)
             | changes(pos.y.to_bits(), by.y.to_bits(), reach);
         if crossed >> (CELL_SHIFT - terrain.has_sub_cells as u32) != 0 {
-            return self.walk_over_edges(pos, by, terrain);
+            return false;
         }
         *pos = *pos + WorldVec { z: Fx::ZERO, ..by };
-        false
+        true
     }
 
     #[inline(never)]

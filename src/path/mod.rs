@@ -248,6 +248,7 @@ impl PathFinder {
         self.traveller.is_among_storeys
     }
 
+    #[inline(never)]
     fn begin(
         &mut self,
         site: &Site<'_>,
@@ -324,6 +325,7 @@ impl PathFinder {
         self.resume_on(&Site::bare(terrain), budget)
     }
 
+    #[inline(never)]
     pub(crate) fn resume_on(&mut self, site: &Site<'_>, budget: u32) -> Result<Search, PathError> {
         let mut budget = Budget::of_call(budget);
         loop {

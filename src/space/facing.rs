@@ -72,7 +72,11 @@ impl Facing {
     #[inline(always)]
     pub const fn along(movement: WorldVec) -> Option<Self> {
         let (x, y) = (movement.x.to_bits(), movement.y.to_bits());
-        let (across, down) = (x.unsigned_abs() as u64, y.unsigned_abs() as u64);
+        let (mut across, mut down) = (x.unsigned_abs(), y.unsigned_abs());
+        // Multiplying in 64 bits is slow on the console.
+        if (across | down) >> 28 != 0 {
+            (across, down) = (across >> 4, down >> 4);
+        }
         // 5/12 is close to tan 22.5°.
         Some(if x == 0 && y == 0 {
             return None;

@@ -70,6 +70,7 @@ impl Stage {
     /// let stage = Stage::new(&yard, fast, slow)?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    #[inline(never)] // Or what it is built from stays on the stack of the game's `main`.
     pub fn new<const SPRITES: usize, const TERRAIN_WORDS: usize>(
         map: &Map<'static>,
         fast: &'static mut FastMemory<SPRITES>,
@@ -506,6 +507,7 @@ impl Stage {
     ///
     /// Actors stay where they are, and stop walking; those on their way raise [`Event::Stopped`] first.
     /// After an error nothing has changed.
+    #[inline(never)]
     pub fn change_map(&mut self, map: &Map<'static>) -> Result<(), Error> {
         // The stack is in IWRAM, and a game with sound cannot spare 4 KB of it.
         self.scenery.begin_change(map, self.compositor.scratch())

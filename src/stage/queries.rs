@@ -181,19 +181,23 @@ impl Stage {
         );
         let others =
             self.actors_in_square(own.foot, (reach + u16::from(self.actors.widest)).into());
-        let in_front = others.filter_map(|other| {
-            let (theirs, to) = (other.hitbox(), other.position() - own.foot);
+        let mut nearest = (i32::MAX, None);
+        for other in others {
+            let to = other.position() - own.foot;
             let (dx, dy) = (to.x.to_bits() >> 4, to.y.to_bits() >> 4);
-            let is_ahead = dx * x + dy * y >= (dx * y - dy * x).abs();
-            let counts = other.number != looker.number
-                && is_ahead
+            // The cheap tests come first: most are behind it, or to one side.
+            if dx * x + dy * y < (dx * y - dy * x).abs() || other.number == looker.number {
+                continue;
+            }
+            let (theirs, distance) = (other.hitbox(), dx * dx + dy * dy);
+            if distance < nearest.0
+                && distance <= ((i32::from(reach) + i32::from(theirs.radius)) << 4).pow(2)
                 && own.is_level_with(&theirs)
-                && own
-                    .foot
-                    .is_within(theirs.foot, reach + u16::from(theirs.radius));
-            counts.then_some((dx * dx + dy * dy, other))
-        });
-        Some(in_front.min_by_key(|&(distance, _)| distance)?.1)
+            {
+                nearest = (distance, Some(other));
+            }
+        }
+        nearest.1
     }
 
     #[inline(always)]

@@ -217,6 +217,7 @@ impl CellInfo {
     }
 
     /// The same for a cell whose decks may be in the table of stacks, from entry `stack` on.
+    #[inline(never)]
     pub(crate) fn pack_stacked(
         &self,
         step_height: u8,

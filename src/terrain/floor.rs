@@ -1,5 +1,6 @@
 //! A cell's surface, unpacked for arithmetic, and the heights that follow from it.
 
+use super::cell::CellDetail;
 use super::cell::{Slope, bits};
 use super::{Level, Ramp, Side, Surface, Terrain};
 use crate::kernel::{max, min};
@@ -44,7 +45,25 @@ pub(crate) struct Floor {
     pub level: Level,
 }
 
+#[inline(always)]
+const fn ground_flags(raw: u32) -> u32 {
+    // The shift turns the east and south fence bits into those of their sides.
+    raw & (bits::BLOCKED | bits::OCCUPIED | bits::WATER) | (raw >> 9) & 6
+}
+
 impl Floor {
+    /// A cell's ground, if it has one; or `with_gaps`, the bottom of the hole that it has instead.
+    #[inline(always)]
+    fn unless_a_gap(self, raw: u32, with_gaps: bool) -> Option<Self> {
+        if raw & bits::HEIGHT != 0 {
+            return Some(self);
+        }
+        with_gaps.then_some(Self {
+            z: ABYSS,
+            flags: self.flags | bits::GAP,
+            ..self
+        })
+    }
     #[inline(always)]
     pub(super) const fn on(slope: Slope, ceiling: i32, flags: u32, level: Level) -> Self {
         Self {
@@ -177,8 +196,7 @@ impl Terrain<'_> {
     ) -> Option<Floor> {
         let index = self.index(x, y)?;
         let raw = u32::from(self.buffer[index]);
-        // The shift turns the east and south fence bits into those of their sides.
-        let flags = raw & (bits::BLOCKED | bits::OCCUPIED | bits::WATER) | (raw >> 9) & 6;
+        let flags = ground_flags(raw);
         let mut ground = Floor::on(Slope::default(), SKY, flags, Level::Ground);
         ground.z = (raw & bits::HEIGHT) as i32 * self.step_height;
         if raw & bits::DETAIL != 0
@@ -193,23 +211,24 @@ impl Terrain<'_> {
                 }
                 ground.ceiling = detail.underside();
             } else if detail.stack().is_some() {
-                // A copy, so that on the usual paths the ground can stay in registers.
-                let mut under = ground;
-                let deck = self.stacked_deck(raw, detail, &mut under, &mut wants_deck);
-                if deck.is_some() {
-                    return deck;
-                }
-                (ground.ceiling, ground.flags) = (under.ceiling, under.flags);
+                // By value and as the last act, so that the usual paths keep everything in registers.
+                return self.look_up_stack(raw, detail, with_gaps, &mut { wants_deck });
             }
         }
-        if raw & bits::HEIGHT != 0 {
-            return Some(ground);
-        }
-        with_gaps.then_some(Floor {
-            z: ABYSS,
-            flags: ground.flags | bits::GAP,
-            ..ground
-        })
+        ground.unless_a_gap(raw, with_gaps)
+    }
+
+    #[inline(never)]
+    fn look_up_stack(
+        &self,
+        raw: u32,
+        detail: &CellDetail,
+        with_gaps: bool,
+        wants_deck: &mut dyn FnMut(&Floor, i32) -> bool,
+    ) -> Option<Floor> {
+        let mut ground = Floor::on(detail.ground, SKY, ground_flags(raw), Level::Ground);
+        self.stacked_deck(raw, detail, &mut ground, wants_deck)
+            .or_else(|| ground.unless_a_gap(raw, with_gaps))
     }
 
     /// The surface on one level of a cell.
@@ -223,13 +242,13 @@ impl Terrain<'_> {
     /// cannot pass under.
     #[inline(never)]
     pub(crate) fn floor_below(&self, x: i32, y: i32, head: i32) -> Option<Floor> {
-        self.floor_where(x, y, |_, underside| head > underside)
+        self.floor_where(x, y, move |_, underside| head > underside)
     }
 
     /// A cell's ground, or with `top` its highest surface.
     #[inline(never)]
     pub(crate) fn floor(&self, x: i32, y: i32, top: bool) -> Option<Floor> {
-        self.floor_where(x, y, |_, _| top)
+        self.floor_where(x, y, move |_, _| top)
     }
 
     /// The surface of a cell that something at `pos` is on or over.

@@ -244,6 +244,21 @@ impl<'a> Terrain<'a> {
         }
     }
 
+    /// The bits that any cell has in these columns and rows, each given as its first and its last.
+    #[inline(always)]
+    pub(crate) fn raw_of_all(&self, [left, right]: [i32; 2], [top, bottom]: [i32; 2]) -> u32 {
+        let (left, right, mut seen) = (left.max(0), right.min(self.width - 1), 0);
+        for y in top.max(0)..bottom.min(self.height - 1) + 1 {
+            let row = self
+                .buffer
+                .get((y * self.width + left) as usize..(y * self.width + right + 1) as usize);
+            for &cell in row.unwrap_or_default() {
+                seen |= u32::from(cell);
+            }
+        }
+        seen
+    }
+
     /// A cell's ground and its first deck; [`Self::surface`] has every level. Outside the map there
     /// is neither.
     pub fn cell(&self, cell: Cell) -> CellInfo {

@@ -157,7 +157,7 @@ impl<'a> Stacks<'a> {
 impl Terrain<'_> {
     /// The highest deck of a stacked cell that `wants_deck` agrees to. If there is none, `ground`
     /// gets its ceiling and its barriers.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn stacked_deck(
         &self,
         raw: u32,

@@ -61,18 +61,18 @@ pub struct Follower {
     left: u16,
     speed: u16,
     velocity: [i16; 2],
-    target: [i32; 2],
-    heading: [i16; 2],
-    facing: Option<Facing>,
+    /// The bits of [`mode`].
+    mode: u8,
     next: Next,
     run: u8,
     steps_taken: u8,
-    /// Just under 65,536 over `speed`, since dividing is slow.
-    slowness: u16,
-    /// The bits of [`mode`].
-    mode: u8,
+    target: [i32; 2],
+    heading: [i16; 2],
+    facing: Option<Facing>,
     /// Ticks of steering since its place on the route last moved on.
     stalled: u8,
+    /// Just under 65,536 over `speed`, since dividing is slow.
+    slowness: u16,
     route: Route,
 }
 
@@ -132,7 +132,8 @@ impl Follower {
     /// In a jump it is stopped by whatever would stop [`Body::walk`], and goes on once it can.
     #[inline(always)]
     pub fn advance(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
-        if self.mode & mode::STEERS != 0 || body.stance == Stance::Jumping {
+        if self.mode & mode::STEERS != 0 || matches!(body.stance, Stance::Jumping) {
+            core::hint::cold_path();
             return self.steer(pos, body, terrain);
         }
         self.glide(pos, body, terrain)
@@ -182,17 +183,10 @@ impl Follower {
     /// Ends this leg, and spends the rest of the tick on the next.
     #[inline(never)]
     fn turn(&mut self, pos: &mut WorldPos, body: &Body, terrain: &Terrain<'_>) -> Progress {
-        let (mut spare, was_steering) = (self.speed - self.left, self.is_steering());
-        // A route from a ledge or from the air may start on another storey than the body comes to.
-        if self.next == Next::First && matches!(body.stance, Stance::Perched | Stance::Falling) {
-            self.mode |= mode::TRIES_LEGS;
-        }
+        let mut spare = self.speed - self.left;
         // A drop is finished before the next leg, which might lead under something.
-        let waits = match body.stance {
-            Stance::Falling => true,
-            Stance::Perched => self.left != 0,
-            _ => false,
-        };
+        let waits =
+            matches!(body.stance, Stance::Falling | Stance::Perched) && self.waits_aloft(body);
         loop {
             if self.next != Next::First {
                 [pos.x, pos.y] = [Fx::from_bits(self.target[0]), Fx::from_bits(self.target[1])];
@@ -204,10 +198,7 @@ impl Follower {
             if let Err(stop) = self.begin_leg(pos, body, terrain) {
                 return stop;
             }
-            // This leg is not safe to walk blindly, even for the rest of the tick.
-            if self.is_steering() != was_steering {
-                return Progress::Walking;
-            }
+
             if self.left > spare {
                 self.left -= spare;
                 shift(pos, self.along(spare));
@@ -215,6 +206,15 @@ impl Follower {
             }
             spare -= self.left;
         }
+    }
+
+    #[cold]
+    fn waits_aloft(&mut self, body: &Body) -> bool {
+        // A route from a ledge or from the air may start on another storey than the body comes to.
+        if self.next == Next::First {
+            self.mode |= mode::TRIES_LEGS;
+        }
+        body.stance == Stance::Falling || self.left != 0
     }
 
     #[inline(always)]
@@ -337,24 +337,27 @@ impl Follower {
         const MARKS: u32 =
             bits::BLOCKED | bits::OCCUPIED | bits::DECK_BLOCKED | bits::DECK_OCCUPIED;
         let reach = body.walker().reach();
-        let here = Area::around([pos.x.to_bits(), pos.y.to_bits()], reach);
-        let swept = here.joined(Area::around(target, reach));
-        let mut seen = 0;
-        for y in swept.first[1] >> 1..(swept.last[1] >> 1) + 1 {
-            for x in swept.first[0] >> 1..(swept.last[0] >> 1) + 1 {
-                seen |= terrain.raw(x, y);
-            }
-        }
+        let cells = |from: Fx, to: i32| {
+            let (low, high) = if from.to_bits() < to {
+                (from.to_bits(), to)
+            } else {
+                (to, from.to_bits())
+            };
+            [
+                low.wrapping_sub(reach) >> CELL_SHIFT,
+                high.wrapping_add(reach - 1) >> CELL_SHIFT,
+            ]
+        };
+        let seen = terrain.raw_of_all(cells(pos.x, target[0]), cells(pos.y, target[1]));
         if (seen & MARKS != 0 || terrain.has_sub_cells)
             && self.is_blocked(target, pos, body, terrain)
         {
             return Err(Progress::Blocked);
         }
-        if (self.mode & mode::TRIES_LEGS != 0
-            || seen & bits::DETAIL != 0 && terrain.stacks.has_switches)
-            && !self.may_set_out(target, pos, body, terrain)
+        if self.mode & mode::TRIES_LEGS != 0
+            || terrain.stacks.has_switches && seen & bits::DETAIL != 0
         {
-            return Err(Progress::Blocked);
+            self.try_leg(target, pos, body, terrain)?;
         }
         self.target = target;
         Ok(())

@@ -127,24 +127,26 @@ impl Follower {
         place
     }
 
-    /// Tries a leg on a copy of the body. One that is not standing has to steer along it instead.
+    /// Tries a leg on a copy of the body. One that is not standing has to steer along it instead,
+    /// from the next tick.
     #[inline(never)]
-    pub(super) fn may_set_out(
+    pub(super) fn try_leg(
         &mut self,
         target: [i32; 2],
         pos: &WorldPos,
         body: &Body,
         terrain: &Terrain<'_>,
-    ) -> bool {
+    ) -> Result<(), Progress> {
         if self.is_steering() {
-            return true;
+            return Ok(());
         }
-        match try_walk(target, pos, body, terrain) {
-            Ok(()) => {}
-            Err(Stance::Standing) => return false,
-            Err(_) => self.stray(),
-        }
-        true
+        try_walk(target, pos, body, terrain).map_err(|stance| match stance {
+            Stance::Standing => Progress::Blocked,
+            _ => {
+                self.stray();
+                Progress::Walking
+            }
+        })
     }
 }
 

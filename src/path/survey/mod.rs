@@ -177,13 +177,7 @@ impl Survey {
             if self.column == 0 {
                 budget.spend(cycles::MEND_ROW)?;
                 if traveller.is_home_closed {
-                    let goal = traveller.taken_goal.map(|at| 2 * i32::from(at));
-                    let goal = Area {
-                        first: goal,
-                        last: goal,
-                    };
-                    self.rows[index].special |= self.closed_cells(traveller.home_area, index)
-                        | self.closed_cells(goal, index);
+                    self.open_own_cells(traveller, index);
                 }
             }
             let mut cells = self.rows[index].special >> (2 * self.column);
@@ -244,6 +238,18 @@ impl Survey {
         let solid = self.rows[index].solid[0] | self.rows[index].solid[1];
         let closed = ((solid | solid >> 1) & 0x5555_5555) * 3;
         (bit((last[0] >> 1) + 1) - bit(first[0] >> 1)) & closed & self.inside
+    }
+
+    /// Has the walker's own cells and its goal's mended, since they are closed to everyone else.
+    #[cold]
+    fn open_own_cells(&mut self, traveller: &Traveller, index: usize) {
+        let goal = traveller.taken_goal.map(|at| 2 * i32::from(at));
+        let goal = Area {
+            first: goal,
+            last: goal,
+        };
+        self.rows[index].special |=
+            self.closed_cells(traveller.home_area, index) | self.closed_cells(goal, index);
     }
 
     /// Redoes the current cell of a row, and its edges.
@@ -359,7 +365,8 @@ fn refusals(
 ) -> (bool, bool) {
     let judge = |other: &Floor| {
         let edge = Edge::new(floor, side, other);
-        (!walker.crosses(&edge), !walker.crosses(&edge.reversed()))
+        let (is_open, [there, back]) = (walker.passes(&edge), walker.steps(&edge));
+        (!(is_open && there), !(is_open && back))
     };
     match terrain.raw(x, y) {
         h @ 1..=bits::HEIGHT => judge(&Floor::open([h as i32 * terrain.step_height, 0, 0])),

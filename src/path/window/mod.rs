@@ -220,10 +220,10 @@ impl Window {
             let first = self.recovered * TILE;
             let surveyed = self.surveyed >> tile_of(first) & 1 != 0;
             budget.spend(cycles::RECOVER_ROW >> if surveyed { 0 } else { 4 })?;
-            for node in (first..first + TILE).take_while(|_| surveyed) {
-                let distance = u32::from(self.nodes[node]) >> 4;
-                if distance != UNREACHED >> 4
-                    && distance + self.queue.estimate(node) == self.queue.total
+            let farthest = self.queue.total.min((UNREACHED >> 4) - 1);
+            for node in first..first + if surveyed { TILE } else { 0 } {
+                let distance = u32::from(self.nodes[node % NODES]) >> 4;
+                if distance <= farthest && distance + self.queue.estimate(node) == self.queue.total
                 {
                     self.reach(node, distance);
                 }

@@ -202,16 +202,16 @@ impl Actors {
         let (mut heading, mut progress) = (None, Progress::Walking);
         match &mut motion.command {
             Command::None => {}
-            &mut Command::Step([x, y]) => {
-                let by = WorldVec { x, y, z: Fx::ZERO };
-                motion.body.walk(position, by, terrain);
-                (heading, motion.command) = (Facing::along(by), Command::None);
+            &mut (Command::Step(step @ wanted) | Command::Slide(step, wanted)) => {
+                let flat = |[x, y]: [Fx; 2]| WorldVec { x, y, z: Fx::ZERO };
+                motion.body.walk(position, flat(step), terrain);
+                (heading, motion.command) = (Facing::along(flat(wanted)), Command::None);
             }
             Command::Route(follower) => {
                 progress = follower.advance(position, &motion.body, terrain);
                 heading = follower.facing();
             }
-            _ => heading = motion.obey_rare_command(position, terrain),
+            _ => motion.fly_back(position, terrain),
         }
         let busy = heading.is_some() || !matches!(motion.command, Command::None);
         let was_aloft = !matches!(motion.body.stance, Stance::Standing | Stance::Unplaced);
@@ -289,33 +289,25 @@ impl Actors {
 }
 
 impl Motion {
-    /// Does a tick of a command other than a step or a route, and returns the way that it walks.
+    /// A tick of being knocked back.
     #[inline(never)]
-    fn obey_rare_command(&mut self, position: &mut WorldPos, terrain: &Terrain) -> Option<Facing> {
-        match &mut self.command {
-            &mut Command::Stepped(heading) => {
-                self.command = Command::None;
-                return heading;
+    fn fly_back(&mut self, position: &mut WorldPos, terrain: &Terrain) {
+        if let Command::Knocked { left, on_errand } = &mut self.command {
+            // A fifth of the rest in each tick: from 5 units, which passes through nobody, down to ½.
+            let far = approximate_length(left[0], left[1]).max(1);
+            let share = (((far / 5).clamp(128, 5 << 8) << 12) / far).min(1 << 12);
+            let [x, y] = left.map(|part| (part * share) >> 12);
+            *left = [left[0] - x, left[1] - y];
+            if share == 1 << 12 {
+                self.command = if *on_errand {
+                    Command::Waiting(None)
+                } else {
+                    Command::None
+                };
             }
-            Command::Knocked { left, on_errand } => {
-                // A fifth of the rest in each tick: from 5 units, which passes through nobody, down to ½.
-                let far = approximate_length(left[0], left[1]).max(1);
-                let share = (((far / 5).clamp(128, 5 << 8) << 12) / far).min(1 << 12);
-                let [x, y] = left.map(|part| (part * share) >> 12);
-                *left = [left[0] - x, left[1] - y];
-                if share == 1 << 12 {
-                    self.command = if *on_errand {
-                        Command::Waiting(None)
-                    } else {
-                        Command::None
-                    };
-                }
-                let [x, y] = [x, y].map(Fx::from_bits);
-                self.body
-                    .walk(position, WorldVec { x, y, z: Fx::ZERO }, terrain);
-            }
-            _ => {}
+            let [x, y] = [x, y].map(Fx::from_bits);
+            self.body
+                .walk(position, WorldVec { x, y, z: Fx::ZERO }, terrain);
         }
-        None
     }
 }

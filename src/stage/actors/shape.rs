@@ -1,6 +1,5 @@
 //! The room that an actor takes, and the places that its animation reaches.
 
-use super::state::{Mode, traits};
 use super::table::Actors;
 use crate::space::{WorldPos, WorldVec, whole};
 use crate::tactics::Hitbox;
@@ -16,8 +15,7 @@ impl Actors {
     /// Whether it stops other solid actors just now. A corpse does not.
     #[inline(always)]
     pub fn is_solid(&self, number: usize) -> bool {
-        let actor = &self.states[number];
-        actor.is(traits::SOLID) && actor.playing.mode != Mode::Dead
+        self.states[number].is_solid()
     }
 
     /// Whether one actor, if it were at `position`, would overlap another. Both are cylinders.

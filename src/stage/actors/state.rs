@@ -34,6 +34,12 @@ impl ActorState {
         motion: Motion::STILL,
     };
 
+    /// A corpse stops nobody.
+    #[inline(always)]
+    pub const fn is_solid(&self) -> bool {
+        self.is(traits::SOLID) && !matches!(self.playing.mode, Mode::Dead)
+    }
+
     /// Whether it has any of these [`traits`].
     #[inline(always)]
     pub const fn is(&self, traits: u8) -> bool {
@@ -137,8 +143,8 @@ pub(in crate::stage) enum Command {
     None,
     /// This far along x and y, in the next tick.
     Step([Fx; 2]),
-    /// It has had its step of this tick already, and looks this way.
-    Stepped(Option<Facing>),
+    /// The first step, as it slides round a body, in place of the second, which it faces along.
+    Slide([Fx; 2], [Fx; 2]),
     Route(Follower),
     /// On an errand, it waits for a route. The last one, if any, ended like this.
     Waiting(Option<Progress>),
@@ -178,8 +184,14 @@ impl Motion {
     }
 
     #[inline(always)]
-    pub fn command(&self) -> &Command {
+    pub const fn command(&self) -> &Command {
         &self.command
+    }
+
+    /// Has it take another step than the one that it was given.
+    #[inline(always)]
+    pub const fn slide(&mut self, step: [Fx; 2], wanted: [Fx; 2]) {
+        self.command = Command::Slide(step, wanted);
     }
 
     /// The follower of its route, up to date with where the actor is.

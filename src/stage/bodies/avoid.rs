@@ -10,10 +10,11 @@
 
 use super::Bodies;
 use super::contact::{clearance, heights, meet, squared};
-use super::grid::Link;
+use super::grid::{Link, Member};
+use crate::kernel::max;
 use crate::path::{Follower, Progress};
 use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
-use crate::stage::actors::Command;
+use crate::stage::actors::{Command, Motion};
 
 const UNIT: i32 = 1 << 8;
 /// Ticks of not moving after which a follower looks for any free way, and how long it then takes it.
@@ -76,21 +77,76 @@ fn world([x, y]: Vector) -> WorldVec {
     }
 }
 
-/// A vector of at most 64 units, made about `length` long.
-#[inline(always)]
-fn scaled([x, y]: Vector, length: i32) -> Vector {
-    let share = (length << 12) / approximate_length(x, y).max(1);
-    [(x * share) >> 12, (y * share) >> 12]
-}
+/// 2¹⁶ over each of 33 to 64.
+static RECIPROCALS: [u16; 32] = {
+    let (mut table, mut index) = ([0; 32], 0);
+    while index < 32 {
+        table[index] = (0x10000 / (index + 33)) as u16;
+        index += 1;
+    }
+    table
+};
+
+hot!(
+    /// A vector of at most 64 units, made about `length` long and never much longer. It does not divide.
+    fn scaled(vector: Vector, length: i32) -> Vector {
+        let ([x, y], mut shift) = (vector, 0);
+        let long = approximate_length(x, y) << 5;
+        while long >> shift >= 64 {
+            shift += 1;
+        }
+        let share = (length * RECIPROCALS[(long >> shift) as usize & 31] as i32) >> 7;
+        [(x * share) >> (shift + 4), (y * share) >> (shift + 4)]
+    }
+);
+
+hot!(
+    /// Turns a steered step that would go into another member along that one's side. Head on it is
+    /// slow, so that a player can stop in front of someone to talk.
+    pub(super) fn slide(own: &Member, theirs: &Member, motion: &mut Motion) {
+        let &Command::Step(wanted) = motion.command() else {
+            return;
+        };
+        let (step, reach) = (
+            [wanted[0].to_bits(), wanted[1].to_bits()],
+            clearance(own, theirs),
+        );
+        let outward = [
+            own.at.x.to_bits() - theirs.at.x.to_bits(),
+            own.at.y.to_bits() - theirs.at.y.to_bits(),
+        ];
+        let (speed, end) = (
+            approximate_length(step[0], step[1]),
+            [
+                outward[0].wrapping_add(step[0]),
+                outward[1].wrapping_add(step[1]),
+            ],
+        );
+        if speed <= 8 * UNIT && dot(end, end) < reach * reach && dot(outward, step) < 0 {
+            let along = scaled(turned(outward, 1), UNIT);
+            let length = match dot(step, along) >> 8 {
+                sideways @ 1.. => max(sideways, speed >> 2),
+                sideways => -max(-sideways, speed >> 2),
+            };
+            motion.slide(
+                [
+                    Fx::from_bits((along[0] * length) >> 8),
+                    Fx::from_bits((along[1] * length) >> 8),
+                ],
+                wanted,
+            );
+        }
+    }
+);
 
 /// A quarter turn clockwise on the map, or with a `side` of −1 the other way.
 #[inline(always)]
-fn turned([x, y]: Vector, side: i32) -> Vector {
+const fn turned([x, y]: Vector, side: i32) -> Vector {
     [-y * side, x * side]
 }
 
 #[inline(always)]
-fn dot(a: Vector, b: Vector) -> i32 {
+const fn dot(a: Vector, b: Vector) -> i32 {
     a[0] * b[0] + a[1] * b[1]
 }
 
@@ -114,8 +170,11 @@ impl Bodies<'_> {
                 is_busy = true;
                 self.lead_follower(slot, other);
             }
-            (&Command::Step([x, y]), Some(other)) => {
-                self.slide(slot, other, [x.to_bits(), y.to_bits()])
+            (Command::Step(_), Some(other)) => {
+                let (own, theirs) = (&self.grid.members[slot], &self.grid.members[other]);
+                if meet(heights(own, own.at.z), heights(theirs, theirs.at.z), 0) {
+                    slide(own, theirs, &mut self.actors.states[number].motion);
+                }
             }
             (Command::None | Command::Waiting(_), _) => self.drift_clear(slot, other),
             _ => {}
@@ -204,12 +263,10 @@ impl Bodies<'_> {
             &mut self.actors.states[number].motion.body,
             &mut self.actors.sprites[number].position,
         );
-        let walker = body.walker();
-        if !may_drop {
-            body.set_walker(walker.with_drop(walker.climb.min(walker.drop)));
+        match may_drop {
+            true => _ = body.walk(position, world(by), self.terrain),
+            false => body.walk_level(position, world(by), self.terrain),
         }
-        body.walk(position, world(by), self.terrain);
-        body.set_walker(walker);
     }
 
     /// From another member to this one, if `step` would take this one into it.
@@ -222,29 +279,6 @@ impl Bodies<'_> {
             && dot(outward, step) < 0
             && meet(heights(own, own.at.z), heights(theirs, theirs.at.z), 0))
         .then_some(outward)
-    }
-
-    /// Turns a steered step that would go into another member along that one's side. Head on it is
-    /// slow, so that a player can stop in front of someone to talk.
-    fn slide(&mut self, slot: usize, other: usize, step: Vector) {
-        let speed = approximate_length(step[0], step[1]);
-        let Some(outward) = (speed <= 8 * UNIT)
-            .then(|| self.runs_into(slot, other, step))
-            .flatten()
-        else {
-            return;
-        };
-        let sideways = dot(step, scaled(turned(outward, 1), UNIT)) >> 8;
-        let side = if sideways > 0 { 1 } else { -1 };
-        self.walk(
-            slot,
-            scaled(turned(outward, side), sideways.abs().max(speed / 4)),
-            true,
-        );
-        let number = self.number(slot);
-        self.actors.states[number]
-            .motion
-            .set_command(Command::Stepped(Facing::along(world(step))));
     }
 
     /// Makes the move of a follower that is off its route.

@@ -9,14 +9,14 @@ use crate::space::{Fx, WorldPos};
 /// Two that have touched have parted once they are this far apart.
 const PARTED: i32 = 4 << 8;
 
-/// The square of the distance between two points, or the most that there is if they are far apart.
+/// The square of the distance between two points, or the most that there is if they are 64 units apart.
 #[inline(always)]
-pub(super) fn squared(a: &WorldPos, b: &WorldPos) -> i32 {
+pub(super) const fn squared(a: &WorldPos, b: &WorldPos) -> i32 {
     let (x, y) = (
         a.x.to_bits().wrapping_sub(b.x.to_bits()),
         a.y.to_bits().wrapping_sub(b.y.to_bits()),
     );
-    if (x.unsigned_abs() | y.unsigned_abs()) >> 15 != 0 {
+    if (x.wrapping_add(0x4000) | y.wrapping_add(0x4000)) >> 15 != 0 {
         i32::MAX
     } else {
         x * x + y * y
@@ -25,8 +25,8 @@ pub(super) fn squared(a: &WorldPos, b: &WorldPos) -> i32 {
 
 /// How near two members' feet can come.
 #[inline(always)]
-pub(super) fn clearance(a: &Member, b: &Member) -> i32 {
-    (i32::from(a.radius) + i32::from(b.radius)) << 8
+pub(super) const fn clearance(a: &Member, b: &Member) -> i32 {
+    (a.radius as i32 + b.radius as i32) << 8
 }
 
 /// The heights of a member's feet and head, if its feet were at `z`.
@@ -178,6 +178,12 @@ impl Bodies<'_> {
     }
 
     fn touch(&mut self, slot: usize, other: usize) {
+        if core::mem::replace(&mut self.grid.members[slot].touched, Link::to(other))
+            == Link::to(other)
+        {
+            return;
+        }
+        self.grid.members[other].touched = Link::to(slot);
         let pair = [slot.min(other) as u8, slot.max(other) as u8];
         if self
             .grid
@@ -190,12 +196,21 @@ impl Bodies<'_> {
         let [first, second] = [slot, other].map(|slot| self.actors.id_of(self.number(slot)));
         match self.grid.touching.push(pair) {
             Ok(()) => self.actors.events.push(Event::Touched(first, second)),
-            Err(_) => self.actors.events.lose_one(),
+            Err(_) => {
+                self.grid.forget_touch(pair);
+                self.actors.events.lose_one();
+            }
         }
     }
 
+    /// Parting takes a while, so this looks only in every fourth tick.
     pub(super) fn forget_parted(&mut self) {
-        let mut index = 0;
+        self.grid.ticks = self.grid.ticks.wrapping_add(1);
+        let mut index = if self.grid.ticks.is_multiple_of(4) {
+            0
+        } else {
+            usize::MAX
+        };
         while let Some(&pair) = self.grid.touching.get(index) {
             let [a, b] = pair.map(|slot| &self.grid.members[usize::from(slot)]);
             let is_near = squared(&a.at, &b.at) < (clearance(a, b) + PARTED).pow(2);
@@ -203,6 +218,7 @@ impl Bodies<'_> {
                 index += 1;
             } else {
                 self.grid.touching.swap_remove(index);
+                self.grid.forget_touch(pair);
             }
         }
     }

@@ -3,15 +3,19 @@
 //! The grid has squares of 32 world units, and wraps round every 16. Each square has a list of the
 //! members whose feet are in it, so the work for one member does not grow with their number.
 
+use super::avoid::slide;
+use super::contact::{clearance, squared};
 use crate::Error;
 use crate::space::WorldPos;
 use crate::sprites::sprite::Sprite;
-use crate::stage::actors::{Actors, traits};
+use crate::stage::actors::{ActorState, Actors, Command, traits};
 
 /// From the bits of an `Fx` to squares.
 const SQUARE_SHIFT: u32 = 13;
 /// Bodies touch when they are less than this far apart, in the bits of an `Fx`.
 pub(super) const TOUCH: i32 = 1 << 8;
+/// Two that are less than this far apart may still be sliding round each other.
+const PRESSING: i32 = 3 << 8;
 /// The most others that one move is checked against. Only bodies that the game has put on top of
 /// each other, or tiny ones round a giant, are ever more.
 const MOST_NEAR: usize = 32;
@@ -59,6 +63,8 @@ pub(super) struct Member {
     /// Whom it last walked into, and on whose head it stands.
     pub against: Link,
     pub carrier: Link,
+    /// The last of those that it is touching.
+    pub touched: Link,
     pub avoidance: super::avoid::Avoidance,
     /// Where it was when its regions were last looked at.
     pub watched: Option<WorldPos>,
@@ -77,6 +83,7 @@ impl Member {
         watches: false,
         against: Link::NONE,
         carrier: Link::NONE,
+        touched: Link::NONE,
         avoidance: super::avoid::Avoidance::NONE,
         watched: None,
     };
@@ -87,6 +94,9 @@ pub(super) struct Grid<Members: ?Sized = [Member]> {
     /// No member has had a greater radius.
     widest: u8,
     pub has_watchers: bool,
+    pub ticks: u8,
+    /// No slot from this one on is in use.
+    pub end: u8,
     /// The members that the last look round found.
     near_count: u8,
     near: [u8; MOST_NEAR],
@@ -101,6 +111,8 @@ impl<Members> Grid<Members> {
         Self {
             widest: 0,
             has_watchers: false,
+            ticks: 0,
+            end: 0,
             near_count: 0,
             near: [0; _],
             touching: heapless::Vec::new(),
@@ -158,6 +170,7 @@ impl Grid {
             ..*member
         };
         self.widest = self.widest.max(member.radius);
+        self.end = self.end.max(slot as u8 + 1);
         self.has_watchers |= actor.is(traits::WATCHES_REGIONS);
         self.list(slot);
         Ok(())
@@ -171,6 +184,9 @@ impl Grid {
         self.touching.retain(|pair| !pair.contains(&(slot as u8)));
         let (gone, rode) = (Link::to(slot), self.members[slot].carrier != Link::NONE);
         for (other, member) in self.members.iter_mut().enumerate() {
+            if member.touched == gone {
+                member.touched = Link::NONE;
+            }
             if member.against == gone {
                 member.against = Link::NONE;
             }
@@ -184,31 +200,47 @@ impl Grid {
             }
         }
         self.members[slot] = Member::NOBODY;
-    }
-
-    fn list(&mut self, slot: usize) {
-        let member = &mut self.members[slot];
-        if member.radius != 0 {
-            member.next =
-                core::mem::replace(&mut self.first[square_of(&member.at)], Link::to(slot));
+        while self.end > 0 && !self.members[usize::from(self.end) - 1].is_used {
+            self.end -= 1;
         }
     }
 
+    pub fn forget_touch(&mut self, [a, b]: [u8; 2]) {
+        for (own, other) in [(a, b), (b, a)] {
+            let touched = &mut self.members[usize::from(own)].touched;
+            if *touched == Link(other) {
+                *touched = Link::NONE;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn list(&mut self, slot: usize) {
+        if slot < self.members.len() && self.members[slot].radius != 0 {
+            let (square, member) = (square_of(&self.members[slot].at), &mut self.members[slot]);
+            (member.next, self.first[square]) = (self.first[square], Link::to(slot));
+        }
+    }
+
+    #[inline(always)]
     fn unlist(&mut self, slot: usize) {
-        let Member {
-            at,
-            next,
-            radius: 1..,
-            ..
-        } = self.members[slot]
-        else {
+        let Some(member @ Member { radius: 1.., .. }) = at!(self.members, slot) else {
             return;
         };
-        let mut link = &mut self.first[square_of(&at)];
-        while let Some(other) = link.slot().filter(|&other| other != slot) {
-            link = &mut self.members[other].next;
+        let (square, next) = (square_of(&member.at), member.next);
+        let mut before = self.first[square].0 as usize;
+        if before == slot {
+            self.first[square] = next;
+            return;
         }
-        *link = next;
+        while before < self.members.len() {
+            let link = &mut self.members[before].next;
+            before = link.0 as usize;
+            if before == slot {
+                *link = next;
+                return;
+            }
+        }
     }
 
     /// Accepts a member's move.
@@ -217,16 +249,20 @@ impl Grid {
         if square_of(&to) == square_of(&self.members[slot].at) {
             self.members[slot].at = to;
         } else {
-            self.change_square(slot, to);
+            self.change_square(slot, &to);
         }
     }
 
-    #[inline(never)]
-    fn change_square(&mut self, slot: usize, to: WorldPos) {
-        self.unlist(slot);
-        self.members[slot].at = to;
-        self.list(slot);
-    }
+    hot!(
+        fn change_square(&mut self, slot: usize, to: &WorldPos) {
+            self.unlist(slot);
+            if slot < self.members.len() {
+                let at = &mut self.members[slot].at;
+                (at.x, at.y, at.z) = (to.x, to.y, to.z);
+            }
+            self.list(slot);
+        }
+    );
 
     /// The `index`th member that the last look round found.
     #[inline(always)]
@@ -235,8 +271,8 @@ impl Grid {
     }
 
     hot!(
-        /// Finds the others that a member would touch at `at`, or be close above or below. Returns
-        /// whether there are any.
+        /// Finds the others that a member would touch at `at`, or be close above or below. Returns whether
+        /// there are any. The last that it has touched counts only if they would overlap.
         pub fn look_round(&mut self, slot: usize, at: &WorldPos) -> bool {
             let Some(own) = at!(self.members, slot) else {
                 return false;
@@ -246,49 +282,89 @@ impl Grid {
                 at.y.to_bits(),
                 ((own.radius as i32) << 8) + TOUCH,
             );
-            let (reach, mut count) = (radius + ((self.widest as i32) << 8), 0);
-            let mut row = y.wrapping_sub(reach) >> SQUARE_SHIFT;
-            while row <= y.wrapping_add(reach) >> SQUARE_SHIFT {
-                let mut column = x.wrapping_sub(reach) >> SQUARE_SHIFT;
-                while column <= x.wrapping_add(reach) >> SQUARE_SHIFT {
-                    let mut link = self.first[(column & 15 | (row & 15) << 4) as usize].0 as usize;
-                    while let Some(other) = at!(self.members, link) {
-                        if link != slot {
-                            let (dx, dy) = (
-                                other.at.x.to_bits().wrapping_sub(x),
-                                other.at.y.to_bits().wrapping_sub(y),
-                            );
-                            let apart = radius + ((other.radius as i32) << 8);
-                            if (dx.wrapping_add(apart) as u32) < 2 * apart as u32
-                                && (dy.wrapping_add(apart) as u32) < 2 * apart as u32
-                                && dx * dx + dy * dy < apart * apart
-                                && count < MOST_NEAR
-                            {
-                                self.near[count] = link as u8;
-                                count += 1;
-                            }
+            let reach = radius + ((self.widest as i32) << 8);
+            let (left, right) = (
+                x.wrapping_sub(reach) >> SQUARE_SHIFT,
+                x.wrapping_add(reach) >> SQUARE_SHIFT,
+            );
+            let (mut row, bottom) = (
+                y.wrapping_sub(reach) >> SQUARE_SHIFT,
+                y.wrapping_add(reach) >> SQUARE_SHIFT,
+            );
+            let (mut column, mut count) = (left, 0);
+            loop {
+                let mut link = self.first[(column & 15 | (row & 15) << 4) as usize].0 as usize;
+                while let Some(other) = at!(self.members, link) {
+                    let (dx, dy) = (
+                        other.at.x.to_bits().wrapping_sub(x),
+                        other.at.y.to_bits().wrapping_sub(y),
+                    );
+                    if (dx.wrapping_add(reach) as u32) < 2 * reach as u32
+                        && (dy.wrapping_add(reach) as u32) < 2 * reach as u32
+                        && link != slot
+                    {
+                        let apart = radius + ((other.radius as i32) << 8)
+                            - if link == own.touched.0 as usize {
+                                TOUCH
+                            } else {
+                                0
+                            };
+                        if dx * dx + dy * dy < apart * apart && count < MOST_NEAR {
+                            self.near[count] = link as u8;
+                            count += 1;
                         }
-                        link = other.next.0 as usize;
                     }
-                    column += 1;
+                    link = other.next.0 as usize;
                 }
-                row += 1;
+                if column < right {
+                    column += 1;
+                } else if row < bottom {
+                    (column, row) = (left, row + 1);
+                } else {
+                    self.near_count = count as u8;
+                    return count != 0;
+                }
             }
-            self.near_count = count as u8;
-            count != 0
         }
     );
 
     hot!(
         /// The first member from `slot` on that is new or busy, or that something has moved since the
-        /// last tick; or else the count.
-        pub fn next_to_prepare(&self, sprites: &[Sprite], mut slot: usize) -> usize {
-            while let Some(member) = at!(self.members, slot) {
+        /// last tick; or else `end`. It deals with the usual kind of busy one itself: one that is
+        /// steered past another on level ground.
+        pub fn next_to_prepare(
+            &mut self,
+            sprites: &[Sprite],
+            states: &mut [ActorState],
+            mut slot: usize,
+        ) -> usize {
+            while slot < self.end as usize
+                && let Some(member) = at!(self.members, slot)
+            {
+                let number = member.number as usize;
                 if member.radius != 0
-                    && let Some(sprite) = at!(sprites, member.number as usize)
-                    && (member.is_new | member.is_busy || differs(&sprite.position, &member.at))
+                    && let Some(sprite) = at!(sprites, number)
                 {
-                    break;
+                    if member.is_new || differs(&sprite.position, &member.at) {
+                        break;
+                    } else if member.is_busy {
+                        let Some(other) = at!(self.members, member.against.0 as usize) else {
+                            break;
+                        };
+                        if number >= states.len()
+                            || !matches!(states[number].motion.command(), Command::Step(_))
+                            || member.carrier.0 != Link::NONE.0
+                            || member.at.z.to_bits() != other.at.z.to_bits()
+                            || squared(&member.at, &other.at)
+                                >= (clearance(member, other) + PRESSING)
+                                    * (clearance(member, other) + PRESSING)
+                            || !states[number].is_solid()
+                            || !matches!(at!(states, other.number as usize), Some(it) if it.is_solid())
+                        {
+                            break;
+                        }
+                        slide(member, other, &mut states[number].motion);
+                    }
                 }
                 slot += 1;
             }
@@ -297,18 +373,21 @@ impl Grid {
     );
 
     hot!(
-        /// Accepts the moves that meet nobody, from `slot` on. Returns the first member whose move does
-        /// or that changes square, with those that it meets found; or else the count.
+        /// Accepts the moves that meet nobody, from `slot` on. Returns the first member whose move does,
+        /// with those that it meets found; or else `end`.
         pub fn accept_free_moves(&mut self, sprites: &[Sprite], mut slot: usize) -> usize {
-            while slot < self.members.len() {
+            while slot < self.end as usize && slot < self.members.len() {
                 let member = &self.members[slot];
                 if member.radius != 0
                     && let Some(Sprite { position: to, .. }) = at!(sprites, member.number as usize)
                     && differs(to, &member.at)
                 {
                     let changes_square = square_of(to) != square_of(&member.at);
-                    if self.look_round(slot, to) || changes_square || slot >= self.members.len() {
+                    if self.look_round(slot, to) || slot >= self.members.len() {
                         break;
+                    }
+                    if changes_square {
+                        self.change_square(slot, to);
                     }
                     let at = &mut self.members[slot].at;
                     (at.x, at.y, at.z) = (to.x, to.y, to.z);

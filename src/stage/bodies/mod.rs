@@ -110,8 +110,10 @@ impl Bodies<'_> {
     fn before_move(&mut self) {
         let mut slot = 0;
         loop {
-            slot = self.grid.next_to_prepare(self.actors.sprites.all(), slot);
-            let Some(member) = self.grid.members.get(slot) else {
+            slot =
+                self.grid
+                    .next_to_prepare(self.actors.sprites.all(), &mut self.actors.states, slot);
+            let Some(member) = self.grid.members[..self.grid.end.into()].get(slot) else {
                 return;
             };
             if member.is_new || member.at != self.actors.sprites[member.number.into()].position {
@@ -128,7 +130,7 @@ impl Bodies<'_> {
         let mut slot = 0;
         loop {
             slot = self.grid.accept_free_moves(self.actors.sprites.all(), slot);
-            if slot >= self.grid.members.len() {
+            if slot >= usize::from(self.grid.end) {
                 return self.forget_parted();
             }
             self.judge_move(slot);

@@ -47,7 +47,7 @@ fn play(stage: &mut Stage, player: ActorId, pad: Pad) -> Said {
     // Whoever stands on a box goes where the game puts it.
     stage.for_each_actor(|mut actor| {
         if actor.read().tag() == FERRY {
-            let next = actor.position() + actor.facing().vector(Fx::lit("0.125"));
+            let next = actor.position() + actor.facing().vector(const { Fx::lit("0.125") });
             actor.set_position(next);
             if next.x <= WEST_BANK || next.x >= EAST_BANK {
                 actor.set_facing(actor.facing().rotated(4));

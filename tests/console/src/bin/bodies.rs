@@ -76,7 +76,7 @@ fn walk(stage: &mut Stage, finder: &mut PathFinder, count: usize, is_routed: boo
                 stage
                     .actor(id)
                     .unwrap()
-                    .walk(heading.vector(Fx::lit("0.75")));
+                    .walk(heading.vector(const { Fx::lit("0.75") }));
             } else if !stage.is_moving(id) {
                 let goal = spot(stage, &mut random, side);
                 let route = finder

@@ -12,13 +12,15 @@ use crate::scene::Color;
 /// The side of a square of the index, in pixels.
 const BIN: i32 = 32;
 
-/// One tile of one layer.
+/// One picture in its place: a tile of a layer, a tile object or an image.
 #[derive(Clone, Copy)]
 pub(super) struct Stamp {
     pub art: usize,
     /// Where the top vertex of its diamond is drawn.
     pub at: IVec2,
     pub layer: usize,
+    /// Its column and row in Tiled, for messages.
+    pub cell: IVec2,
 }
 
 pub(super) struct Collage<'a> {
@@ -35,7 +37,8 @@ pub(super) struct Window {
     owners: Vec<Option<usize>>,
 }
 
-fn bins(rect: Rect) -> impl Iterator<Item = IVec2> {
+/// The squares of an index that a rectangle reaches into.
+pub(super) fn bins(rect: Rect) -> impl Iterator<Item = IVec2> {
     let [min, last] = [rect.min, rect.max - 1].map(|at| at.div_euclid(IVec2::splat(BIN)));
     Rect { min, max: last + 1 }.pixels()
 }
@@ -86,7 +89,7 @@ impl<'a> Collage<'a> {
                         continue;
                     }
                     for (phase, frame) in frames.iter_mut().enumerate() {
-                        frame[to] = over(art.frame(phase)[from], frame[to]);
+                        frame[to] = art.blend.mix(art.frame(phase)[from], frame[to]);
                     }
                     if art.stuff[from] == Stuff::Matter {
                         owners[to] = Some(number);
@@ -99,18 +102,6 @@ impl<'a> Collage<'a> {
             frames,
             owners,
         }
-    }
-}
-
-#[inline]
-fn over(top: Paint, below: Paint) -> Paint {
-    match top[3] {
-        0 => below,
-        255 => top,
-        alpha => std::array::from_fn(|channel| {
-            let through = (u32::from(below[channel]) * u32::from(255 - alpha) + 127) / 255;
-            top[channel].saturating_add(through as u8)
-        }),
     }
 }
 

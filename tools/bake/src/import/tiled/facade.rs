@@ -18,11 +18,13 @@ pub(super) struct Facade(Texture);
 impl Facade {
     pub fn choose(arts: &[Art], bodies: &[Body], span: f64) -> Option<Self> {
         let mut uses: BTreeMap<usize, (usize, Shape)> = BTreeMap::new();
-        for body in bodies
-            .iter()
-            .filter(|it| it.shape.form == Form::Block && it.shape.size().z >= span)
-        {
-            uses.entry(body.art).or_insert((0, body.shape)).0 += 1;
+        for body in bodies.iter().filter(|it| it.shape.size().z >= span) {
+            if matches!(body.shape.form, Form::Block | Form::Wall(_))
+                && let [run] = body.shape.boxes()[..]
+            {
+                let shape = Shape::block(run.min, run.max);
+                uses.entry(body.art).or_insert((0, shape)).0 += 1;
+            }
         }
         let sides = uses.iter().flat_map(|(&art, (count, shape))| {
             [-1, 1]
@@ -74,13 +76,14 @@ impl Facade {
         tall && art.matter().filter(black).count() * 4 > art.matter().count()
     }
 
-    /// What replaces a pixel of a shape's picture, if that is black.
-    pub fn over(&self, shape: &Shape, at: IVec2, color: Color) -> Option<Color> {
+    /// What replaces a pixel of a shape's picture, if that is black. `z` is its height, if it is on
+    /// a side.
+    pub fn over(&self, shape: &Shape, at: IVec2, z: Option<f64>, color: Color) -> Option<Color> {
         let from_front = at.as_dvec2() + 0.5 - project(shape.max.with_z(shape.min.z));
-        let uv = DVec2::new(
-            from_front.x.abs(),
-            (-from_front.y - from_front.x.abs() / 2.0).max(0.0),
-        );
+        let up = z.map_or(-from_front.y - from_front.x.abs() / 2.0, |z| {
+            z - shape.min.z
+        });
+        let uv = DVec2::new(from_front.x.abs(), up.max(0.0));
         self.0.sample(uv, 0).filter(|_| color == BLACK)
     }
 }

@@ -9,181 +9,200 @@
 
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::bodies::{Bodies, Body};
-use super::shape::{Form, Shape, project, unproject};
-use crate::scene::MAX_Z;
+use super::columns::Columns;
+use super::hints::Kind;
+use super::shape::{Form, Shape, project};
 
 /// Heights this close, in sixteenths of a tile, are the same level.
 const SLACK: f64 = 3.0;
 
-/// The bodies placed so far, by the tile under their foot.
-pub(super) struct Columns {
-    span: f64,
-    /// Those that fill a tile and can be stood on.
-    firm: HashMap<IVec2, Vec<Shape>>,
-    /// The others.
-    things: HashMap<IVec2, Vec<Shape>>,
-    lowest: f64,
-    highest: f64,
+/// What the author said about a layer's height.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Told {
+    pub z: Option<f64>,
+    /// The number in a name such as `level 3`.
+    pub number: Option<i32>,
 }
 
-impl Columns {
-    fn tile(&self, at: DVec2) -> IVec2 {
-        (at / self.span).floor().as_ivec2()
-    }
+/// The height that most of a layer's tiles were given.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Level {
+    pub z: f64,
+    /// Whether it has tiles of which none is drawn over anything, so that nothing tells its height.
+    pub adrift: bool,
+}
 
-    fn add(&mut self, body: &Body) {
-        let shape = body.placed();
-        let tile = self.tile(shape.foot().truncate());
-        if shape.snug && body.shape.fills_tile(self.span) {
-            self.firm.entry(tile).or_default().push(shape);
-        } else {
-            self.things.entry(tile).or_default().push(shape);
-        }
-        self.lowest = self.lowest.min(shape.min.z);
-        self.highest = self
-            .highest
-            .max(shape.max.z)
-            .min(self.lowest + 2.0 * f64::from(MAX_Z));
-    }
-
-    /// The height at which the ray through a point of the view first meets something firm, and
-    /// whether that is its top.
-    pub fn hit(&self, at: DVec2, ceiling: f64) -> Option<(f64, bool)> {
-        let mut column = (IVec2::MAX, None);
-        let heights = self.lowest.floor() as i32..=self.highest.min(ceiling).ceil() as i32;
-        heights.rev().map(f64::from).find_map(|z| {
-            let point = unproject(at, z).truncate();
-            if self.tile(point) != column.0 {
-                column = (self.tile(point), self.firm.get(&self.tile(point)));
+/// Sets every body's `lift`, and returns a level for each of `layers`.
+pub(super) fn settle(bodies: &mut Bodies, layers: &[Told], span: f64) -> (Columns, Vec<Level>) {
+    let (mut columns, ground) = (Columns::new(span), bodies.ground);
+    let mut levels: Vec<Level> = Vec::new();
+    let mut numbered: Vec<(i32, f64)> = Vec::new();
+    let mut first = 0;
+    for (index, told) in layers.iter().enumerate() {
+        let count = bodies.all[first..]
+            .iter()
+            .take_while(|it| it.layer == index)
+            .count();
+        let layer = &mut bodies.all[first..first + count];
+        let stated = told.z.or((index <= bodies.lowest).then_some(0.0));
+        let (mut tiles, mut loose) = (Vec::new(), Vec::new());
+        for (number, body) in (first..).zip(layer.iter_mut()) {
+            if body.shape.is_on_grid(span) {
+                tiles.push(body);
+                continue;
             }
-            let met = column
-                .1?
-                .iter()
-                .filter(|it| it.min.z <= z && z <= it.height_at(point));
-            let top = met.map(|it| it.height_at(point)).reduce(f64::max)?;
-            Some((z, top - z < 2.0))
-        })
-    }
-
-    /// If a shape is about on a post, a trunk or a wall: how far along its ray it is right on it.
-    fn perch(&self, shape: &Shape) -> Option<f64> {
-        let foot = shape.foot().truncate();
-        let tiles = [-1.0, 1.0].map(|way| self.tile(foot + way * self.span / 4.0));
-        let mut posts = tiles.iter().filter_map(|it| self.things.get(it)).flatten();
-        posts.find_map(|post| {
-            let off = post.foot().truncate() - foot;
-            let reaches = (post.max.z - shape.min.z).abs() <= 0.75 * self.span;
-            let slide = (off.element_sum() / 2.0).round();
-            let above = post.min.z + self.span / 4.0 <= shape.min.z + slide;
-            (off.abs().max_element() <= self.span / 4.0 && reaches && above).then_some(slide)
-        })
-    }
-
-    /// Whether a block that fills its tile has the face towards `step` covered by others.
-    pub fn covers(&self, shape: &Shape, step: IVec2) -> bool {
-        let column = self.firm.get(&(self.tile(shape.foot().truncate()) + step));
-        let place = shape.min.truncate() + step.as_dvec2() * self.span;
-        column.into_iter().flatten().any(|other| {
-            let hides = match step == IVec2::ZERO {
-                true => other.min.z <= shape.max.z && other.max.z > shape.max.z,
-                false => other.min.z <= shape.min.z && other.max.z >= shape.max.z,
-            };
-            hides && other.form == Form::Block && other.min.truncate() == place
-        })
-    }
-}
-
-/// Sets every body's `lift`. `stated` has the height of each layer that the author gave one.
-pub(super) fn settle(bodies: &mut Bodies, stated: &[Option<f64>], span: f64) -> Columns {
-    let (firm, things) = (HashMap::new(), HashMap::new());
-    let mut columns = Columns {
-        span,
-        firm,
-        things,
-        lowest: 0.0,
-        highest: 0.0,
-    };
-    let ground = bodies.ground;
-    for layer in bodies.all.chunk_by_mut(|a, b| a.layer == b.layer) {
-        let first = layer[0].layer == 0;
-        let stated = stated[layer[0].layer].or(first.then_some(0.0));
-        let (mut tiles, mut things): (Vec<&mut Body>, Vec<&mut Body>) = layer
-            .iter_mut()
-            .partition(|body| body.shape.fills_tile(span));
-        // A thing's base is unknown, so its shape was fitted with its base at 0.
-        let mut loose = Vec::new();
-        for body in &mut things {
+            // A thing's base is unknown, so its shape was fitted with its base at 0.
             body.lift = body.lift.max(ground.min.z);
-            let expected = stated.map(|level| level + body.lift);
-            let foot = project(body.shape.foot()) + body.at.as_dvec2();
-            let hit = columns.hit(foot, expected.map_or(f64::MAX, |z| z + span / 2.0));
-            match hit.filter(|hit| expected.is_none_or(|z| hit.0 >= z - span / 2.0)) {
-                Some((z, _)) => {
-                    body.lift = z;
-                    if body.notched {
-                        columns.add(body);
-                    }
-                }
-                None => loose.push(body),
+            if !stand(body, stated, &columns) {
+                loose.push(body);
+            } else if body.notched && body.host.is_none() {
+                columns.add(number, body);
             }
         }
-        let level = stated.unwrap_or_else(|| stack(&mut tiles, &columns));
-        if stated.is_some() {
-            tiles.iter_mut().for_each(|body| body.lift = level);
+        let by_name = told
+            .number
+            .map(|number| extrapolate(&numbered, number, span));
+        let stacked = stated
+            .is_none()
+            .then(|| stack(&mut tiles, &columns, by_name))
+            .flatten();
+        if let Some(z) = stated {
+            tiles.iter_mut().for_each(|body| body.lift = z);
         }
-        loose.iter_mut().for_each(|body| body.lift += level);
-        layer.iter().for_each(|body| columns.add(body));
+        let z = stated.or(stacked).or(by_name).unwrap_or(0.0);
+        let adrift = stated.or(stacked).is_none() && tiles.iter().any(|it| it.shape.is_firm(span));
+        numbered.extend(
+            told.number
+                .filter(|_| !tiles.is_empty())
+                .map(|number| (number, z)),
+        );
+        loose.iter_mut().for_each(|body| body.lift += z);
+        for (number, body) in (first..).zip(&*layer).filter(|it| it.1.host.is_none()) {
+            columns.add(number, body);
+        }
+        levels.push(Level { z, adrift });
+        first += count;
     }
-    columns
+    (columns, levels)
 }
 
-/// Gives each tile of a layer its lift, and returns the commonest.
-fn stack(tiles: &mut [&mut Body], columns: &Columns) -> f64 {
-    let (span, slack) = (columns.span, SLACK * columns.span / 16.0);
-    // The least lift at which each is in front of all that it is drawn over.
-    let mut least = Vec::new();
-    let mut lifts: Vec<Option<i32>> = Vec::new();
-    for body in tiles.iter() {
-        let foot = project(body.shape.foot()) + body.at.as_dvec2();
-        let hit = columns
-            .hit(foot, f64::MAX)
-            .map(|(z, top)| (z - body.shape.min.z, top));
-        let round = |z: f64, unit: f64| ((z - slack) / unit).ceil().max(0.0) * unit;
-        // On a slab it stands half a level up, and so half a tile off the grid.
-        let snapped = |z: f64| Some(round(z, span / 2.0)).filter(|half| (z - half).abs() < slack);
-        let resting = hit.filter(|&(z, top)| top && z > -slack);
-        let resting = resting.map(|(z, _)| snapped(z).unwrap_or(z));
-        let lowest = resting.or(hit.map(|(z, _)| round(z, span))).unwrap_or(0.0);
-        let above = (1..).map(|half| lowest + f64::from(half) * span / 2.0);
-        let mut above =
-            above.take_while(|&lift| body.shape.size().z > 0.0 && lift < columns.highest + span);
-        let on_post =
-            above.find_map(|lift| Some(lift + columns.perch(&Body { lift, ..**body }.placed())?));
-        least.push(lowest as i32);
-        lifts.push(on_post.or(resting).map(|lift| lift as i32));
+/// The height of the layer with a number in its name, if levels go on as they did in the layers
+/// `before`.
+fn extrapolate(before: &[(i32, f64)], number: i32, span: f64) -> f64 {
+    let (Some(&(first, low)), Some(&(last, high))) = (before.first(), before.last()) else {
+        return 0.0;
+    };
+    let step = match last > first && high > low {
+        true => ((high - low) / f64::from(last - first) / span).ceil() * span,
+        false => span,
+    };
+    high + step * f64::from(number - last)
+}
+
+/// Stands a thing on what it is drawn over, or paints it there. False if it is over nothing.
+fn stand(body: &mut Body, level: Option<f64>, columns: &Columns) -> bool {
+    let (span, expected) = (columns.span, level.map(|level| level + body.lift));
+    let foot = project(body.shape.foot()) + body.at.as_dvec2();
+    let ceiling = expected.map_or(f64::MAX, |z| z + span / 2.0);
+    let solid = columns.hit_any(foot, f64::MAX);
+    let on_side = |rise: f64| {
+        let hit = columns.hit_any(foot - DVec2::Y * rise, f64::MAX);
+        hit.is_some_and(|it| !it.on_top)
+    };
+    let size = body.shape.size();
+    // What is drawn all over the side of something, and clear of its foot, hangs on it.
+    let hangs =
+        [-1.0, 0.0, 0.7 * size.z].into_iter().all(on_side) && body.shape.form != Form::Sheet;
+    if body.hints.kind == Some(Kind::Decal) || hangs && body.hints.kind.is_none() {
+        body.host = solid.map(|it| it.body);
     }
+    let hit = match solid.filter(|it| body.host.is_some() || it.on_top && it.z <= ceiling) {
+        None => columns.hit(foot, ceiling),
+        solid => solid,
+    };
+    let hit = hit.filter(|it| expected.is_none_or(|z| it.z >= z - span / 2.0));
+    body.lift = hit.map_or(body.lift, |it| it.z);
+    hit.is_some()
+}
+
+/// What one tile is drawn over.
+struct Support {
+    /// The least lift at which it is in front of all that.
+    least: i32,
+    /// The lift at which it rests on something, if it does.
+    resting: Option<i32>,
+    /// Whether that is a post or a wall.
+    perched: bool,
+}
+
+fn support(body: &Body, columns: &Columns) -> Support {
+    let (span, slack) = (columns.span, SLACK * columns.span / 16.0);
+    let run = body.shape.boxes()[0];
+    let foot = project(((run.min + run.max) / 2.0).with_z(run.min.z)) + body.at.as_dvec2();
+    let hit = columns.hit(foot, f64::MAX);
+    let hit = hit.map(|it| (it.z - body.shape.min.z, it.on_top));
+    let round = |z: f64, unit: f64| ((z - slack) / unit).ceil().max(0.0) * unit;
+    let (resting, lowest) = match hit {
+        None => (None, 0.0),
+        // A wall is drawn from the foot of its floor as often as from the top of it.
+        Some((z, top)) if body.shape.is_wall() => {
+            let lift = ((z + slack) / span).floor().max(0.0) * span;
+            let sunk = top && z - lift > body.shape.size().z / 2.0;
+            let lift = if sunk { z } else { lift };
+            (top.then_some(lift), lift)
+        }
+        // On a slab it stands half a level up, and so half a tile off the grid.
+        Some((z, true)) if z > -slack => {
+            let half = round(z, span / 2.0);
+            let lift = if (z - half).abs() < slack { half } else { z };
+            (Some(lift), lift)
+        }
+        Some((z, _)) => (None, round(z, span)),
+    };
+    let above = (1..).map(|half| lowest + f64::from(half) * span / 2.0);
+    let mut above = above.take_while(|&lift| lift < columns.highest + span);
+    let on_post =
+        above.find_map(|lift| Some(lift + columns.perch(&Body { lift, ..*body }.placed())?));
+    Support {
+        least: lowest as i32,
+        resting: on_post.or(resting).map(|lift| lift as i32),
+        perched: on_post.is_some(),
+    }
+}
+
+/// Gives each tile of a layer its lift, and returns the commonest, unless none rests on anything.
+fn stack(tiles: &mut [&mut Body], columns: &Columns, by_name: Option<f64>) -> Option<f64> {
+    let span = columns.span as i32;
+    let mut supports: Vec<Support> = tiles.iter().map(|it| support(it, columns)).collect();
     let places: HashMap<IVec2, usize> = tiles.iter().map(|body| body.at).zip(0..).collect();
-    let steps =
-        [(2, 1), (2, -1), (-2, 1), (-2, -1)].map(|step| IVec2::from(step) * span as i32 / 2);
+    let steps = [(2, 1), (2, -1), (-2, 1), (-2, -1)].map(|step| IVec2::from(step) * span / 2);
     let beside = |tile: usize, step: IVec2| places.get(&(tiles[tile].at + step)).copied();
 
     // What hangs in the air is level with what it touches, as a bridge is with its ends. So is a
-    // block that only seems to rest on ground a whole level lower.
-    let known = (0..tiles.len()).filter_map(|tile| Some((lifts[tile]?, tile)));
+    // block that only seems to rest on ground a whole level lower, and a flat roof over a room.
+    let known = (0..tiles.len()).filter_map(|tile| Some((supports[tile].resting?, tile)));
     let mut highest: BinaryHeap<(i32, usize)> = known.collect();
     let mut counts: BTreeMap<i32, usize> = BTreeMap::new();
     while let Some((lift, from)) = highest.pop() {
-        if lifts[from] != Some(lift) {
+        if supports[from].resting != Some(lift) {
             continue;
         }
         *counts.entry(lift).or_default() += 1;
         for to in steps.iter().filter_map(|&step| beside(from, step)) {
-            let rises = |own: i32| tiles[to].shape.size().z > 0.0 && lift >= own + span as i32;
-            if lifts[to].map_or(lift >= least[to], rises) {
-                lifts[to] = Some(lift);
+            let (shape, perched) = (&tiles[to].shape, supports[from].perched);
+            let follows = match shape.is_wall() {
+                true => perched && tiles[from].shape.is_wall(),
+                false => perched || shape.size().z > 0.0,
+            };
+            let rises = |own: i32| follows && lift >= own + span;
+            if supports[to]
+                .resting
+                .map_or(lift >= supports[to].least, rises)
+            {
+                (supports[to].resting, supports[to].perched) = (Some(lift), perched);
                 highest.push((lift, to));
             }
         }
@@ -191,9 +210,50 @@ fn stack(tiles: &mut [&mut Body], columns: &Columns) -> f64 {
     let usual = counts
         .into_iter()
         .max_by_key(|it| it.1)
-        .map_or(0, |it| it.0);
-    for (index, body) in tiles.iter_mut().enumerate() {
-        body.lift = lifts[index].unwrap_or(usual.max(least[index])).into();
+        .map(|it| f64::from(it.0));
+    for (body, support) in tiles.iter_mut().zip(&supports) {
+        let afloat = usual.or(by_name).unwrap_or(0.0).max(support.least.into());
+        body.lift = support.resting.map_or(afloat, f64::from);
     }
-    usual.into()
+    let in_front = supports
+        .iter()
+        .map(|it| it.least)
+        .max()
+        .filter(|&it| it > 0);
+    usual.or(in_front.map(|_| by_name.unwrap_or(0.0)))
+}
+
+/// Authors leave out the blocks inside a hill, which Tiled would never show. Other docks would, so
+/// the blocks that hang over nothing are carried down to the ground, as far as dock 0 cannot tell.
+pub(super) fn fill_hills(bodies: &mut Bodies, columns: &mut Columns, levels: &[Level]) {
+    let (span, floor) = (columns.span, bodies.ground.min.z);
+    let is_hidden = |shape: &Shape, columns: &Columns| {
+        let along = [0.1, 0.5, 0.9]
+            .into_iter()
+            .flat_map(|it| [(it, 1.0), (1.0, it)]);
+        let points = along.flat_map(|(x, y)| [0.1, 0.9].map(|z| DVec3::new(x, y, z)));
+        points
+            .map(|part| shape.min + part * shape.size())
+            .all(|at| {
+                let hit = columns.hit(project(at), f64::MAX);
+                hit.is_some_and(|it| it.z >= at.z - 1.0)
+            })
+    };
+    for number in 0..bodies.all.len() {
+        let mut body = bodies.all[number];
+        let (shape, height) = (body.shape, body.shape.size().z);
+        let is_block = shape.is_firm(span) && shape.form == Form::Block && height >= span / 2.0;
+        let raised = is_block && body.lift > 0.0 && !levels[body.layer].adrift;
+        if !raised || !columns.is_over_nothing(body.placed().foot()) {
+            continue;
+        }
+        while body.placed().min.z - height >= floor {
+            (body.lift, body.at.y) = (body.lift - height, body.at.y + height as i32);
+            if !is_hidden(&body.placed(), columns) {
+                break;
+            }
+            columns.add(bodies.all.len(), &body);
+            bodies.all.push(body);
+        }
+    }
 }

@@ -1,21 +1,26 @@
-//! Projects one picture onto its shape, and gives the sides that it does not show the same art.
+//! Projects one picture onto its shape, and finds art for the faces that it does not show.
 
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DVec2, DVec3, IVec2};
 
 use super::art::{Art, color};
+use super::carve::carve;
+use super::donors::Donors;
 use super::facade::Facade;
 use super::rect::Rect;
-use super::shape::{Donor, Form, Polygon, Shape, project, unproject};
-use crate::scene::{Color, Face, Origin, Scene, Texture, Vertex};
+use super::shape::{Cuboid, Form, Polygon, Shape, nearest_polygons, project, turned, unproject};
+use crate::scene::{Color, Direction, Face, Origin, Scene, Texture, Vertex};
 
-/// The faces of a shape, in its own coordinates.
-pub(super) struct Skin {
-    /// The pixels that the textures cover, placed as the picture is.
-    pub rect: Rect,
-    /// Those of `Origin::Painted` show each texel at its own pixel from dock 0.
-    pub faces: Vec<Face>,
+/// A face of a shape, in the shape's own coordinates. One of `Origin::Painted` shows each texel at
+/// its own pixel from dock 0.
+#[derive(Clone)]
+pub(super) struct Patch {
+    pub face: Face,
+    /// Where its texture's first texel lies in the picture.
+    pub corner: IVec2,
+    /// From it to a copy inside the solid, which closes any holes in it; zero if they are meant.
+    pub inward: DVec3,
 }
 
 /// A face of art that has its own light.
@@ -33,124 +38,296 @@ pub(super) fn unlit(
     }
 }
 
-impl Skin {
-    /// `facade` goes over the sides that the artist blacked out.
-    pub fn new(scene: &mut Scene, art: &Art, shape: &Shape, facade: Option<&Facade>) -> Self {
-        let solid = shape.snug;
-        let facade = facade.filter(|it| it.suits(art, shape));
-        let polygons = shape.polygons();
-        let corners = polygons
-            .iter()
-            .flat_map(|it| &it.corners)
-            .map(|&at| project(at));
-        let rect = Rect::holding(corners).union(art.rect).grown(2);
-        let sources = nearest_matter(art, rect);
-        let mut paint = |solid: bool| {
-            let size = rect.size().as_uvec2();
-            scene.add_texture(Texture::animated(
-                size.x,
-                size.y,
-                art.frames.len(),
-                |x, y, phase| {
-                    let at = rect.min + IVec2::new(x, y);
-                    let paint = art.frame(phase)[sources[rect.index(at)?]?];
-                    let dressed = || facade.and_then(|it| it.over(shape, at, color(paint)));
-                    (paint[3] > 0 && (solid || art.is_matter(at)))
-                        .then(|| dressed().unwrap_or(color(paint)))
-                },
-            ))
-        };
-        let texture = paint(solid);
-        let filled = if solid || shape.form == Form::Prop {
-            texture
-        } else {
-            paint(true)
-        };
-        let uv = |at: DVec3| project(at) - rect.min.as_dvec2();
-        let foot = shape.foot();
-        let turned = |at: DVec3, quarters: u8| {
-            foot + (0..quarters).fold(at - foot, |at, _| DVec3::new(-at.y, at.x, at.z))
-        };
-        let mut faces = Vec::new();
-        if shape.form == Form::Prop {
-            let Rect { min, max } = Rect::around(art.matter());
-            let corners = [min, IVec2::new(max.x, min.y), max, IVec2::new(min.x, max.y)];
-            let card = corners.map(|at| unproject(at.as_dvec2(), f64::from(max.y - at.y)));
-            faces.extend((0..4).map(|quarters| {
-                let corners = card.iter().map(|&at| (turned(at, quarters), uv(at)));
-                let outward = turned(foot + DVec3::X + DVec3::Y, quarters) - foot;
-                let origin = if quarters == 0 {
-                    Origin::Painted
-                } else {
-                    Origin::Donor
-                };
-                unlit(corners, outward, texture, origin)
-            }));
-            return Self { rect, faces };
-        }
-        let reach = shape.size().truncate().min_element() / 2.0;
-        if !solid && shape.form == Form::Block && reach >= 4.0 && shape.size().z > 0.0 {
-            // From the side, the ragged ends of two faces meet in the middle. A plane that dock 0
-            // sees edge-on closes the gap.
-            let (end, up) = (DVec3::new(reach, reach, 0.0), DVec3::Z * shape.size().z);
-            let corners = [foot - end, foot + end, foot + end + up, foot - end + up];
-            let corners = corners.iter().map(|&at| (at, uv(turned(at, 1))));
-            let core = unlit(corners, DVec3::X - DVec3::Y, filled, Origin::Donor);
-            faces.push(Face {
-                two_sided: true,
-                ..core
-            });
-        }
-        let mut plain = None;
-        for polygon in &polygons {
-            let Polygon {
-                corners,
-                outward,
-                donor,
-            } = polygon;
-            let source = |at: DVec3| match donor {
-                _ if polygon.is_seen() => at,
-                Donor::Opposite => turned(at, 2),
-                Donor::Across | Donor::Plain => at - *outward * shape.size(),
-            };
-            let (texture, origin) = match donor {
-                _ if polygon.is_seen() => (texture, Origin::Painted),
-                Donor::Plain => {
-                    let add = || scene.add_texture(Texture::plain(commonest(art)));
-                    (*plain.get_or_insert_with(add), Origin::Donor)
+/// The corners of a rectangle of the view, in order round it.
+pub(super) fn corners(Rect { min, max }: Rect) -> [IVec2; 4] {
+    [min, IVec2::new(max.x, min.y), max, IVec2::new(min.x, max.y)]
+}
+
+/// What the sides that a picture lacks may be taken from.
+pub(super) struct Spares<'a> {
+    /// Goes over the sides that the artist blacked out.
+    pub facade: Option<Facade>,
+    pub donors: Donors<'a>,
+    pub span: f64,
+}
+
+/// A texture, and the pixels of the picture that it covers.
+type Placed = (usize, Rect);
+
+/// One picture, spread over the pixels around it too.
+struct Spread<'a> {
+    art: &'a Art,
+    rect: Rect,
+    /// For each pixel, the index in the picture of the nearest matter.
+    sources: Vec<Option<usize>>,
+}
+
+impl<'a> Spread<'a> {
+    fn new(art: &'a Art, rect: Rect) -> Self {
+        let own = |at: IVec2| art.rect.index(at).filter(|_| art.is_matter(at));
+        let mut sources: Vec<Option<usize>> = rect.pixels().map(own).collect();
+        let mut queue: VecDeque<_> = art.matter().map(|at| (at, own(at))).collect();
+        while let Some((from, source)) = queue.pop_front() {
+            for to in IVec2::AXES
+                .into_iter()
+                .flat_map(|axis| [from + axis, from - axis])
+            {
+                if let Some(index) = rect.index(to).filter(|&index| sources[index].is_none()) {
+                    sources[index] = source;
+                    queue.push_back((to, source));
                 }
-                _ if facade.is_some() => (filled, Origin::Donor),
-                _ => (texture, Origin::Donor),
-            };
-            let corners = corners.iter().map(|&at| (at, uv(source(at))));
-            // From behind, holes in its top show the inside of these, rather than the sky.
-            let two_sided = facade.is_some() && polygon.is_seen() && outward.z == 0.0 && !solid;
-            faces.push(Face {
-                two_sided,
-                ..unlit(corners, *outward, texture, origin)
-            });
+            }
         }
-        Self { rect, faces }
+        Self { art, rect, sources }
+    }
+
+    fn color(&self, at: IVec2, phase: usize) -> Option<Color> {
+        let paint = self.art.frame(phase)[self.sources[self.rect.index(at)?]?];
+        (paint[3] > 0).then(|| color(paint))
+    }
+
+    fn texture(
+        &self,
+        scene: &mut Scene,
+        rect: Rect,
+        texel: impl Fn(IVec2, usize) -> Option<Color>,
+    ) -> Placed {
+        let (size, frames) = (rect.size().as_uvec2(), self.art.frames.len());
+        let texel = |x, y, phase| texel(rect.min + IVec2::new(x, y), phase);
+        (
+            scene.add_texture(Texture::animated(size.x, size.y, frames, texel)),
+            rect,
+        )
     }
 }
 
-/// For each pixel of `rect`, the index in the picture of the nearest matter.
-fn nearest_matter(art: &Art, rect: Rect) -> Vec<Option<usize>> {
-    let own = |at: IVec2| art.rect.index(at).filter(|_| art.is_matter(at));
-    let mut sources: Vec<Option<usize>> = rect.pixels().map(own).collect();
-    let mut queue: VecDeque<_> = art.matter().map(|at| (at, own(at))).collect();
-    while let Some((from, source)) = queue.pop_front() {
-        for to in IVec2::AXES
-            .into_iter()
-            .flat_map(|axis| [from + axis, from - axis])
+/// What is done where a picture has no matter.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gaps {
+    /// They take the nearest colour.
+    Filled,
+    /// They are holes in the faces that dock 0 sees, with the solid behind them.
+    Backed,
+    /// They are holes right through.
+    Open,
+}
+
+struct Tailor<'a> {
+    spread: Spread<'a>,
+    shape: &'a Shape,
+    spares: &'a Spares<'a>,
+    facade: Option<&'a Facade>,
+    polygons: &'a [Polygon],
+    /// For each pixel of the spread, the polygon that is seen there and its height.
+    nearest: Vec<Option<(usize, f64)>>,
+    /// The pixels that show an upright face, by whether it faces east and by height.
+    courses: BTreeMap<(bool, i32), Vec<IVec2>>,
+    /// The whole picture, filled and with holes.
+    whole: [Option<Placed>; 2],
+}
+
+/// The faces of a shape.
+pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares) -> Vec<Patch> {
+    let (polygons, gaps) = match shape.form {
+        Form::Prop | Form::Sheet => (Vec::new(), Gaps::Open),
+        Form::Wall(_) => {
+            let carved = carve(art, shape);
+            let gaps = if carved.lacy {
+                Gaps::Open
+            } else {
+                Gaps::Backed
+            };
+            (Cuboid::polygons(&carved.boxes), gaps)
+        }
+        Form::Stairs { open: true, up, .. } => {
+            let mut polygons = shape.polygons();
+            polygons.retain(|it| it.outward != up.vector());
+            (polygons, Gaps::Open)
+        }
+        _ if shape.snug => (shape.polygons(), Gaps::Filled),
+        Form::Block if shape.size().min_element() < spares.span / 4.0 => {
+            (shape.polygons(), Gaps::Open)
+        }
+        _ => (shape.polygons(), Gaps::Backed),
+    };
+    let reach = polygons
+        .iter()
+        .flat_map(|it| &it.corners)
+        .map(|&at| project(at));
+    let margin = if polygons.is_empty() {
+        1
+    } else {
+        2 + spares.span as i32 / 8
+    };
+    let rect = Rect::holding(reach.chain([art.rect.min.as_dvec2()]))
+        .union(art.rect)
+        .grown(margin);
+    let mut tailor = Tailor {
+        spread: Spread::new(art, rect),
+        facade: spares.facade.as_ref().filter(|it| it.suits(art, shape)),
+        nearest: nearest_polygons(&polygons, rect),
+        polygons: &polygons,
+        courses: BTreeMap::new(),
+        whole: [None; 2],
+        shape,
+        spares,
+    };
+    for (at, seen) in rect.pixels().zip(&tailor.nearest) {
+        if let Some((polygon, z)) =
+            seen.filter(|it| polygons[it.0].is_upright() && art.is_matter(at))
         {
-            if let Some(index) = rect.index(to).filter(|&index| sources[index].is_none()) {
-                sources[index] = source;
-                queue.push_back((to, source));
-            }
+            let key = (polygons[polygon].outward.x > 0.5, z.floor() as i32);
+            tailor.courses.entry(key).or_default().push(at);
         }
     }
-    sources
+    match shape.form {
+        Form::Prop | Form::Sheet => tailor.cards(scene),
+        _ => polygons
+            .iter()
+            .map(|it| tailor.patch(scene, it, gaps))
+            .collect(),
+    }
+}
+
+impl Tailor<'_> {
+    /// A pixel of the picture, unless it was blacked out. `z` is its height, if that is known.
+    fn color(&self, at: IVec2, z: Option<f64>, phase: usize) -> Option<Color> {
+        let color = self.spread.color(at, phase)?;
+        Some(
+            self.facade
+                .and_then(|it| it.over(self.shape, at, z, color))
+                .unwrap_or(color),
+        )
+    }
+
+    fn seen(&self, at: IVec2) -> Option<(usize, f64)> {
+        self.nearest[self.spread.rect.index(at)?]
+    }
+
+    fn whole(&mut self, scene: &mut Scene, holes: bool) -> Placed {
+        let placed = self.whole[usize::from(holes)].unwrap_or_else(|| {
+            self.spread.texture(scene, self.spread.rect, |at, phase| {
+                let z = self
+                    .seen(at)
+                    .filter(|it| self.polygons[it.0].is_upright())
+                    .map(|it| it.1);
+                self.color(at, z, phase)
+                    .filter(|_| !holes || self.spread.art.is_matter(at))
+            })
+        });
+        *self.whole[usize::from(holes)].insert(placed)
+    }
+
+    /// A prop's four cards, or the one that a sheet lies on.
+    fn cards(&mut self, scene: &mut Scene) -> Vec<Patch> {
+        let (texture, rect) = self.whole(scene, true);
+        let (matter, foot) = (Rect::around(self.spread.art.matter()), self.shape.foot());
+        let upright = self.shape.form == Form::Prop;
+        let card = |quarters: u8| {
+            let corners = corners(matter).map(|at| {
+                let z = if upright { matter.max.y - at.y } else { 0 };
+                let point = unproject(at.as_dvec2(), z.into());
+                (turned(point, foot, quarters), (at - rect.min).as_dvec2())
+            });
+            let outward = match upright {
+                true => turned(DVec3::X + DVec3::Y, DVec3::ZERO, quarters),
+                false => DVec3::Z,
+            };
+            let origin = if quarters == 0 {
+                Origin::Painted
+            } else {
+                Origin::Donor
+            };
+            Patch {
+                face: unlit(corners.into_iter(), outward, texture, origin),
+                corner: rect.min,
+                inward: DVec3::ZERO,
+            }
+        };
+        (0..if upright { 4 } else { 1 }).map(card).collect()
+    }
+
+    fn patch(&mut self, scene: &mut Scene, polygon: &Polygon, gaps: Gaps) -> Patch {
+        let (seen, shape) = (polygon.is_seen(), self.shape);
+        let symmetric = matches!(shape.form, Form::Block | Form::Roof { .. });
+        // The place in the picture that stands for each corner.
+        let source = |&at: &DVec3| match seen {
+            true => at,
+            false if symmetric => turned(at, shape.foot(), 2),
+            false => at - polygon.outward * polygon.depth,
+        };
+        let mut sources: Vec<DVec3> = polygon.corners.iter().map(source).collect();
+        let holes = gaps == Gaps::Open || gaps == Gaps::Backed && seen;
+        let (texture, rect) = if symmetric || gaps == Gaps::Open || seen && !polygon.is_upright() {
+            self.whole(scene, holes)
+        } else if polygon.is_upright() {
+            self.upright(scene, &sources, polygon.outward.abs(), holes)
+        } else if let Some((art, corners)) =
+            self.spares.donors.find(self.spread.art, shape, polygon)
+        {
+            sources = corners;
+            let rect = Rect::holding(sources.iter().map(|&at| project(at))).grown(2);
+            let spread = Spread::new(art, rect.union(art.rect));
+            spread.texture(scene, rect, |at, phase| spread.color(at, phase))
+        } else {
+            let plain = Texture::plain(commonest(self.spread.art));
+            (scene.add_texture(plain), self.spread.rect)
+        };
+        let uvs = sources.iter().map(|&at| project(at) - rect.min.as_dvec2());
+        let origin = if seen { Origin::Painted } else { Origin::Donor };
+        let face = unlit(
+            polygon.corners.iter().copied().zip(uvs),
+            polygon.outward,
+            texture,
+            origin,
+        );
+        let push = (1.0 + self.spares.span / 16.0).min(polygon.depth / 2.0);
+        let is_slope = matches!(shape.form, Form::Slope { .. } | Form::Roof { .. });
+        let inward = match polygon.is_upright() {
+            _ if gaps == Gaps::Open => DVec3::ZERO,
+            true if is_slope => DVec3::ZERO,
+            true => -polygon.outward * push,
+            false => -DVec3::Z * push,
+        };
+        // From behind, what is open shows the inside of its far faces rather than the sky.
+        let open = matches!(shape.form, Form::Stairs { open: true, .. });
+        let two_sided =
+            seen && polygon.is_upright() && (open || !shape.snug && gaps == Gaps::Backed);
+        Patch {
+            face: Face { two_sided, ..face },
+            corner: rect.min,
+            inward,
+        }
+    }
+
+    /// The texture of an upright face whose `corners` face dock 0. Where the picture shows another
+    /// face instead, it takes the pixels that an upright face has at the same height.
+    fn upright(&self, scene: &mut Scene, corners: &[DVec3], normal: DVec3, holes: bool) -> Placed {
+        let rect = Rect::holding(corners.iter().map(|&at| project(at)));
+        let rect = rect
+            .grown(2 + self.spares.span as i32 / 8)
+            .overlap(self.spread.rect);
+        let (east, offset) = (normal.x > 0.5, normal.dot(corners[0]));
+        // A face that looks the same way has the same light. Short rows are mostly outline.
+        let east = east == self.courses.keys().any(|it| it.0 == east);
+        let courses = self.courses.iter().filter(|it| it.0.0 == east);
+        let longest = courses.clone().map(|it| it.1.len()).max().unwrap_or(0);
+        let courses = courses.filter(|it| 3 * it.1.len() >= longest);
+        let courses: Vec<_> = courses.map(|(key, course)| (key.1, course)).collect();
+        self.spread.texture(scene, rect, |at, phase| {
+            let z = offset - normal.dot(unproject(at.as_dvec2() + 0.5, 0.0));
+            let shown = self.seen(at).map(|it| (it.1 - z).abs() < 0.01);
+            if holes && shown != Some(false) && !self.spread.art.is_matter(at) {
+                return None;
+            }
+            let row = z.clamp(self.shape.min.z, self.shape.max.z - 0.5).floor() as i32;
+            let distance = |it: &&(i32, &Vec<IVec2>)| (it.0 - row).abs();
+            let course = courses.iter().min_by_key(distance).map(|it| it.1);
+            let course = course.filter(|_| shown != Some(true));
+            let from = course.map_or(at, |it| it[at.x.rem_euclid(it.len() as i32) as usize]);
+            self.color(from, Some(z), phase)
+        })
+    }
 }
 
 fn commonest(art: &Art) -> Color {

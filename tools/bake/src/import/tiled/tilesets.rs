@@ -4,7 +4,7 @@
 //! says where a tile is. Images are read when a tile of theirs is first drawn.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use glam::{DVec2, UVec2};
@@ -15,12 +15,14 @@ use super::tree::{Document, Element};
 use crate::Result;
 use crate::files::Files;
 
+/// The most tilesets in a map.
+const MAX_TILESETS: usize = 256;
 /// The most pixels over all the images of a map.
 const MAX_IMAGE_PIXELS: u64 = 1 << 26;
 
 /// The bits of a global id that mirror a tile left to right, top to bottom and about its diagonal.
 pub(super) const FLIPS: [u32; 3] = [1 << 31, 1 << 30, 1 << 29];
-const ID: u32 = (1 << 28) - 1;
+pub(super) const ID: u32 = (1 << 28) - 1;
 
 /// A part of an image.
 pub(super) struct Clip {
@@ -31,66 +33,151 @@ pub(super) struct Clip {
     pub key: Option<[u8; 4]>,
 }
 
-/// A tile as its tileset defines it.
+/// A tile as its tileset defines it, or the image of an image layer.
 pub(super) struct Tile<'a> {
     pub file: &'a Document,
     /// `tile 3 of "walls"`.
     pub name: String,
+    /// Its number in its tileset.
+    pub id: u32,
     /// Its own entries in the tileset, then the tileset, whose properties are defaults.
     pub elements: Vec<&'a Element>,
     /// Pictures, each with its milliseconds; one if it is still.
     pub frames: Vec<(Clip, u32)>,
     pub offset: DVec2,
-    /// Whether it is drawn at the size of the map's grid.
-    pub fits_grid: bool,
+}
+
+impl<'a> Tile<'a> {
+    pub fn tileset(&self) -> &'a Element {
+        self.elements[self.elements.len() - 1]
+    }
+
+    /// What the tileset says about this tile alone.
+    pub fn entries(&self) -> &[&'a Element] {
+        &self.elements[..self.elements.len() - 1]
+    }
+
+    pub fn class(&self) -> &'a str {
+        self.entries().first().map_or("", |it| it.class())
+    }
+
+    /// The size at which a layer draws a picture of `own` size, on a grid of `cell` size.
+    pub fn drawn_size(&self, own: DVec2, cell: DVec2) -> DVec2 {
+        match self.tileset().get("tilerendersize") {
+            Some("grid") => cell,
+            _ => own,
+        }
+    }
+}
+
+/// A tileset's file, as the map names it.
+pub(super) struct External {
+    path: PathBuf,
+    /// Nothing if it is missing, which matters only if a tile of it is used.
+    document: Option<Document>,
+}
+
+struct Set<'a> {
+    first: u32,
+    /// Where the map names it.
+    mention: &'a Element,
+    external: Option<&'a External>,
 }
 
 pub(super) struct Tilesets<'a> {
-    /// Each with its first global id, in order.
-    sets: Vec<(u32, &'a Document, &'a Element)>,
+    map: &'a Document,
+    /// In the order of their first global ids.
+    sets: Vec<Set<'a>>,
     images: HashMap<PathBuf, Rc<RgbaImage>>,
     pixels: u64,
 }
 
 /// The files of the map's tilesets, in order; `None` for one that is embedded.
-pub(super) fn read_external(map: &Document, files: &mut Files) -> Result<Vec<Option<Document>>> {
-    let mut read = |set: &Element, source: &str| {
+pub(super) fn read_external(map: &Document, files: &mut Files) -> Result<Vec<Option<External>>> {
+    if let Some(set) = map.root.all("tileset").nth(MAX_TILESETS) {
+        return Err(map.error(
+            set,
+            format!("a map may have at most {MAX_TILESETS} tilesets"),
+        ));
+    }
+    let mut read = |source: &str| {
         let path = Files::resolve(&map.text.path, source);
-        Document::read(files, &path, "tileset").map_err(|error| match path.exists() {
-            true => error,
-            false => map.error(set, format!("there is no tileset {}", path.display())),
+        let document = path
+            .exists()
+            .then(|| Document::read(files, &path, "tileset"));
+        Ok(External {
+            document: document.transpose()?,
+            path,
         })
     };
     let sets = map.root.all("tileset");
-    sets.map(|set| set.get("source").map(|it| read(set, it)).transpose())
+    sets.map(|set| set.get("source").map(&mut read).transpose())
         .collect()
 }
 
 impl<'a> Tilesets<'a> {
-    pub fn new(map: &'a Document, external: &'a [Option<Document>]) -> Result<Self> {
+    pub fn new(map: &'a Document, external: &'a [Option<External>]) -> Result<Self> {
         let mut sets = Vec::new();
-        for (set, file) in map.root.all("tileset").zip(external) {
-            let first = map.size(set, "firstgid")?;
-            sets.push(
-                file.as_ref()
-                    .map_or((first, map, set), |it| (first, it, &it.root)),
-            );
+        for (mention, external) in map.root.all("tileset").zip(external) {
+            sets.push(Set {
+                first: map.size(mention, "firstgid")?,
+                mention,
+                external: external.as_ref(),
+            });
         }
-        sets.sort_by_key(|set| set.0);
+        sets.sort_by_key(|set| set.first);
         Ok(Self {
+            map,
             sets,
             images: HashMap::new(),
             pixels: 0,
         })
     }
 
+    /// A tileset's file and its element there, unless it is missing.
+    fn content(&self, set: &Set<'a>) -> Option<(&'a Document, &'a Element)> {
+        match set.external {
+            None => Some((self.map, set.mention)),
+            Some(external) => external.document.as_ref().map(|it| (it, &it.root)),
+        }
+    }
+
+    pub fn names(&self) -> Vec<&'a str> {
+        let found = self.sets.iter().filter_map(|it| self.content(it));
+        found.map(|it| it.1.name()).collect()
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = &Path> {
+        let files = self.sets.iter().filter_map(|it| it.external);
+        files.filter(|it| it.document.is_none()).map(|it| &*it.path)
+    }
+
+    /// The map's global id for one of a template, which numbers the tiles of its tileset itself.
+    pub fn renumber(&self, template: &Document, global: u32) -> Option<u32> {
+        let own = template.root.child("tileset")?;
+        let real = |path: &Path| path.canonicalize().ok();
+        let path = real(&Files::resolve(&template.text.path, own.get("source")?))?;
+        let same = |set: &&Set| {
+            set.external
+                .is_some_and(|it| real(&it.path).as_ref() == Some(&path))
+        };
+        let id = (global & ID).checked_sub(own.get("firstgid")?.parse().ok()?)?;
+        Some(self.sets.iter().find(same)?.first.checked_add(id)? & ID | global & !ID)
+    }
+
     /// The tile with a global id, unless no tileset has it.
     pub fn tile(&mut self, files: &mut Files, global: u32) -> Result<Option<Tile<'a>>> {
-        let found = self.sets.iter().rfind(|set| set.0 <= global & ID);
-        let Some(&(first, file, set)) = found else {
+        let Some(found) = self.sets.iter().rfind(|set| set.first <= global & ID) else {
             return Ok(None);
         };
-        let id = (global & ID) - first;
+        let Some((file, set)) = self.content(found) else {
+            let path = found.external.map_or(Path::new(""), |it| &it.path);
+            return Err(self.map.error(
+                found.mention,
+                format!("there is no tileset {}", path.display()),
+            ));
+        };
+        let id = (global & ID) - found.first;
         let mut elements: Vec<&Element> = entries(set, id).collect();
         let mut frames = Vec::new();
         let animations = elements.iter().filter_map(|it| it.child("animation"));
@@ -110,11 +197,35 @@ impl<'a> Tilesets<'a> {
         Ok((!frames.is_empty()).then(|| Tile {
             file,
             name: format!("tile {id} of {:?}", set.name()),
+            id,
             elements,
             frames,
             offset,
-            fits_grid: set.get("tilerendersize") == Some("grid"),
         }))
+    }
+
+    /// The image of an image layer, as one large tile.
+    pub fn layer_image(
+        &mut self,
+        files: &mut Files,
+        layer: &'a Element,
+        source: &Element,
+    ) -> Result<Tile<'a>> {
+        let image = self.image(files, self.map, source)?;
+        let clip = Clip {
+            corner: UVec2::ZERO,
+            size: image.dimensions().into(),
+            key: source.get("trans").and_then(argb),
+            image,
+        };
+        Ok(Tile {
+            file: self.map,
+            name: format!("the image layer {:?}", layer.name()),
+            id: 0,
+            elements: vec![layer],
+            frames: vec![(clip, 1)],
+            offset: DVec2::ZERO,
+        })
     }
 
     fn clip(

@@ -79,6 +79,11 @@ impl Element {
         Some(matches!(&*value, "true" | "1" | "yes"))
     }
 
+    /// Whether its `visible` attribute leaves it shown.
+    pub fn is_visible(&self) -> bool {
+        !matches!(self.get("visible"), Some("0" | "false"))
+    }
+
     /// Takes from a template whatever it does not set itself.
     pub fn inheriting(&self, template: &Self) -> Self {
         let both = self.children.iter().chain(&template.children);
@@ -114,6 +119,47 @@ impl Element {
         }
     }
 
+    /// From a list of properties, or from names and bare values, as a class's members are and as
+    /// all properties were before Tiled 1.2.
+    fn properties_from_json(all: &Value) -> Self {
+        let listed = all.as_array().into_iter().flatten();
+        let listed = listed.map(|it| Self::value_from_json("property", plain(&it["name"]), it));
+        let keyed = all.as_object().into_iter().flatten().map(|(name, value)| {
+            let typed = serde_json::json!({"value": value});
+            Self::value_from_json("property", name.clone(), &typed)
+        });
+        Self::with("properties", Vec::new(), listed.chain(keyed).collect())
+    }
+
+    /// A property or an item of a list, from its `value` and its `type` if it has one.
+    fn value_from_json(tag: &str, name: String, typed: &Value) -> Self {
+        let value = &typed["value"];
+        let item = |it: &Value| match it.get("value") {
+            Some(_) => Self::value_from_json("item", String::new(), it),
+            None => Self::value_from_json("item", String::new(), &serde_json::json!({"value": it})),
+        };
+        let (kind, children) = match value {
+            Value::Object(_) => ("class", vec![Self::properties_from_json(value)]),
+            Value::Array(items) => ("list", items.iter().map(item).collect()),
+            Value::Bool(_) => ("bool", Vec::new()),
+            Value::Number(_) => ("float", Vec::new()),
+            _ => (typed["type"].as_str().unwrap_or("string"), Vec::new()),
+        };
+        let text = if children.is_empty() && !value.is_null() {
+            plain(value)
+        } else {
+            String::new()
+        };
+        let attributes = [("name", name), ("type", kind.to_owned()), ("value", text)];
+        Self::with(
+            tag,
+            attributes
+                .map(|(key, value)| (key.to_owned(), value))
+                .into(),
+            children,
+        )
+    }
+
     fn from_json(tag: &str, value: &Value) -> Self {
         let mut element = Self::with(tag, Vec::new(), Vec::new());
         let pair = |key: &str, value: &Value| (key.to_owned(), plain(value));
@@ -146,18 +192,9 @@ impl Element {
                     tile.attributes.push(("id".to_owned(), id.clone()));
                     tile
                 })),
-                ("properties", _) => {
-                    let old = keyed.map(|(name, value)| {
-                        let kind = match value {
-                            Value::Bool(_) => "bool",
-                            Value::Number(_) => "int",
-                            _ => "string",
-                        };
-                        let new = serde_json::json!({"name": name, "value": value, "type": kind});
-                        Self::from_json("property", &new)
-                    });
-                    let all = list("property").into_iter().chain(old).collect();
-                    children.push(Self::with(key, Vec::new(), all));
+                ("properties", _) => children.push(Self::properties_from_json(item)),
+                ("ellipse" | "capsule", Value::Bool(true)) => {
+                    children.push(Self::with(key, Vec::new(), Vec::new()));
                 }
                 ("animation", _) => children.push(Self::with(key, Vec::new(), list("frame"))),
                 ("chunks", _) => children.push(Self::with("data", copied(&coding), list("chunk"))),

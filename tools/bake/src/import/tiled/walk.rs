@@ -1,120 +1,266 @@
 //! Where walkers may go on a Tiled map.
 
+use std::collections::HashMap;
+
 use glam::{DVec2, DVec3, IVec2};
 
-use super::art::Art;
-use super::bodies::{Bodies, Body};
-use super::layers::Layers;
+use super::barriers::{self, Heights, cells};
+use super::bodies::Body;
+use super::carve::carve;
+use super::collage::Stamp;
+use super::hints::Kind;
+use super::layers::Role;
+use super::properties::Blocking;
 use super::rect::Rect;
-use super::shape::{Form, Shape, unproject};
+use super::shape::{Cuboid, Form, Shape, project, unproject};
+use super::solved::Solved;
 use crate::import::surfaces::{Slab, Surfaces};
-use crate::scene::{CELL, Direction, Floor, HEADROOM, Ramp, WalkGrid};
+use crate::scene::{CELL, Direction, Floor, Ramp, WalkGrid};
 
 /// A prop or a wall lower than this is stepped through, in pixels.
 const ANKLE: f64 = 6.0;
 
-/// The cells whose centres are within `reach` of a rectangle of the ground.
-pub(super) fn cells(min: DVec2, max: DVec2, reach: f64) -> Rect {
-    let first = ((min - reach) / CELL - 0.5).ceil().as_ivec2();
-    let last = ((max + reach) / CELL - 0.5 - 1e-9).floor().as_ivec2();
-    Rect {
-        min: first,
-        max: last + 1,
-    }
-}
-
-/// The cells that a body stands on.
-pub(super) fn footprint(body: &Body) -> Rect {
-    let shape = body.placed();
-    let under = cells(shape.min.truncate(), shape.max.truncate(), CELL / 4.0 - 0.5);
+/// The cells that a shape stands on.
+pub(super) fn footprint(shape: &Shape) -> Rect {
+    let reach = if shape.form == Form::Prop {
+        0.0
+    } else {
+        CELL / 4.0 - 0.5
+    };
+    let under = cells(shape.min.truncate(), shape.max.truncate(), reach);
     let middle = Rect::holding([shape.foot().truncate() / CELL].into_iter());
     if under.area() > 0 { under } else { middle }
 }
 
-/// The walk grid over `area`, with heights raised by `rise`.
-pub(super) fn grid(
-    bodies: &Bodies,
-    arts: &[Art],
-    layers: &Layers,
-    area: Rect,
-    rise: f64,
-    span: f64,
-) -> WalkGrid {
-    let mut surfaces = Surfaces::new(area.size().x as usize, area.size().y as usize);
-    let is_floor = |body: &&Body| body.shape.snug && body.shape.fills_tile(span);
-    for body in bodies.all.iter().filter(is_floor) {
-        let (shape, layer) = (body.placed(), layers.drawn[body.layer].element);
-        let named = layer.name().trim().eq_ignore_ascii_case("water");
-        let water =
-            (body.hints.water.or(layer.flag("water"))).unwrap_or(named || arts[body.art].watery);
-        for cell in cells(shape.min.truncate(), shape.max.truncate(), 0.0).pixels() {
-            let mut floor = floor(&shape, cell, rise);
-            floor.blocked = body.hints.blocked.or(layer.flag("blocked")) == Some(true);
-            let underside = (shape.min.z + rise) as u16;
-            surfaces.add(
-                cell - area.min,
-                Slab {
-                    floor,
-                    underside,
-                    water,
-                },
+impl Solved<'_> {
+    pub fn walk_grid(&self, notes: &mut Vec<String>) -> WalkGrid {
+        let mut grid = self.floors();
+        let is_marked = |stamp: &&Stamp| {
+            let blocks = self
+                .blocking(stamp)
+                .is_some_and(|it| it.borrowed && it.blocked);
+            blocks || !self.pictures.sources[stamp.art].figures.is_empty()
+        };
+        let firm = |(_, body): &(&Stamp, Option<&Body>)| {
+            body.is_some_and(|it| it.shape.is_firm(self.span))
+        };
+        let floors = || self.stamps().filter(firm).map(|it| it.0);
+        // In a game with gravity the ground itself is solid, and that must not shut the whole map.
+        let all_solid = floors().filter(is_marked).count() * 10 > floors().count() * 9;
+        if all_solid {
+            let note = "nearly every floor has a collision shape or a property such as `solid`, so \
+                        these were ignored on floors; `blocked` keeps walkers off one";
+            notes.push(note.to_owned());
+        }
+        for (stamp, body) in self.stamps().filter(|it| !(all_solid && firm(it))) {
+            self.add_marks(&mut grid, stamp, body);
+        }
+        self.add_things(&mut grid);
+        for layer in &self.layers.collision {
+            let z = layer.told().z;
+            for tile in &layer.tiles {
+                let corner = unproject(tile.at.as_dvec2(), z.unwrap_or(0.0)) + self.shift;
+                let heights = z
+                    .map(|_| (corner.z, corner.z + self.span))
+                    .filter(|_| !self.grid.is_flat());
+                barriers::block(&mut grid, self.tile_cells(corner), heights);
+            }
+        }
+        grid
+    }
+
+    fn stamps(&self) -> impl Iterator<Item = (&Stamp, Option<&Body>)> {
+        let bodies = self
+            .bodies
+            .of_stamp
+            .iter()
+            .map(|it| it.map(|it| &self.bodies.all[it]));
+        self.pictures.stamps.iter().zip(bodies)
+    }
+
+    fn blocking(&self, stamp: &Stamp) -> Option<Blocking> {
+        self.pictures.hints[stamp.art]
+            .blocking
+            .or(self.layers.drawn[stamp.layer].setting.blocking)
+    }
+
+    fn tile_cells(&self, corner: DVec3) -> Rect {
+        cells(corner.truncate(), corner.truncate() + self.span, 0.0)
+    }
+
+    /// The cells of which an image layer is the ground. It is that if the map has no other.
+    pub fn painted_ground(&self, body: &Body) -> Vec<IVec2> {
+        let layer = &self.layers.drawn[body.layer];
+        let unsaid = || body.layer <= self.bodies.lowest && self.bodies.usual_floor().is_none();
+        if layer.role != Role::Image
+            || !layer.setting.blocking.map_or_else(unsaid, |it| !it.blocked)
+        {
+            return Vec::new();
+        }
+        let art = &self.pictures.arts[body.art];
+        let corners = super::skin::corners(art.rect.moved(body.at));
+        let area = Rect::holding(
+            corners
+                .iter()
+                .map(|at| unproject(at.as_dvec2(), body.lift).truncate() / CELL),
+        );
+        let pixel = |cell: &IVec2| {
+            project(((cell.as_dvec2() + 0.5) * CELL).extend(body.lift))
+                .floor()
+                .as_ivec2()
+        };
+        area.pixels()
+            .filter(|cell| art.is_matter(pixel(cell) - body.at))
+            .collect()
+    }
+
+    fn floors(&self) -> WalkGrid {
+        let mut surfaces = Surfaces::new(self.area.size().x as usize, self.area.size().y as usize);
+        for body in &self.bodies.all {
+            let (shape, layer) = (
+                body.placed().moved(self.shift),
+                &self.layers.drawn[body.layer],
             );
+            let named = layer.element.name().trim().eq_ignore_ascii_case("water");
+            let water = body.hints.water.or(layer.setting.water);
+            let is_firm = body.shape.is_firm(self.span);
+            let own = cells(shape.min.truncate(), shape.max.truncate(), 0.0)
+                .pixels()
+                .filter(|_| is_firm);
+            for cell in own.chain(
+                self.painted_ground(body)
+                    .into_iter()
+                    .map(|it| it - self.area.min),
+            ) {
+                let blocked =
+                    body.hints.blocking.or(layer.setting.blocking) == Some(Blocking::own(true));
+                let slab = Slab {
+                    floor: Floor {
+                        blocked,
+                        ..floor(&shape, cell)
+                    },
+                    underside: shape.min.z as u16,
+                    water: water.unwrap_or(named || self.pictures.arts[body.art].watery),
+                };
+                surfaces.add(cell, slab);
+            }
         }
+        surfaces.into_grid()
     }
-    let mut grid = surfaces.into_grid();
-    // An author who drew a collision layer has said what is in the way.
-    let guess = !layers.collision.iter().any(|layer| !layer.tiles.is_empty());
-    for body in bodies.all.iter().filter(|body| !is_floor(body)) {
-        let (shape, layer) = (body.placed(), layers.drawn[body.layer].element);
-        let blocks = body.hints.blocked.or(layer.flag("blocked"));
-        if blocks.unwrap_or(guess && shape.size().z >= ANKLE) {
-            for cell in footprint(body).pixels() {
-                block(
-                    &mut grid,
-                    cell - area.min,
-                    Some((shape.min.z + rise, shape.max.z + rise)),
-                );
+
+    /// Applies a tile's collision shapes, and its properties unless its body has them.
+    fn add_marks(&self, grid: &mut WalkGrid, stamp: &Stamp, body: Option<&Body>) {
+        let (blocking, figures) = (
+            self.blocking(stamp),
+            &self.pictures.sources[stamp.art].figures,
+        );
+        let solid =
+            body.filter(|it| it.host.is_none() && (it.shape.size().z > 0.0 || it.shape.snug));
+        let lift = body.map_or(self.levels[stamp.layer].z, |it| it.lift);
+        let corner = unproject(stamp.at.as_dvec2(), lift) + self.shift;
+        let shape = solid.map(|it| it.placed().moved(self.shift));
+        let base = shape.map_or(corner.z, |it| it.min.z);
+        let is_firm = solid.is_some_and(|it| it.shape.is_firm(self.span));
+        let heights: Heights = Some(match shape {
+            Some(shape) if is_firm => (shape.max.z, shape.max.z),
+            Some(shape) => (shape.min.z, shape.max.z),
+            None => (base, base + self.span.max(self.bodies.ground.max.z)),
+        });
+        let within = match shape.filter(|_| !is_firm) {
+            // A shape that is drawn round a whole tree means its trunk, and not all that is behind.
+            Some(shape) => footprint(&shape).union(cells(
+                shape.min.truncate(),
+                shape.max.truncate(),
+                self.span / 2.0 - 1.0,
+            )),
+            None => self.tile_cells(corner),
+        };
+        if self.layers.drawn[stamp.layer].role == Role::Image
+            || solid.is_some_and(|it| it.shape.is_wall())
+        {
+            return;
+        }
+        match blocking {
+            // A bridge may say that the water under it can be crossed.
+            Some(Blocking {
+                blocked: false,
+                borrowed,
+            }) if borrowed && (is_firm || solid.is_none()) => {
+                let covers = is_firm && stamp.layer > self.bodies.lowest;
+                for cell in within.pixels().filter(|_| covers) {
+                    barriers::change(grid, cell, heights, |floor| floor.blocked = false);
+                }
+            }
+            Some(Blocking { blocked: false, .. }) => {}
+            Some(Blocking { borrowed, .. })
+                if solid.is_none() && figures.is_empty()
+                    || is_firm && borrowed && figures.is_empty() =>
+            {
+                barriers::block(grid, within, heights);
+            }
+            _ => {
+                let ground = |at: DVec2| {
+                    (unproject(at + stamp.at.as_dvec2(), base - self.shift.z) + self.shift)
+                        .truncate()
+                };
+                for figure in figures {
+                    barriers::add_figure(grid, &figure.mapped(ground), within, heights);
+                }
             }
         }
     }
-    for layer in &layers.collision {
-        let z = layer.setting.stated_z();
-        for (at, _) in &layer.tiles {
-            let corner = unproject(at.as_dvec2(), z.unwrap_or(0.0)).truncate();
-            let range = z.map(|z| (z + rise, z + rise + span));
-            for cell in cells(corner, corner + span, 0.0).pixels() {
-                block(&mut grid, cell - area.min, range);
+
+    /// Puts walls, buildings and props in the way.
+    fn add_things(&self, grid: &mut WalkGrid) {
+        // An author who drew a collision layer has said what is in the way.
+        let guess = self
+            .layers
+            .collision
+            .iter()
+            .all(|layer| layer.tiles.is_empty());
+        let mut walls: HashMap<usize, Vec<Cuboid>> = HashMap::new();
+        for body in self
+            .bodies
+            .all
+            .iter()
+            .filter(|it| it.host.is_none() && !it.shape.is_firm(self.span))
+        {
+            let (shape, stamp) = (
+                body.placed().moved(self.shift),
+                &self.pictures.stamps[body.stamp],
+            );
+            let told = body
+                .hints
+                .blocking
+                .or(self.layers.drawn[body.layer].setting.blocking);
+            let has_figures = !self.pictures.sources[stamp.art].figures.is_empty();
+            let blocks = told.map_or(guess && shape.size().z >= ANKLE, |it| it.blocked);
+            let is_doorway = body.hints.kind == Some(Kind::Doorway);
+            if shape.size().z == 0.0 || is_doorway && told.is_none() {
+                continue;
+            } else if shape.is_wall() && told != Some(Blocking::own(true)) {
+                let barriers = walls
+                    .entry(body.art)
+                    .or_insert_with(|| carve(&self.pictures.arts[body.art], &body.shape).barriers);
+                for wall in barriers
+                    .iter()
+                    .filter(|_| blocks || has_figures && told.is_none())
+                {
+                    let [min, max] = [wall.min, wall.max].map(|at| at + body.origin() + self.shift);
+                    barriers::add_wall(grid, Cuboid { min, max });
+                }
+            } else if blocks && (!has_figures || shape.is_wall() || shape.form != Form::Prop) {
+                barriers::block(grid, footprint(&shape), Some((shape.min.z, shape.max.z)));
             }
         }
     }
-    grid
 }
 
-/// Blocks the floors of a cell on which a walker would touch something between two heights; or
-/// else its ground.
-pub(super) fn block(grid: &mut WalkGrid, cell: IVec2, range: Option<(f64, f64)>) {
-    let Some(cell) = grid.get_mut(cell.x, cell.y) else {
-        return;
-    };
-    let deck = cell
-        .deck
-        .as_mut()
-        .map(|deck| &mut deck.floor)
-        .filter(|_| range.is_some());
-    for floor in cell.ground.iter_mut().chain(deck) {
-        let (feet, head) = (f64::from(floor.z), f64::from(floor.top() + HEADROOM));
-        floor.blocked |= range.is_none_or(|(base, top)| base < head && top >= feet);
-    }
-}
-
-fn floor(shape: &Shape, cell: IVec2, rise: f64) -> Floor {
-    let centre = (cell.as_dvec2() + 0.5) * CELL;
-    let up = match shape.form {
-        Form::Ramp { up, .. } | Form::Stairs { up, .. } => Some(up),
-        _ => None,
-    };
+/// The walk grid has no corners of slopes. Those are level, at the height of their middle.
+fn floor(shape: &Shape, cell: IVec2) -> Floor {
+    let (centre, up) = ((cell.as_dvec2() + 0.5) * CELL, shape.uphill());
     let half = up.map_or(DVec3::ZERO, |up| up.vector()).truncate() * CELL / 2.0;
-    let [low, high] = [centre - half, centre + half].map(|at| (shape.height_at(at) + rise).round());
+    let [low, high] = [centre - half, centre + half].map(|at| shape.height_at(at).round());
     let ramp = up.map(|up| Ramp {
         uphill: up,
         rise: (high - low).min(dimetric::internal::terrain::MAX_RISE.into()) as u8,

@@ -1,0 +1,180 @@
+//! Finds the solids that a picture may show.
+//!
+//! One picture often fits several: a floor and the far corner of a roof have the same outline. So
+//! each family of solids offers its candidates at a cost, from how far the silhouette is from
+//! theirs, how well their faces explain its shading, and how rare they are. `agree` then chooses.
+//! Keeping the picture whole, as a prop, is always on offer.
+
+mod shading;
+mod silhouette;
+mod slopes;
+mod things;
+mod walls;
+
+use super::art::Art;
+use super::hints::{Hints, Kind};
+use super::shape::{Form, Shape};
+pub(super) use silhouette::Silhouette;
+
+/// What it costs to keep a picture as a prop or in a loose box. A solid that costs more is refused.
+const FALLBACK: f64 = 1.7;
+/// A solid that costs less than this is beyond doubt.
+const SURE: f64 = 1.2;
+/// The most that neighbours can change a cost by.
+const SWAY: f64 = 1.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub shape: Shape,
+    /// In grains: about the mean distance between its outline and the picture's, top plus bottom.
+    pub cost: f64,
+}
+
+impl Candidate {
+    fn new(shape: Shape, cost: f64) -> Self {
+        Self { shape, cost }
+    }
+
+    pub fn is_sure(&self) -> bool {
+        self.shape.snug && self.cost < SURE
+    }
+
+    /// Whether it could be a piece of a wall or a cliff that lies on its own tile.
+    pub fn is_masonry(&self, span: f64) -> bool {
+        let (min, max) = (self.shape.min.truncate(), self.shape.max.truncate());
+        let within = min.min_element() >= 0.0 && max.max_element() <= span;
+        self.shape.is_wall()
+            || self.shape.form == Form::Block && within && self.shape.size().z > 0.0
+    }
+
+    /// Whether the author should look at it: it is a loose box, a solid that fits badly, or a prop
+    /// that stands on its tile as a solid would.
+    pub fn is_doubtful(&self, outline: &Silhouette) -> bool {
+        match self.shape.form {
+            Form::Prop => self.cost >= FALLBACK && outline.as_ground().is_some(),
+            Form::Block if self.shape.size().z == 0.0 => false,
+            Form::Block => !self.shape.snug,
+            _ => self.cost > SURE,
+        }
+    }
+}
+
+/// What is known about a picture before it is fitted.
+#[derive(Clone, Copy)]
+pub(super) struct Subject<'a> {
+    pub art: &'a Art,
+    pub outline: &'a Silhouette,
+    pub hints: Hints,
+    /// The usual tile of the lowest layer, on which walls are likely to stand.
+    pub ground: Shape,
+}
+
+/// The block on the whole tile, if the picture is plainly one.
+pub(super) fn plain_block(outline: &Silhouette) -> Option<Shape> {
+    let tile = outline.tile_block();
+    let fits = outline.spans_tile() && tile.above < 0.9 && tile.below < 0.9;
+    let round = outline.roundness().iter().sum::<f64>() + 0.3 < tile.error();
+    (fits && !round).then_some(tile.shape)
+}
+
+impl Subject<'_> {
+    /// One or more, the cheapest first. An outline that is plainly a block's is tried as a slope
+    /// only if it lies `beside_slopes`.
+    pub fn candidates(&self, beside_slopes: bool) -> Vec<Candidate> {
+        let mut found = match self.hints.kind {
+            None => self.guesses(beside_slopes),
+            Some(kind) => self.told(kind),
+        };
+        found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        let cheapest = found[0].cost;
+        found.retain(|it| it.cost <= cheapest + SWAY);
+        if let Some(height) = self.hints.height {
+            for Candidate { shape, .. } in found.iter_mut().filter(|it| it.shape.form != Form::Prop)
+            {
+                shape.max.z = shape.min.z + height.round();
+                if let Form::Slope { low, .. } | Form::Roof { eaves: low, .. } = &mut shape.form {
+                    *low = low.min(height.round());
+                }
+            }
+        }
+        found
+    }
+
+    fn guesses(&self, beside_slopes: bool) -> Vec<Candidate> {
+        let (outline, tile) = (self.outline, self.outline.tile_block());
+        if let Some(block) = plain_block(outline) {
+            let mut found = vec![Candidate::new(block, tile.error())];
+            if beside_slopes || tile.above > 0.5 {
+                let slopes = slopes::closed(outline, tile, self.hints.up).into_iter();
+                // Paths and rugs shade a floor too, so that alone must not raise it.
+                found.extend(slopes.map(|it| Candidate::new(it.shape, it.cost + 0.3)));
+                shading::weigh(self.art, &mut found);
+            }
+            return found;
+        }
+        if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
+            let building = things::building(outline, false);
+            return vec![Candidate::new(
+                building.unwrap_or(things::prop(outline)),
+                FALLBACK,
+            )];
+        }
+        let mut found = Vec::new();
+        if outline.spans_tile() {
+            if tile.below < 1.2 {
+                found = slopes::closed(outline, tile, self.hints.up);
+                found.retain(|it| slopes::is_likely(outline, tile, &it.shape));
+                found.extend(slopes::between_banisters(outline, tile, self.hints.up));
+            }
+            found.extend(slopes::open_stairs(outline, self.hints.up));
+            shading::weigh(self.art, &mut found);
+        }
+        if outline.lies_flat() {
+            found.push(Candidate::new(
+                Shape::tile(outline.span, 0.0, 0.0).loose(),
+                SURE,
+            ));
+            return found;
+        }
+        found.extend(walls::plans(outline, &self.ground, false));
+        found.extend(things::crate_box(outline));
+        let round = outline.roundness().iter().sum::<f64>() + 0.2;
+        let masonry = things::masonry(outline).filter(|_| round > SURE);
+        found.extend(masonry.map(|it| Candidate::new(it, FALLBACK + 0.1)));
+        found.push(match round < FALLBACK {
+            true => Candidate::new(things::prop(outline), round),
+            false => Candidate::new(things::fallback(outline), FALLBACK),
+        });
+        found
+    }
+
+    /// The candidates of the kind that the author named.
+    fn told(&self, kind: Kind) -> Vec<Candidate> {
+        let (outline, tile) = (self.outline, self.outline.tile_block());
+        let mut found = Vec::new();
+        let last_resort = match kind {
+            Kind::Floor => {
+                let flat = outline.spans_tile() && tile.below < 1.0;
+                let z = if flat { tile.shape.min.z.max(0.0) } else { 0.0 };
+                Shape::tile(outline.span, z, z)
+            }
+            Kind::Slab | Kind::Block => tile.shape,
+            Kind::Ramp | Kind::Stairs | Kind::Slope | Kind::Roof => {
+                found = slopes::of_kind(outline, tile, kind, self.hints.up);
+                shading::weigh(self.art, &mut found);
+                tile.shape
+            }
+            Kind::Wall | Kind::Doorway => {
+                found = walls::plans(outline, &self.ground, true);
+                things::loose_box(outline)
+            }
+            Kind::Building => things::building(outline, true).unwrap_or(tile.shape),
+            Kind::Prop | Kind::Decal => things::prop(outline),
+            Kind::Sheet => things::sheet(outline),
+        };
+        if found.is_empty() {
+            found.push(Candidate::new(last_resort, 0.0));
+        }
+        found
+    }
+}

@@ -1,5 +1,7 @@
 //! `dimetric check`: what a map, a folder of maps or a whole game takes of the console.
 
+pub mod reach;
+
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
@@ -39,7 +41,9 @@ impl Check {
                 map: path,
                 flags: self.flags,
             };
-            let report = report(&source.bake_as_it_is()?.0);
+            let (baked, _) = source.bake_as_it_is()?;
+            source.warn(reach::warning(baked.map())?.as_slice());
+            let report = report(&baked);
             terminal::result(format_args!("{shown}: {report}"));
             return Ok(());
         }

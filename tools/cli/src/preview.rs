@@ -1,5 +1,7 @@
 //! `dimetric preview`: a picture of a map, drawn once or on every save.
 
+mod cells;
+
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -7,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use dimetric::space::Dock;
 use dimetric_bake::Options;
-use dimetric_bake::internal::import::Files;
+use dimetric_bake::internal::import::{Files, overrides_of, tile_sheet};
 use dimetric_bake::internal::preview::{dock_picture, origin_picture, wireframe, write_png};
 use dimetric_bake::internal::write_file;
 
@@ -34,6 +36,12 @@ pub struct Preview {
     /// For a painted scene: colour each pixel by where it came from
     #[arg(long, group = "style")]
     origin: bool,
+    /// For a Tiled map: draw each tile beside the solid that it is taken for
+    #[arg(long, group = "style", conflicts_with = "dock")]
+    tiles: bool,
+    /// Tint each cell: reached from the start, open but not reached, blocked, or water
+    #[arg(long, group = "style")]
+    cells: bool,
     /// Draw again whenever one of the map's files is saved
     #[arg(long)]
     watch: bool,
@@ -49,6 +57,10 @@ impl Preview {
         ensure!(
             !self.is_turn() || !(self.dock.is_some() || self.wireframe || self.origin),
             "{shown}: a .gif shows every dock; --dock, --wireframe and --origin are for a .png"
+        );
+        ensure!(
+            !self.is_turn() || !(self.tiles || self.cells),
+            "{shown}: --tiles and --cells are for a .png"
         );
         if !self.watch {
             return self.draw(&mut Files::default());
@@ -69,12 +81,27 @@ impl Preview {
     }
 
     fn inputs(&self, files: &Files) -> Vec<PathBuf> {
-        [std::slice::from_ref(&self.source.map), files.paths()].concat()
+        // A Tiled map's overrides count even before they are first saved.
+        let map = &self.source.map;
+        [&[map.clone(), overrides_of(map)], files.paths()].concat()
     }
 
     fn draw(&self, files: &mut Files) -> Result<()> {
         let (dock, output) = (Dock::new(self.dock.unwrap_or(0)), &self.output);
-        if self.wireframe || self.origin {
+        if self.tiles {
+            let (sheet, warnings) = tile_sheet(&self.source.map, &self.source.options(), files)?;
+            self.source.warn(&warnings);
+            protect(&self.inputs(files), output)?;
+            write_png(output, &sheet)?;
+        } else if self.cells {
+            let (baked, scene) = self.source.bake(&self.options(), files)?;
+            let shown = self.source.map.display();
+            let scene =
+                scene.with_context(|| format!("{shown}: --cells needs the map's source"))?;
+            protect(&self.inputs(files), output)?;
+            cells::write(&scene, baked.map(), dock, output)?;
+            terminal::note(cells::LEGEND);
+        } else if self.wireframe || self.origin {
             let scene = self.source.scene(files)?;
             self.source.warn(&scene.warnings);
             protect(&self.inputs(files), output)?;

@@ -4,9 +4,14 @@ mod damage;
 mod ffta;
 mod kit;
 mod obj;
+mod tiled_cases;
 mod tiled_files;
+mod tiled_meaning;
+mod tiled_overrides;
 mod tiled_picture;
+mod tiled_shapes;
 mod tiled_solid;
+mod tiled_towns;
 mod vox;
 
 use std::collections::BTreeMap;

@@ -28,7 +28,7 @@ fn shapes_are_told_from_silhouettes() {
 fn walls_props_and_buildings_block_their_cells() {
     let things = [[0, 0, 0, 0], [TREE, 0, HUT[0], HUT[1]], [0, WALL, 0, 0]];
     let scene = scene(&[layer("", &[[FLOOR; 4]; 3]), layer("", &things)]);
-    assert_eq!(plan(&scene), ["0 0 0 0", "0# 0 0# 0#", "0 0# 0 0"]);
+    assert_eq!(plan(&scene), ["0 0 0 0", "0# 0_ 0# 0#", "0 0 0 0"]);
     let hut = scene
         .pieces
         .iter()

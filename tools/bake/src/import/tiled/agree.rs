@@ -69,10 +69,9 @@ impl Neighbours {
 
     fn gain(&self, art: usize, shape: &Shape, chosen: &[Option<Candidate>]) -> f64 {
         let meetings = self.counts[art].iter().map(|(&(side, other), &count)| {
-            // Beside itself, a picture has whatever shape is being tried. A row of one rock is no
-            // sign of a cliff, though.
+            // Beside itself, a picture has whatever shape is being tried.
             let other = other.and_then(|it| match it == art {
-                true => Some(*shape).filter(|it| it.snug),
+                true => Some(*shape),
                 false => chosen[it].map(|it| it.shape),
             });
             count as f64 * self.meeting(shape, side, other.as_ref())
@@ -84,6 +83,17 @@ impl Neighbours {
     fn meeting(&self, shape: &Shape, side: usize, other: Option<&Shape>) -> f64 {
         let (span, grain) = (self.span, self.span / 16.0);
         let (side, facing) = (Side::ALL[side], Side::ALL[(side + 2) % 4]);
+        let reaches = |shape: &Shape, side: Side| {
+            let way = side.vector();
+            let edge = shape.min.dot(way).max(shape.max.dot(way));
+            (shape.form == Form::Block || shape.is_wall())
+                && edge >= way.element_sum().max(0.0) * span
+        };
+        // Whether a box about as high as this shape starts where it ends.
+        let goes_on = |loose: bool| {
+            let level = |it: &Shape| (it.max.z - shape.max.z).abs() < shape.size().z / 4.0;
+            other.is_some_and(|it| reaches(it, facing) && level(it) && !(loose && it.snug))
+        };
         if let Form::Wall(plan) = shape.form {
             let end = |band: Option<(f64, f64)>| band.filter(|it| it.1 - it.0 < span);
             let theirs = other.and_then(|it| match it.form {
@@ -96,18 +106,11 @@ impl Neighbours {
                 }
                 (None, Some(_)) if plan.band(side, span).is_none() => -1.0,
                 (Some(_), None) if other.is_none() => -0.25,
+                (Some(_), None) if goes_on(true) => 0.7,
                 _ => 0.0,
             };
         } else if !shape.is_firm(span) {
-            let reaches = |shape: &Shape, side: Side| {
-                let way = side.vector();
-                let edge = shape.min.dot(way).max(shape.max.dot(way));
-                let is_box = shape.form == Form::Block || shape.is_wall();
-                is_box && edge >= way.element_sum().max(0.0) * span
-            };
-            let level = |it: &Shape| (it.max.z - shape.max.z).abs() < shape.size().z / 4.0;
-            let goes_on = other.is_some_and(|it| reaches(it, facing) && level(it));
-            return f64::from(!shape.snug && reaches(shape, side) && goes_on) * 0.7;
+            return f64::from(!shape.snug && reaches(shape, side) && goes_on(false)) * 0.7;
         }
         let edge = |shape: &Shape, side: Side| {
             let way = side.vector().truncate();

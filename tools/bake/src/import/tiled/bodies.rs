@@ -157,8 +157,15 @@ impl Study<'_> {
         let sure = members()
             .filter(|it| self.candidates[it.art][0].is_sure())
             .count();
+        let thickness = |it: Stamp| match self.candidates[it.art][0].shape.form {
+            Form::Wall(plan) => Some(plan.thickness),
+            _ => None,
+        };
+        let first = members().next().and_then(thickness);
+        let matches = |it: f64| first.is_some_and(|first| (first - it).abs() <= self.span / 8.0);
         let walls = members()
-            .filter(|it| self.candidates[it.art][0].shape.is_wall())
+            .filter_map(thickness)
+            .filter(|&it| matches(it))
             .count();
         let masonry = |it: &Stamp| {
             self.candidates[it.art]
@@ -401,7 +408,7 @@ impl Bodies {
             if on_grid && under && covered.insert(stamp.at) {
                 self.all.push(Body {
                     at: stamp.at,
-                    shape: Shape::tile(span, top, top).loose(),
+                    shape: Shape::tile(span, top, top),
                     ground: false,
                     ..usual
                 });

@@ -18,7 +18,10 @@ pub(super) struct Facade(Texture);
 impl Facade {
     pub fn choose(arts: &[Art], bodies: &[Body], span: f64) -> Option<Self> {
         let mut uses: BTreeMap<usize, (usize, Shape)> = BTreeMap::new();
-        for body in bodies.iter().filter(|it| it.shape.size().z >= span) {
+        for body in bodies
+            .iter()
+            .filter(|it| it.shape.size().z >= span && !arts[it.art].watery)
+        {
             if matches!(body.shape.form, Form::Block | Form::Wall(_))
                 && let [run] = body.shape.boxes()[..]
             {

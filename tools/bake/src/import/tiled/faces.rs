@@ -236,6 +236,7 @@ impl Model<'_> {
         let height = Linear::through(&corners, |i| face.vertices[i].position.z);
         let outline = Outline::new(corners.iter().copied());
         let (is_flat, mut has_holes) = (body.shape.size().z == 0.0, false);
+        let is_solid = body.shape.snug && !is_flat;
         let mut texel = |at: IVec2, phase: usize| {
             let centre = at.as_dvec2() + 0.5;
             // Other angles reach a little way past the texels that dock 0 sees.
@@ -256,7 +257,17 @@ impl Model<'_> {
             }
             let under = lies.then(|| ground.get_or_init(|| collage.window_of(rect, is_ground)));
             let under = under.and_then(|it| it.color(at, phase));
-            under.or(texture.sample((at - corner).as_dvec2() + 0.5, phase))
+            // Just past its edge the picture shows the next face, which would be a dotted line.
+            let steps = [IVec2::Y, IVec2::NEG_Y, IVec2::X, IVec2::NEG_X].map(|step| at + step);
+            let is_inside = |at: &IVec2| outline.distance(at.as_dvec2() + 0.5) < 0.0;
+            let inner = (outside > 0.0 && is_solid)
+                .then(|| steps.into_iter().find(is_inside))
+                .flatten();
+            if inner.is_some_and(|it| window.color(it, phase).is_none()) {
+                return None;
+            }
+            let sample = |at: IVec2| texture.sample((at - corner).as_dvec2() + 0.5, phase);
+            under.or(inner.and_then(sample)).or(sample(at))
         };
         let phases = 0..window.phases().max(texture.frames());
         let places = phases.flat_map(|phase| rect.pixels().map(move |at| (at, phase)));

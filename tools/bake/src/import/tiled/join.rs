@@ -67,7 +67,7 @@ impl Piece<'_> {
     }
 
     fn is_tile(&self) -> bool {
-        self.alone.shape.is_firm(self.outline.span)
+        self.alone.shape.is_firm(self.outline.span) && self.alone.is_sure()
     }
 
     /// Whether it could stand by itself as a part of a wall or a cliff.
@@ -80,6 +80,25 @@ impl Piece<'_> {
 fn continues(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2, axis: usize) -> bool {
     let ((first, end), (second, start)) = (before, after);
     let span = first.outline.span;
+    // A strip of a house may look like a slope, but then the next strip looks like nothing.
+    let is_whole =
+        |it: Piece| it.is_tile() || it.alone.shape.is_wall() && it.outline.width() > span;
+    if (first.is_tile() || second.is_tile()) && (axis == 1 || is_whole(first) && is_whole(second)) {
+        return false;
+    }
+    // A slice may hold only the last pixel or two of a crown, which are like nothing else.
+    let is_sliver = |it: Piece| f64::from(it.outline.rect.size()[axis]) <= span / 8.0;
+    let cut =
+        end.line >= first.art.frame.max[axis] - 2 && start.line <= second.art.frame.min[axis] + 1;
+    let near = |it: &(i32, _)| {
+        start
+            .pixels
+            .iter()
+            .any(|other| (other.0 + shift[1 - axis] - it.0).abs() <= 1)
+    };
+    if cut && (is_sliver(first) || is_sliver(second)) && end.pixels.iter().any(near) {
+        return true;
+    }
     let across = |&(along, color): &(i32, [u8; 4])| {
         let found = start
             .pixels
@@ -103,7 +122,6 @@ fn continues(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2, axis: 
         };
     }
     // Nothing that is drawn from above has a level edge unless the edge of its image cut it.
-    let cut = end.line >= first.art.frame.max.y - 2 && start.line <= second.art.frame.min.y + 1;
     let long = steps.len() as f64 >= span * 0.75;
     cut && steps.len() * 2 >= longer && (long || alike && (end.abrupt || start.abrupt))
 }
@@ -143,7 +161,7 @@ pub(super) fn groups<'a>(
 ) -> Vec<Group> {
     let pieces: Vec<(Piece, Stamp, usize)> = (stamps.iter().enumerate())
         .filter_map(|(number, stamp)| Some((piece(stamp)?, *stamp, number)))
-        .filter(|it| !(it.0.is_tile() && it.0.alone.is_sure()))
+        .filter(|it| !(it.0.is_tile() && it.0.alone.shape.form == Form::Block))
         .collect();
     let mut sets = Sets {
         parents: (0..pieces.len()).collect(),

@@ -9,15 +9,18 @@
 
 use std::collections::{BTreeMap, BinaryHeap, HashMap};
 
-use glam::{DVec2, DVec3, IVec2};
+use glam::{DVec2, IVec2};
 
 use super::bodies::{Bodies, Body};
 use super::columns::Columns;
 use super::hints::Kind;
-use super::shape::{Form, Shape, project};
+use super::shape::{Form, project};
+use super::terraces::{self, Raised};
 
 /// Heights this close, in sixteenths of a tile, are the same level.
 const SLACK: f64 = 3.0;
+/// The most terraces that are raised out of the lowest layer. Each settles the map again.
+const MAX_TERRACES: usize = 8;
 
 /// What the author said about a layer's height.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +40,27 @@ pub(super) struct Level {
 
 /// Sets every body's `lift`, and returns a level for each of `layers`.
 pub(super) fn settle(bodies: &mut Bodies, layers: &[Told], span: f64) -> (Columns, Vec<Level>) {
+    let (unsettled, mut raised) = (bodies.all.clone(), HashMap::new());
+    let is_free = layers.get(bodies.lowest).is_some_and(|it| it.z.is_none());
+    let mut settled = settle_layers(bodies, layers, &raised, span);
+    for _ in 0..MAX_TERRACES {
+        if !is_free || !terraces::raise_one(bodies, &settled.0, &mut raised) {
+            break;
+        }
+        bodies.all.clone_from(&unsettled);
+        settled = settle_layers(bodies, layers, &raised, span);
+    }
+    terraces::fill_hills(bodies, &mut settled.0, &settled.1);
+    settled
+}
+
+/// `raised` has the lifts of terraces and their stairs.
+fn settle_layers(
+    bodies: &mut Bodies,
+    layers: &[Told],
+    raised: &Raised,
+    span: f64,
+) -> (Columns, Vec<Level>) {
     let (mut columns, ground) = (Columns::new(span), bodies.ground);
     let mut levels: Vec<Level> = Vec::new();
     let mut numbered: Vec<(i32, f64)> = Vec::new();
@@ -71,6 +95,9 @@ pub(super) fn settle(bodies: &mut Bodies, layers: &[Told], span: f64) -> (Column
             .flatten();
         if let Some(z) = stated {
             tiles.iter_mut().for_each(|body| body.lift = z);
+        }
+        for body in tiles.iter_mut().filter(|_| !raised.is_empty()) {
+            body.lift = raised.get(&(index, body.at)).copied().unwrap_or(body.lift);
         }
         let z = stated.or(stacked).or(by_name).unwrap_or(0.0);
         let adrift = stated.or(stacked).is_none() && tiles.iter().any(|it| it.shape.is_firm(span));
@@ -221,39 +248,4 @@ fn stack(tiles: &mut [&mut Body], columns: &Columns, by_name: Option<f64>) -> Op
         .max()
         .filter(|&it| it > 0);
     usual.or(in_front.map(|_| by_name.unwrap_or(0.0)))
-}
-
-/// Authors leave out the blocks inside a hill, which Tiled would never show. Other docks would, so
-/// the blocks that hang over nothing are carried down to the ground, as far as dock 0 cannot tell.
-pub(super) fn fill_hills(bodies: &mut Bodies, columns: &mut Columns, levels: &[Level]) {
-    let (span, floor) = (columns.span, bodies.ground.min.z);
-    let is_hidden = |shape: &Shape, columns: &Columns| {
-        let along = [0.1, 0.5, 0.9]
-            .into_iter()
-            .flat_map(|it| [(it, 1.0), (1.0, it)]);
-        let points = along.flat_map(|(x, y)| [0.1, 0.9].map(|z| DVec3::new(x, y, z)));
-        points
-            .map(|part| shape.min + part * shape.size())
-            .all(|at| {
-                let hit = columns.hit(project(at), f64::MAX);
-                hit.is_some_and(|it| it.z >= at.z - 1.0)
-            })
-    };
-    for number in 0..bodies.all.len() {
-        let mut body = bodies.all[number];
-        let (shape, height) = (body.shape, body.shape.size().z);
-        let is_block = shape.is_firm(span) && shape.form == Form::Block && height >= span / 2.0;
-        let raised = is_block && body.lift > 0.0 && !levels[body.layer].adrift;
-        if !raised || !columns.is_over_nothing(body.placed().foot()) {
-            continue;
-        }
-        while body.placed().min.z - height >= floor {
-            (body.lift, body.at.y) = (body.lift - height, body.at.y + height as i32);
-            if !is_hidden(&body.placed(), columns) {
-                break;
-            }
-            columns.add(bodies.all.len(), &body);
-            bodies.all.push(body);
-        }
-    }
 }

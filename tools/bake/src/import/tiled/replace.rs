@@ -39,19 +39,7 @@ impl Solved<'_> {
                 continue;
             };
             let middle = stamp.at.as_dvec2() + DVec2::Y * self.span / 2.0;
-            let told = layer
-                .told()
-                .z
-                .or((stamp.layer == self.bodies.lowest).then_some(0.0));
-            let seen = self
-                .columns
-                .hit(middle, f64::MAX)
-                .filter(|it| it.on_top)
-                .map(|it| it.z);
-            // On a floor that is only a thin slab, it keeps to the middle of its tile.
-            let seen = seen.map(|z| if z < self.span / 4.0 { 0.0 } else { z });
-            let foot =
-                unproject(middle, told.or(seen).unwrap_or(self.levels[stamp.layer].z)) + self.shift;
+            let foot = unproject(middle, self.lift_of_unseen(stamp)) + self.shift;
             let (at, cell) = (
                 foot.truncate() / CELL - 0.5,
                 (foot / CELL).floor().as_ivec3(),

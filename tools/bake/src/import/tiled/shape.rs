@@ -22,8 +22,12 @@ pub(super) enum Form {
     /// Also a floor or a slab.
     Block,
     /// A ramp, a corner of a slope, or a tile of a roof. `low` is how far its lowest point is over
-    /// its base.
-    Slope { pattern: Pattern, low: f64 },
+    /// its base. With `banisters` that is only their height, and walkers go so much lower.
+    Slope {
+        pattern: Pattern,
+        low: f64,
+        banisters: bool,
+    },
     /// Open stairs have no risers, and nothing under them.
     Stairs { up: Side, steps: u8, open: bool },
     /// A whole building. Its roof falls to `side` and opposite it, and with `hip` to its ends too.
@@ -241,7 +245,12 @@ impl Shape {
             (at - self.min.truncate()) / self.size().truncate(),
         );
         let (low, climb) = match self.form {
-            Form::Slope { pattern, low } => (low, pattern.at(part)),
+            Form::Slope {
+                pattern,
+                low,
+                banisters: true,
+            } => return self.min.z + pattern.at(part) * (size.z - low),
+            Form::Slope { pattern, low, .. } => (low, pattern.at(part)),
             Form::Stairs { up, .. } => (0.0, (part - 0.5).dot(up.vector().truncate()) + 0.5),
             Form::Roof { side, eaves, .. } => {
                 let from_ridge = (part - 0.5).dot(side.vector().truncate()).abs();
@@ -269,7 +278,7 @@ impl Shape {
             Form::Block | Form::Prop | Form::Sheet | Form::Wall(_) => {
                 vec![strip(Side::East, 0.0, 1.0, size.z)]
             }
-            Form::Slope { pattern, low } => {
+            Form::Slope { pattern, low, .. } => {
                 let scale = size.with_z(size.z - low);
                 let place = |at: &DVec3| self.min + *at * scale + DVec3::Z * low;
                 let facets = pattern.facets().iter();

@@ -172,20 +172,19 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
         shape,
         spares,
     };
-    for (at, seen) in rect.pixels().zip(&tailor.nearest) {
-        if let Some((polygon, z)) =
-            seen.filter(|it| polygons[it.0].is_upright() && art.is_matter(at))
-        {
-            let key = (polygons[polygon].outward.x > 0.5, z.floor() as i32);
-            tailor.courses.entry(key).or_default().push(at);
-        }
-    }
+    tailor.courses = tailor.find_courses();
     match shape.form {
         Form::Prop | Form::Sheet => tailor.cards(scene),
-        _ => polygons
-            .iter()
-            .map(|it| tailor.patch(scene, it, gaps))
-            .collect(),
+        _ => {
+            let mut patches: Vec<_> = polygons
+                .iter()
+                .map(|it| tailor.patch(scene, it, gaps))
+                .collect();
+            if gaps == Gaps::Backed && !shape.snug {
+                patches.extend(tailor.corner_fillets(scene));
+            }
+            patches
+        }
     }
 }
 
@@ -202,6 +201,32 @@ impl Tailor<'_> {
 
     fn seen(&self, at: IVec2) -> Option<(usize, f64)> {
         self.nearest[self.spread.rect.index(at)?]
+    }
+
+    /// The pixels round the edge of a face are often its outline, and are left out.
+    fn find_courses(&self) -> BTreeMap<(bool, i32), Vec<IVec2>> {
+        let facing = |at: IVec2| {
+            let (polygon, _) = self.seen(at).filter(|_| self.spread.art.is_matter(at))?;
+            Some(self.polygons[polygon].outward).filter(|it| it.z == 0.0)
+        };
+        let mut courses: BTreeMap<_, Vec<IVec2>> = BTreeMap::new();
+        for at in self
+            .spread
+            .art
+            .matter()
+            .filter(|_| !self.polygons.is_empty())
+        {
+            let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| at + step);
+            if let Some((outward, (_, z))) = facing(at).zip(self.seen(at))
+                && around.into_iter().all(|it| facing(it) == Some(outward))
+            {
+                courses
+                    .entry((outward.x > 0.5, z.floor() as i32))
+                    .or_default()
+                    .push(at);
+            }
+        }
+        courses
     }
 
     fn whole(&mut self, scene: &mut Scene, holes: bool) -> Placed {
@@ -247,6 +272,50 @@ impl Tailor<'_> {
         (0..if upright { 4 } else { 1 }).map(card).collect()
     }
 
+    /// A picture tapers before it reaches the left and right edges of a loose box, and the docks that
+    /// face those edges would see through. A plane across each, edge-on to dock 0, shuts the gap.
+    fn corner_fillets(&mut self, scene: &mut Scene) -> [Patch; 2] {
+        let ((texture, rect), shape) = (self.whole(scene, false), self.shape);
+        let cut = shape
+            .size()
+            .truncate()
+            .min_element()
+            .min(0.75 * self.spares.span);
+        let (min, max) = (shape.min, shape.max.with_z(shape.min.z));
+        let ends = [
+            [max.with_y(min.y + cut), min.with_x(max.x - cut)],
+            [max.with_x(min.x + cut), min.with_y(max.y - cut)],
+        ];
+        let up = DVec3::Z
+            * match shape.form {
+                Form::Roof { eaves, .. } => eaves,
+                _ => shape.size().z,
+            };
+        [0, 1].map(|side| {
+            // It shows the stretch of the near side that lies before it.
+            let [near, far] = ends[side];
+            let beyond = if side == 0 {
+                near + DVec3::Y * cut / 2.0
+            } else {
+                near + DVec3::X * cut / 2.0
+            };
+            let source = [near.min(max), beyond.min(max)];
+            let corners = [
+                (near, source[0]),
+                (far, source[1]),
+                (far + up, source[1] + up),
+                (near + up, source[0] + up),
+            ];
+            let corners = corners.map(|(at, source)| (at, project(source) - rect.min.as_dvec2()));
+            let outward = (DVec3::X - DVec3::Y) * if side == 0 { 1.0 } else { -1.0 };
+            Patch {
+                face: unlit(corners.into_iter(), outward, texture, Origin::Donor),
+                corner: rect.min,
+                inward: DVec3::ZERO,
+            }
+        })
+    }
+
     fn patch(&mut self, scene: &mut Scene, polygon: &Polygon, gaps: Gaps) -> Patch {
         let (seen, shape) = (polygon.is_seen(), self.shape);
         let symmetric = matches!(shape.form, Form::Block | Form::Roof { .. });
@@ -281,7 +350,14 @@ impl Tailor<'_> {
             texture,
             origin,
         );
-        let push = (1.0 + self.spares.span / 16.0).min(polygon.depth / 2.0);
+        let slack = if shape.snug {
+            0.0
+        } else {
+            (polygon.depth / 4.0).min(self.spares.span / 4.0)
+        };
+        let push = (1.0 + self.spares.span / 16.0)
+            .max(slack)
+            .min(polygon.depth / 2.0);
         let is_slope = matches!(shape.form, Form::Slope { .. } | Form::Roof { .. });
         let inward = match polygon.is_upright() {
             _ if gaps == Gaps::Open => DVec3::ZERO,
@@ -289,10 +365,9 @@ impl Tailor<'_> {
             true => -polygon.outward * push,
             false => -DVec3::Z * push,
         };
-        // From behind, what is open shows the inside of its far faces rather than the sky.
+        // From behind, a hole shows the inside of the far faces rather than the sky.
         let open = matches!(shape.form, Form::Stairs { open: true, .. });
-        let two_sided =
-            seen && polygon.is_upright() && (open || !shape.snug && gaps == Gaps::Backed);
+        let two_sided = seen && polygon.is_upright() && (open || gaps != Gaps::Open);
         Patch {
             face: Face { two_sided, ..face },
             corner: rect.min,

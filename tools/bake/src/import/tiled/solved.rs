@@ -49,8 +49,7 @@ impl<'a> Solved<'a> {
             span,
         );
         let told: Vec<_> = layers.drawn.iter().map(Layer::told).collect();
-        let (mut columns, levels) = levels::settle(&mut bodies, &told, span);
-        levels::fill_hills(&mut bodies, &mut columns, &levels);
+        let (columns, levels) = levels::settle(&mut bodies, &told, span);
         let mut solved = Self {
             grid,
             span,

@@ -148,6 +148,19 @@ impl Solved<'_> {
         surfaces.into_grid()
     }
 
+    /// A tile with no picture lies on what it is drawn over, unless its layer has a height.
+    pub fn lift_of_unseen(&self, stamp: &Stamp) -> f64 {
+        let told = self.layers.drawn[stamp.layer].told().z;
+        let middle = stamp.at.as_dvec2() + DVec2::Y * self.span / 2.0;
+        let seen = self.columns.hit(middle, f64::MAX).filter(|it| it.on_top);
+        // On a floor that is only a thin slab, it keeps to the middle of its tile.
+        let seen = seen.map(|it| if it.z < self.span / 4.0 { 0.0 } else { it.z });
+        let lowest = (stamp.layer == self.bodies.lowest).then_some(0.0);
+        told.or(lowest)
+            .or(seen)
+            .unwrap_or(self.levels[stamp.layer].z)
+    }
+
     /// Applies a tile's collision shapes, and its properties unless its body has them.
     fn add_marks(&self, grid: &mut WalkGrid, stamp: &Stamp, body: Option<&Body>) {
         let (blocking, figures) = (
@@ -156,7 +169,7 @@ impl Solved<'_> {
         );
         let solid =
             body.filter(|it| it.host.is_none() && (it.shape.size().z > 0.0 || it.shape.snug));
-        let lift = body.map_or(self.levels[stamp.layer].z, |it| it.lift);
+        let lift = body.map_or_else(|| self.lift_of_unseen(stamp), |it| it.lift);
         let corner = unproject(stamp.at.as_dvec2(), lift) + self.shift;
         let shape = solid.map(|it| it.placed().moved(self.shift));
         let base = shape.map_or(corner.z, |it| it.min.z);

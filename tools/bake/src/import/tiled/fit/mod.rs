@@ -54,6 +54,7 @@ impl Candidate {
             Form::Prop => self.cost >= FALLBACK && outline.as_ground().is_some(),
             Form::Block if self.shape.size().z == 0.0 => false,
             Form::Block => !self.shape.snug,
+            Form::Roof { .. } => false,
             _ => self.cost > SURE,
         }
     }
@@ -93,7 +94,7 @@ impl Subject<'_> {
             {
                 shape.max.z = shape.min.z + height.round();
                 if let Form::Slope { low, .. } | Form::Roof { eaves: low, .. } = &mut shape.form {
-                    *low = low.min(height.round());
+                    *low = if *low < height.round() { *low } else { 0.0 };
                 }
             }
         }
@@ -112,7 +113,9 @@ impl Subject<'_> {
             }
             return found;
         }
-        if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
+        if outline.is_tree() {
+            return vec![Candidate::new(things::prop(outline), SURE)];
+        } else if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
             let building = things::building(outline, false);
             return vec![Candidate::new(
                 building.unwrap_or(things::prop(outline)),
@@ -139,8 +142,9 @@ impl Subject<'_> {
         found.extend(walls::plans(outline, &self.ground, false));
         found.extend(things::crate_box(outline));
         let round = outline.roundness().iter().sum::<f64>() + 0.2;
-        let masonry = things::masonry(outline).filter(|_| round > SURE);
-        found.extend(masonry.map(|it| Candidate::new(it, FALLBACK + 0.1)));
+        let masonry = things::masonry(outline)
+            .filter(|_| round > SURE || outline.height() > 2.0 * outline.span);
+        found.extend(masonry.map(|it| Candidate::new(it, round.min(FALLBACK) + 0.1)));
         found.push(match round < FALLBACK {
             true => Candidate::new(things::prop(outline), round),
             false => Candidate::new(things::fallback(outline), FALLBACK),

@@ -117,6 +117,23 @@ impl Silhouette {
         middle - left.max(right) >= (count as f64 / 6.0).max(1.0)
     }
 
+    /// Whether it is a crown on a trunk: widest half way up, on a narrow foot under its middle.
+    pub fn is_tree(&self) -> bool {
+        let (grain, width, last) = (self.grain(), self.width(), self.columns.len() - 1);
+        let bottom = f64::from(self.rect.max.y);
+        let foot = self
+            .columns
+            .iter()
+            .filter(|it| it.bottom > bottom - 3.0 * grain);
+        let off = mean(foot.clone().map(|it| it.x)) - f64::from(self.rect.min.x) - width / 2.0;
+        let narrow = foot.count() as f64 <= (0.6 * width).min((8.0 * grain).max(0.2 * width));
+        let [left, middle, right] = [0, last / 2, last].map(|at| self.columns[at]);
+        let bulges = |end: Column| {
+            end.top - middle.top >= 0.2 * width && bottom - end.bottom >= 0.42 * width
+        };
+        narrow && off.abs() <= width / 6.0 && bulges(left) && bulges(right)
+    }
+
     /// How tall it is within `reach` px of its left end, and of its right.
     pub fn ends(&self, reach: f64) -> [f64; 2] {
         [self.rect.min.x, self.rect.max.x].map(|edge| {
@@ -168,7 +185,10 @@ impl Silhouette {
         let along = gaps.clone().filter(|&gap| gap < 1.0).count() as f64;
         let wide = self.columns.len() as f64 >= 0.9 * self.span;
         let low = self.height() <= 0.55 * self.width();
-        wide && gaps.into_iter().all(|gap| gap > -1.5) && (low || along >= 0.9 * self.span)
+        let is_ball =
+            self.height() > 0.75 * self.width() && self.roundness().iter().all(|&it| it < 0.5);
+        wide && gaps.into_iter().all(|gap| gap > -1.5)
+            && (low || along >= 0.9 * self.span && !is_ball)
     }
 
     /// A height as a whole number of pixels. Art is often half a pixel fat, and its heights are

@@ -83,7 +83,17 @@ pub(super) fn between_banisters(
     let ramps = Pattern::all().filter(|it| it.uphill().is_some() && ways.contains(&it.uphill()));
     let mut found = cheapest(ramps.flat_map(|it| slopes(&hull, tile, it)).collect());
     found.retain(|it| it.cost < 1.3);
-    found.iter_mut().for_each(|it| it.cost += 0.4);
+    for Candidate { shape, cost } in &mut found {
+        *cost += 0.4;
+        let height = shape.size().z;
+        if let Form::Slope { low, banisters, .. } = &mut shape.form {
+            // The steps climb a whole level or half of one, and the banisters are the rest.
+            let climb = ((height - 2.0 * outline.grain()) / outline.span * 2.0).floor()
+                * outline.span
+                / 2.0;
+            (*low, *banisters) = ((height - climb).min(height - outline.grain()), true);
+        }
+    }
     found
 }
 
@@ -97,8 +107,12 @@ fn above(outline: &Silhouette, shape: &Shape) -> f64 {
         Form::Stairs { up: Side::West, .. } => 1.0 + x.signum() / 2.0,
         _ => 1.0,
     };
-    let over = outline.over(shape).into_iter();
-    mean(over.map(|(x, over)| weight(x) * (over - 0.15).abs())) / outline.grain()
+    let (over, grain) = (outline.over(shape), outline.grain());
+    // A line round the art makes all of it a little fatter, which says nothing about its shape.
+    let fat = middle(over.iter().map(|it| it.1))
+        .0
+        .clamp(-0.25 * grain, grain);
+    (mean(over.iter().map(|&(x, over)| weight(x) * (over - fat).abs())) + 0.1 * fat.abs()) / grain
 }
 
 /// What a rise costs for not being a half or a quarter of a tile.
@@ -120,7 +134,11 @@ fn slopes(outline: &Silhouette, tile: Fit, pattern: Pattern) -> Vec<Candidate> {
     };
     let fit = |grains: u8| {
         let shape = |low: f64| Shape {
-            form: Form::Slope { pattern, low },
+            form: Form::Slope {
+                pattern,
+                low,
+                banisters: false,
+            },
             max: tile
                 .shape
                 .max

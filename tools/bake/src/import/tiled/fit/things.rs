@@ -62,7 +62,13 @@ pub(super) fn crate_box(outline: &Silhouette) -> Option<Candidate> {
 /// A box that holds most of the picture. If it is about on its tile, it is made to end where the
 /// tile does, and so where the next piece starts.
 pub(super) fn loose_box(outline: &Silhouette) -> Shape {
-    let front = front_of(&best_box(outline, Fit::error).shape);
+    let fit = best_box(outline, Fit::error);
+    // The foot of a cliff's corner may be one straight line, though the rock over it is no plank.
+    let is_thin = fit.shape.size().truncate().min_element() < outline.span / 4.0;
+    let front = match is_thin && fit.above > 2.0 && outline.density > 0.9 {
+        true => (outline.rect.min.x + outline.rect.max.x) / 2,
+        false => front_of(&fit.shape),
+    };
     let bottom = quantile(bottoms(outline, front), 0.6);
     let mut shape = between(outline, front, bottom, quantile(tops(outline, front), 0.3)).loose();
     if is_within_tile(outline, &shape) {
@@ -94,7 +100,7 @@ fn is_within_tile(outline: &Silhouette, shape: &Shape) -> bool {
 pub(super) fn masonry(outline: &Silhouette) -> Option<Shape> {
     let (shape, fit) = (loose_box(outline), best_box(outline, Fit::error));
     let upright = outline
-        .ends(4.0 * outline.grain())
+        .ends(outline.width() / 4.0)
         .iter()
         .any(|&it| it > 0.6 * outline.height());
     let sturdy = outline.density > 0.9 && outline.width() >= 0.75 * outline.span && fit.below < 1.2;
@@ -183,12 +189,19 @@ pub(super) fn prop(outline: &Silhouette) -> Shape {
     let side = ((right - left) / 2.0)
         .round()
         .clamp(1.0, outline.span * 0.75);
-    Shape {
+    let shape = Shape {
         form: Form::Prop,
         min: near - DVec3::new(side, side, 0.0),
         max: near.with_z(outline.height()),
         snug: false,
-    }
+    };
+    // What seems to stand near the middle of its tile stands on it.
+    let off = Shape::tile(outline.span, 0.0, 0.0).foot() - shape.foot();
+    shape.moved(if off.length() <= 3.0 * outline.grain() {
+        off
+    } else {
+        DVec3::ZERO
+    })
 }
 
 /// An image that lies flat.

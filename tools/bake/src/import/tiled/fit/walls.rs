@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::silhouette::{Silhouette, middle};
+use super::silhouette::{Silhouette, middle, quantile};
 use super::{Candidate, FALLBACK, SWAY};
 use crate::import::tiled::shape::{Form, Plan, Shape};
 use crate::scene::Side;
@@ -146,9 +146,18 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
         let (whole, pierced) = (edges.measure(&own), bridged.measure(&own.bridged()));
         let straight = is_straight(&plan, span, 0) || is_straight(&plan, span, 1);
         let gaps = 0.04 * whole.2.min(5.0 * grain) + if straight { 0.1 } else { 0.4 } * grain;
-        let (base, top, error) = match pierced.2 + gaps < whole.2 {
+        let has_gaps = pierced.2 + gaps < whole.2;
+        let (base, top, error) = match has_gaps {
             true => (pierced.0, pierced.1, pierced.2 + gaps),
             false => whole,
+        };
+        // The rails of a fence are most of its lower edge, but it stands on its posts.
+        let drops = edges.0[1].iter().zip(&own.0[1]).map(|it| it.0 - it.1);
+        let feet = -quantile(drops, 0.9);
+        let base = if feet < base - 2.0 * grain {
+            feet
+        } else {
+            base
         };
         // Sliding along its ray, a box could be made to touch a tile's edge anywhere.
         let floors = [ground.max.z, ground.min.z, 0.0];
@@ -156,7 +165,7 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
             .into_iter()
             .min_by(|a, b| (a - base).abs().total_cmp(&(b - base).abs()))?;
         let astray = (floor - base).abs() / grain;
-        let base = if astray <= 1.5 { floor } else { base.round() };
+        let base = if astray <= 2.0 { floor } else { base.round() };
         let top = outline.snapped((top + 0.3).floor());
         // A wall ends in upright edges, where a tree or a rock tapers.
         let upright = ends[0].min(ends[1]) >= if straight { 0.35 } else { 0.55 } * (top - base);
@@ -166,7 +175,22 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
         };
         let misfit = (error + 0.2 * (off[0].abs() + off[1].abs())) / grain;
         let cost = misfit + rarity + (0.12 * astray).min(if straight { 0.4 } else { 1.2 }) - 0.2;
-        let likely = upright && cost < FALLBACK + SWAY / 2.0;
+        // A bench is much like the corner of a fence, and a rock like a ruined wall. Such a fit is
+        // priced so that it wins only between walls.
+        let (tall, among_walls) = (top - base >= span, FALLBACK + 0.05 * cost);
+        let suspect = has_gaps || misfit > 1.2 || top - base < span / 2.0;
+        let likely = upright
+            && cost
+                < if tall && straight {
+                    2.0 * FALLBACK
+                } else {
+                    FALLBACK + SWAY / 2.0
+                };
+        let cost = if cost > FALLBACK || suspect && !straight {
+            among_walls
+        } else {
+            cost
+        };
         (top - base >= 3.0 * grain && (likely || told)).then_some(Candidate::new(shape, cost))
     };
     let plans = (1..=THICKEST).flat_map(|grains| all_plans(span, f64::from(grains) * grain));

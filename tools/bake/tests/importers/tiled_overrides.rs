@@ -212,12 +212,6 @@ fn objects_images_and_shapes_have_limits() {
             "1,1 ".repeat(corners)
         )
     };
-    let sizes = (0..4096).map(|it| {
-        format!(
-            r#"<object gid="1" width="{}" height="1"/>"#,
-            1.0 + f64::from(it) / 4096.0
-        )
-    });
     let faults = [
         (
             map(&(floor.clone() + &polygon((1 << 18) + 1))),
@@ -225,21 +219,14 @@ fn objects_images_and_shapes_have_limits() {
         ),
         (
             map_of(
-                &tileset(&format!(r#"<tile id="0">{}</tile>"#, polygon(513))),
+                &tileset(&format!(r#"<tile id="0">{}</tile>"#, polygon(2049))),
                 &floor,
             ),
-            "at most 512 corners",
+            "at most 2048 corners",
         ),
         (
-            map_of(&tileset("").repeat(257), &floor),
-            "at most 256 tilesets",
-        ),
-        (
-            map(&format!(
-                "{floor}<objectgroup>{}</objectgroup>",
-                sizes.collect::<String>()
-            )),
-            "at most 4096 different tiles",
+            map_of(&tileset("").repeat(1025), &floor),
+            "at most 1024 tilesets",
         ),
         (
             map(&format!(

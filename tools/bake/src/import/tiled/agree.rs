@@ -91,7 +91,7 @@ impl Neighbours {
         };
         // Whether a box about as high as this shape starts where it ends.
         let goes_on = |loose: bool| {
-            let level = |it: &Shape| (it.max.z - shape.max.z).abs() < shape.size().z / 4.0;
+            let level = |it: &Shape| (it.max.z - shape.max.z).abs() < 0.45 * shape.size().z;
             other.is_some_and(|it| reaches(it, facing) && level(it) && !(loose && it.snug))
         };
         if let Form::Wall(plan) = shape.form {
@@ -135,6 +135,33 @@ impl Neighbours {
             _ => 0.0,
         };
         weight * (1.0 - gap / grain / 3.0).max(worst)
+    }
+
+    /// Stretches each loose box to the sides of its tile on which a wall or a cliff usually goes on.
+    pub fn close_gaps(&self, shapes: &mut [Option<Shape>]) {
+        let before = shapes.to_vec();
+        let is_masonry = |it: &Shape| it.is_masonry(self.span) && it.size().z >= self.span / 2.0;
+        for (art, shape) in shapes.iter_mut().enumerate() {
+            let Some(shape) = shape.as_mut().filter(|it| !it.snug && is_masonry(it)) else {
+                continue;
+            };
+            let (mut counts, top) = ([0; 4], shape.max.z);
+            for (&(side, other), count) in &self.counts[art] {
+                let other = other.and_then(|it| before[it]).filter(is_masonry);
+                counts[side] += count * usize::from(other.is_some_and(|it| it.max.z > 0.6 * top));
+            }
+            for side in Side::ALL
+                .into_iter()
+                .filter(|&it| 4 * counts[it as usize] > 3 * self.uses[art])
+            {
+                match side {
+                    Side::North => shape.min.y = 0.0,
+                    Side::East => shape.max.x = self.span,
+                    Side::South => shape.max.y = self.span,
+                    Side::West => shape.min.x = 0.0,
+                }
+            }
+        }
     }
 
     /// Closes the small steps that are left between neighbours of one form: the rarer picture

@@ -170,7 +170,7 @@ impl Study<'_> {
         let masonry = |it: &Stamp| {
             self.candidates[it.art]
                 .iter()
-                .any(|it| it.is_masonry(self.span))
+                .any(|it| it.shape.is_masonry(self.span))
         };
         let masonry = members().filter(masonry).count();
         if group.is_row && sure.max(walls) == group.members.len() {
@@ -254,6 +254,7 @@ impl Study<'_> {
         let chosen = neighbours.choose(&self.candidates);
         let mut shapes: Vec<_> = chosen.iter().map(|it| it.map(|it| it.shape)).collect();
         neighbours.level(&mut shapes, |art| self.hints[art].height.is_some());
+        neighbours.close_gaps(&mut shapes);
         let levelled = |(chosen, shape): (Option<Candidate>, Option<Shape>)| {
             Some(Candidate {
                 shape: shape?,

@@ -78,7 +78,7 @@ impl<'a> Donors<'a> {
                     && turned(slope.outward, DVec3::ZERO, quarters).dot(other.outward) > 0.98
                 {
                     let off = place(slope.middle()).distance(other.middle()) / shape.size().x;
-                    let cost = apart / ALIKE + off + if quarters == 2 { 0.0 } else { 0.3 };
+                    let cost = apart / ALIKE + off + if quarters == 2 { 0.0 } else { 1.0 };
                     offers.push((
                         cost,
                         donor.art,

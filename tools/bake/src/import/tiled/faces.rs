@@ -194,7 +194,7 @@ impl Model<'_> {
     }
 
     /// A face that dock 0 sees, repainted; nothing for any other. Where its solid is larger than its
-    /// picture it has holes, which would be slits from other docks. A second face then goes behind
+    /// picture it has holes, which would be slits from other docks. More faces then go behind
     /// it, inside the solid.
     fn finish(
         &self,
@@ -207,12 +207,16 @@ impl Model<'_> {
             return Vec::new();
         }
         let ((corner, inward), body) = (place, &self.bodies.all[face.piece]);
-        let front = self.repaint(draft, face.clone(), corner, collage);
-        let backing = (front.has_holes && inward != DVec3::ZERO).then(|| moved(face, inward));
-        let backing =
-            backing.and_then(|it| it.clipped(DVec3::Z, body.placed().min.z + self.shift.z));
-        let backing = backing.map(|it| self.repaint(draft, it, corner, collage));
-        [front].into_iter().chain(backing).collect()
+        let mut faces = vec![self.repaint(draft, face.clone(), corner, collage)];
+        let base = body.placed().min.z + self.shift.z;
+        // The nearer it is, the less shows between the two. But it may have holes itself.
+        for part in [0.5, 1.0] {
+            if faces.last().is_some_and(|it| it.has_holes) && inward != DVec3::ZERO {
+                let backing = moved(face, inward * part).clipped(DVec3::Z, base);
+                faces.extend(backing.map(|it| self.repaint(draft, it, corner, collage)));
+            }
+        }
+        faces
     }
 
     fn repaint(
@@ -236,7 +240,6 @@ impl Model<'_> {
         let height = Linear::through(&corners, |i| face.vertices[i].position.z);
         let outline = Outline::new(corners.iter().copied());
         let (is_flat, mut has_holes) = (body.shape.size().z == 0.0, false);
-        let is_solid = body.shape.snug && !is_flat;
         let mut texel = |at: IVec2, phase: usize| {
             let centre = at.as_dvec2() + 0.5;
             // Other angles reach a little way past the texels that dock 0 sees.
@@ -260,14 +263,16 @@ impl Model<'_> {
             // Just past its edge the picture shows the next face, which would be a dotted line.
             let steps = [IVec2::Y, IVec2::NEG_Y, IVec2::X, IVec2::NEG_X].map(|step| at + step);
             let is_inside = |at: &IVec2| outline.distance(at.as_dvec2() + 0.5) < 0.0;
-            let inner = (outside > 0.0 && is_solid)
+            let inner = (outside > 0.0 && body.shape.snug)
                 .then(|| steps.into_iter().find(is_inside))
                 .flatten();
             if inner.is_some_and(|it| window.color(it, phase).is_none()) {
                 return None;
             }
             let sample = |at: IVec2| texture.sample((at - corner).as_dvec2() + 0.5, phase);
-            under.or(inner.and_then(sample)).or(sample(at))
+            under
+                .or(inner.filter(|_| !is_flat).and_then(sample))
+                .or(sample(at))
         };
         let phases = 0..window.phases().max(texture.frames());
         let places = phases.flat_map(|phase| rect.pixels().map(move |at| (at, phase)));

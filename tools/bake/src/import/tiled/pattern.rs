@@ -117,6 +117,13 @@ impl Pattern {
         self.heights().ring.iter().step_by(2).all(|&it| it == 0.0)
     }
 
+    /// Whether it folds along a diagonal into a level half and a steep one.
+    pub fn is_half_level(self) -> bool {
+        self.facets()
+            .iter()
+            .any(|facet| facet.iter().all(|at| at.z == facet[0].z))
+    }
+
     /// Its height from 0 to 1, at a point of the unit square.
     pub fn at(self, at: DVec2) -> f64 {
         let (Heights { ring, middle, .. }, off) = (self.heights(), (at - 0.5) * 2.0);

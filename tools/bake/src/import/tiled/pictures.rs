@@ -24,10 +24,8 @@ use crate::scene::Clock;
 
 /// The most pixels that all of a map's tiles may draw, counting those that are drawn over.
 const MAX_DRAWN_PIXELS: usize = 1 << 26;
-/// The most different pictures, each of which has solids fitted to it.
-const MAX_PICTURES: usize = 4096;
 /// The most corners over the collision shapes of one tile.
-const MAX_TILE_POINTS: usize = 512;
+const MAX_TILE_POINTS: usize = 2048;
 
 /// The tile that a picture is of.
 pub(super) struct Source {
@@ -164,9 +162,6 @@ impl<'a> Inputs<'a, '_> {
                 Some(tile) => drop(tiles.insert(global, tile)),
                 None => unknown.push((global, place)),
             }
-            if tiles.len() > MAX_PICTURES {
-                return Err(self.too_many_pictures(place.0));
-            }
         }
         if let [(first, (layer, cell)), ..] = *unknown {
             let (count, place) = (unknown.len(), place(cell, layer));
@@ -181,13 +176,6 @@ impl<'a> Inputs<'a, '_> {
             ));
         }
         Ok(tiles)
-    }
-
-    fn too_many_pictures(&self, layer: &Layer) -> crate::Error {
-        let cause = format!(
-            "a map may draw at most {MAX_PICTURES} different tiles, counting each flip, size and tint"
-        );
-        self.file.error(layer.element, cause)
     }
 }
 
@@ -381,7 +369,8 @@ impl<'a> Gatherer<'a, '_> {
             return Ok(None);
         }
         if !self.hints.contains_key(&global) {
-            let is_new = !self.hints.keys().any(|it| it & ID == global & ID);
+            let is_new =
+                !(0..16).any(|flips| self.hints.contains_key(&(global & ID | flips << 28)));
             let note = |remark| {
                 self.notes.extend(
                     is_new.then(|| format!("{}, {}: {remark}", tile.name, place(cell, source))),
@@ -415,9 +404,7 @@ impl<'a> Gatherer<'a, '_> {
         let mut made = self.made.get(&key).into_iter().flatten();
         let art = match made.find(|it| it.0 == mount && it.1 == hints) {
             Some(found) => found.2,
-            None if self.found.arts.len() >= MAX_PICTURES => {
-                return Err(self.inputs.too_many_pictures(source));
-            }
+
             None => {
                 let art = self.make(
                     tile,

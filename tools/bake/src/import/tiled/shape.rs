@@ -208,6 +208,13 @@ impl Shape {
         self.snug && self.fills_tile(span)
     }
 
+    /// Whether it could be a piece of a wall or a cliff that lies on its own tile.
+    pub fn is_masonry(&self, span: f64) -> bool {
+        let (min, max) = (self.min.truncate(), self.max.truncate());
+        let within = min.min_element() >= 0.0 && max.max_element() <= span;
+        self.is_wall() || self.form == Form::Block && within && self.size().z > 0.0
+    }
+
     /// The runs of a wall, the longest first. For any other form, its box.
     pub fn boxes(&self) -> Vec<Cuboid> {
         let (min, max) = (self.min, self.max);

@@ -10,6 +10,7 @@ use super::levels::{self, Level};
 use super::objects::Object;
 use super::pictures::Pictures;
 use super::rect::Rect;
+use super::shape::unproject;
 use super::tree::Document;
 use super::walk::footprint;
 use crate::Result;
@@ -41,6 +42,21 @@ impl<'a> Solved<'a> {
         mut pictures: Pictures<'a>,
     ) -> Result<Self> {
         let (span, lowest) = (f64::from(grid.span), layers.lowest().unwrap_or(0));
+        // Fitting solids takes a while, so a map that is plainly too large is refused first.
+        let has_matter: Vec<bool> = pictures
+            .arts
+            .iter()
+            .map(|it| it.matter().next().is_some())
+            .collect();
+        let ground = pictures
+            .stamps
+            .iter()
+            .filter(|it| layers.lowest() == Some(it.layer) && has_matter[it.art]);
+        let corners = ground.map(|it| unproject(it.at.as_dvec2(), 0.0).truncate() / CELL);
+        let cells = Rect::holding(corners).size() + grid.span / CELL as i32 - 1;
+        if cells.max_element() > MAX_CELLS as i32 + grid.span / CELL as i32 {
+            return Err(grid.too_large(file, cells));
+        }
         let mut bodies = Bodies::new(
             &mut pictures.arts,
             &pictures.hints,

@@ -16,7 +16,7 @@ use crate::Result;
 use crate::files::Files;
 
 /// The most tilesets in a map.
-const MAX_TILESETS: usize = 256;
+const MAX_TILESETS: usize = 1024;
 /// The most pixels over all the images of a map.
 const MAX_IMAGE_PIXELS: u64 = 1 << 26;
 

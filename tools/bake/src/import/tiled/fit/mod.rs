@@ -39,14 +39,6 @@ impl Candidate {
         self.shape.snug && self.cost < SURE
     }
 
-    /// Whether it could be a piece of a wall or a cliff that lies on its own tile.
-    pub fn is_masonry(&self, span: f64) -> bool {
-        let (min, max) = (self.shape.min.truncate(), self.shape.max.truncate());
-        let within = min.min_element() >= 0.0 && max.max_element() <= span;
-        self.shape.is_wall()
-            || self.shape.form == Form::Block && within && self.shape.size().z > 0.0
-    }
-
     /// Whether the author should look at it: it is a loose box, a solid that fits badly, or a prop
     /// that stands on its tile as a solid would.
     pub fn is_doubtful(&self, outline: &Silhouette) -> bool {

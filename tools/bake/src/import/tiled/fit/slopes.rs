@@ -129,7 +129,7 @@ fn slopes(outline: &Silhouette, tile: Fit, pattern: Pattern) -> Vec<Candidate> {
     let (base, grain) = (tile.shape.min.z, outline.grain());
     let rarity = match pattern.facets().len() {
         1 => 0.1,
-        2 | 3 => 0.2,
+        2 | 3 if !pattern.is_half_level() => 0.2,
         _ => 0.3,
     };
     let fit = |grains: u8| {

@@ -91,7 +91,7 @@ pub(super) fn loose_box(outline: &Silhouette) -> Shape {
 }
 
 fn is_within_tile(outline: &Silhouette, shape: &Shape) -> bool {
-    let slack = 2.5 * outline.grain();
+    let slack = 4.5 * outline.grain();
     shape.min.truncate().min_element() >= -slack
         && shape.max.truncate().max_element() <= outline.span + slack
 }
@@ -103,7 +103,7 @@ pub(super) fn masonry(outline: &Silhouette) -> Option<Shape> {
         .ends(outline.width() / 4.0)
         .iter()
         .any(|&it| it > 0.6 * outline.height());
-    let sturdy = outline.density > 0.9 && outline.width() >= 0.75 * outline.span && fit.below < 1.2;
+    let sturdy = outline.density > 0.9 && outline.width() >= 0.75 * outline.span && fit.below < 2.0;
     (upright && sturdy && shape.size().z > outline.span / 2.0 && is_within_tile(outline, &shape))
         .then_some(shape)
 }
@@ -178,14 +178,34 @@ pub(super) fn building(outline: &Silhouette, told: bool) -> Option<Shape> {
 /// Cards around the place where the picture touches the ground.
 pub(super) fn prop(outline: &Silhouette) -> Shape {
     let bottom = f64::from(outline.rect.max.y);
+    // What is wide and has no trunk, such as a boat, lies on a stretch of ground.
+    let lies = outline.width() > 2.0 * outline.span
+        && outline.width() > 0.75 * outline.height()
+        && outline.density > 0.95
+        && !outline.is_tree();
+    let band = if lies {
+        outline.width() / 3.0
+    } else {
+        4.0 * outline.grain()
+    };
     let low = outline
         .columns
         .iter()
-        .filter(|it| it.bottom > bottom - 4.0 * outline.grain());
+        .filter(|it| it.bottom > bottom - band);
     let (left, right) = low.fold((f64::MAX, f64::MIN), |(a, b), it| {
         (a.min(it.x), b.max(it.x))
     });
-    let near = unproject(DVec2::new(((left + right) / 2.0).round(), bottom), 0.0);
+    let back = if lies {
+        ((right - left) / 4.0 - 0.375 * outline.span)
+            .max(0.0)
+            .round()
+    } else {
+        0.0
+    };
+    let near = unproject(
+        DVec2::new(((left + right) / 2.0).round(), bottom - back),
+        0.0,
+    );
     let side = ((right - left) / 2.0)
         .round()
         .clamp(1.0, outline.span * 0.75);

@@ -210,3 +210,93 @@ fn sides_that_were_blacked_out_borrow_a_finished_wall() {
     let black = |dock| pixels(&scene, dock).values().filter(|it| it.0 == 0).count();
     assert_eq!((black(0), black(2)), (512, 0));
 }
+
+/// The kit's sheet with one tile drawn anew, from the colour at each pixel of its 32×48.
+fn redraw(folder: &Folder, tiles: &[(u32, &dyn Fn(f64, f64) -> Option<[u8; 4]>)]) {
+    let mut sheet = sheet(1);
+    for (id, color) in tiles {
+        let pixel =
+            |x: u32, y: u32| color(f64::from(x) - 15.5, f64::from(y) - 31.5).unwrap_or_default();
+        let tile = image::RgbaImage::from_fn(32, 48, |x, y| image::Rgba(pixel(x, y)));
+        image::imageops::replace(
+            &mut sheet,
+            &tile,
+            ((id - 1) % 4 * 32).into(),
+            ((id - 1) / 4 * 48).into(),
+        );
+    }
+    folder.image("kit.png", &sheet);
+}
+
+/// How many pixels of pure red each dock shows.
+fn red_pixels(scene: &Scene) -> [usize; 4] {
+    [0, 1, 2, 3].map(|dock| {
+        pixels(scene, dock)
+            .values()
+            .filter(|it| it.channels() == [31, 0, 0])
+            .count()
+    })
+}
+
+#[test]
+fn a_window_drawn_on_a_wall_stays_on_that_wall() {
+    let folder = Folder::new();
+    let window = |x: f64, y: f64| ((x + 8.0).hypot(y - 4.0) < 3.5).then_some([255, 0, 0, 255]);
+    redraw(&folder, &[(TREE, &window)]);
+    let in_middle = |id| layer("", &[[0; 3], [0, id, 0]]);
+    let scene = folder.load(
+        "a.tmx",
+        map(&(layer("", &[[FLOOR; 3]; 3]) + &in_middle(BLOCK) + &in_middle(TREE))),
+    );
+    assert_eq!(plan(&scene), ["0 0 0", "0 16 0", "0 0 0"]);
+    let mut counts = red_pixels(&scene);
+    counts.sort_unstable();
+    assert!(counts[1] == 0 && counts[2] > 25, "{counts:?}");
+}
+
+#[test]
+fn a_crown_drawn_over_a_trunk_is_one_tree_with_it() {
+    let folder = Folder::new();
+    let trunk =
+        |x: f64, y: f64| (x.abs() < 2.0 && (-20.0..9.0).contains(&y)).then_some([90, 60, 30, 255]);
+    let crown = |x: f64, y: f64| (x.hypot(y - 4.0) < 11.0).then_some([255, 0, 0, 255]);
+    redraw(&folder, &[(WALL, &trunk), (TREE, &crown)]);
+    let layers = [
+        layer("", &[[FLOOR; 4]; 4]),
+        layer("", &[[0; 3], [0; 3], [0, 0, WALL]]),
+        layer("", &[[TREE]]),
+    ];
+    let scene = folder.load("a.tmx", map(&layers.concat()));
+    assert_eq!(plan(&scene), ["0 0 0 0", "0 0 0 0", "0 0 0# 0", "0 0 0 0"]);
+    for dock in 0..4 {
+        let crown = Projection::dock(Dock::ALL[dock]).project(WorldPos::new(40, 40, 36));
+        assert_eq!(
+            view(&scene, dock).at(crown).unwrap().color.channels(),
+            [31, 0, 0],
+            "dock {dock}"
+        );
+    }
+}
+
+#[test]
+fn an_island_that_stairs_lead_up_to_is_a_terrace() {
+    let ground = [
+        [BLOCK, BLOCK, 0, 0, 0],
+        [BLOCK, BLOCK, 0, BLOCK, BLOCK],
+        [0, 0, 0, BLOCK, BLOCK],
+    ];
+    let scene = scene(&[layer("", &ground), layer("", &[[0; 3], [0, 0, RAMP_WEST]])]);
+    assert_eq!(plan(&scene), ["32 32 16 16", "32 32 16/W16 16"]);
+}
+
+#[test]
+fn a_flat_roof_rests_on_thin_walls() {
+    let walls = [[0; 4], [0; 4], [0, 0, WALL, WALL]];
+    let roof = [[SLAB, SLAB], [SLAB, SLAB]];
+    let scene = scene(&[
+        layer("", &[[FLOOR; 4]; 4]),
+        layer("", &walls),
+        layer("", &roof),
+    ]);
+    assert_eq!(plan(&scene)[2..], ["0 0 0^40 0^40"; 2]);
+}

@@ -112,6 +112,13 @@ impl Neighbours {
         } else if !shape.is_firm(span) {
             return f64::from(!shape.snug && reaches(shape, side) && goes_on(false)) * 0.7;
         }
+        // A steep valley has the outline of a wall's near corner, but no wall runs into one.
+        if let Some(Form::Wall(plan)) = other.map(|it| it.form)
+            && shape.form != Form::Block
+            && plan.band(facing, span).is_some_and(|it| it.1 - it.0 < span)
+        {
+            return -1.0;
+        }
         let edge = |shape: &Shape, side: Side| {
             let way = side.vector().truncate();
             let along = DVec2::ONE - way.abs();

@@ -9,6 +9,9 @@ use super::rect::Rect;
 use super::shape::{Cuboid, Form, Shape, unproject};
 use crate::scene::MAX_Z;
 
+/// Past this many bodies on a tile, those that cannot be stood on are no longer listed there.
+const CROWD: usize = 32;
+
 struct Entry {
     shape: Shape,
     boxes: Vec<Cuboid>,
@@ -56,12 +59,16 @@ impl Columns {
         let shape = body.placed();
         let corners = [shape.min + 1e-6, shape.max - 1e-6].map(|it| self.tile(it.truncate()));
         for tile in Rect::around(corners.into_iter()).pixels() {
-            self.tiles.entry(tile).or_default().push(Entry {
+            let (column, firm) = (
+                self.tiles.entry(tile).or_default(),
+                body.shape.is_firm(self.span),
+            );
+            column.extend((firm || column.len() < CROWD).then(|| Entry {
                 shape,
                 boxes: shape.boxes(),
                 body: number,
-                firm: body.shape.is_firm(self.span),
-            });
+                firm,
+            }));
         }
         self.lowest = self.lowest.min(shape.min.z);
         self.highest = (self.highest.max(shape.max.z)).min(self.lowest + 2.0 * f64::from(MAX_Z));

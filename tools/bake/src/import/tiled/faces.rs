@@ -145,7 +145,7 @@ impl Model<'_> {
     }
 
     fn draft(&self, mut scene: Scene) -> Draft {
-        let mut skins: HashMap<(usize, bool, [[u64; 3]; 2]), Vec<Patch>> = HashMap::new();
+        let mut skins: HashMap<_, Vec<Patch>> = HashMap::new();
         let spares = Spares::new(self.arts, &self.bodies.all, self.span);
         let mut places = Vec::new();
         for (piece, body) in self

@@ -11,6 +11,11 @@ use super::fit::{Candidate, Silhouette};
 use super::rect::Rect;
 use super::shape::{Form, project};
 
+/// The most pieces of one thing, and the most that are looked at in one square of the index. Both
+/// keep a heap of pictures from taking the square of their number.
+const MAX_PIECES: usize = 256;
+const MAX_NEAR: usize = 64;
+
 /// What is known of a picture that may be a piece.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
@@ -130,6 +135,7 @@ fn continues(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2, axis: 
 struct Sets {
     parents: Vec<usize>,
     rects: Vec<Rect>,
+    counts: Vec<usize>,
     is_row: Vec<bool>,
     widest: i32,
 }
@@ -146,8 +152,9 @@ impl Sets {
     fn unite(&mut self, a: usize, b: usize, side_by_side: bool) {
         let (a, b) = (self.root(a), self.root(b));
         let rect = self.rects[a].union(self.rects[b]);
-        if rect.size().max_element() <= self.widest {
-            (self.parents[b], self.rects[a]) = (a, rect);
+        let count = self.counts[a] + if a == b { 0 } else { self.counts[b] };
+        if rect.size().max_element() <= self.widest && count <= MAX_PIECES {
+            (self.parents[b], self.rects[a], self.counts[a]) = (a, rect, count);
             self.is_row[a] &= self.is_row[b] && side_by_side;
         }
     }
@@ -169,6 +176,7 @@ pub(super) fn groups<'a>(
             .iter()
             .map(|it| it.0.outline.rect.moved(it.1.at))
             .collect(),
+        counts: vec![1; pieces.len()],
         is_row: vec![true; pieces.len()],
         widest: 32 * span as i32,
     };
@@ -179,7 +187,10 @@ pub(super) fn groups<'a>(
         edges
             .entry(stamp.art)
             .or_insert_with(|| [0, 1].map(|axis| piece.edges(axis)));
-        bins(rects[index]).for_each(|bin| near.entry(bin).or_default().push(index));
+        for bin in bins(rects[index]) {
+            let listed = near.entry(bin).or_default();
+            listed.extend((listed.len() < MAX_NEAR).then_some(index));
+        }
     }
     let mut has_cut_below = vec![false; pieces.len()];
     for (index, (piece, stamp, _)) in pieces.iter().enumerate() {

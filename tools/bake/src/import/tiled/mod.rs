@@ -7,7 +7,7 @@
 //!   laid, art, animation, pictures          each tile's picture
 //!   blend, collage                          the map as Tiled draws it
 //!   shape, pattern, carve                   the solids that a picture may show
-//!   fit, join, agree, bodies                which of them it does show
+//!   fit, join, agree, study, bodies         which of them it does show
 //!   columns, levels, terraces, solved       how high each stands
 //!   skin, facade, donors, faces, margins    the pictures projected onto those solids
 //!   barriers, walk, markers, replace        the walk grid, markers, and props in place of tiles
@@ -50,6 +50,7 @@ mod replace;
 mod shape;
 mod skin;
 mod solved;
+mod study;
 mod terraces;
 mod tilesets;
 mod tree;

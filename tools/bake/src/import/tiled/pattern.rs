@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use glam::{DVec2, DVec3};
 
-use crate::scene::Side;
+use crate::scene::{Direction, Side};
 
 /// The points round a tile's edge, clockwise from its north-west corner.
 const RING: [(f64, f64); 8] = [
@@ -115,6 +115,29 @@ impl Pattern {
     /// Whether its corners are all low and its middle high, as on the top of a roof.
     pub fn is_ridge(self) -> bool {
         self.heights().ring.iter().step_by(2).all(|&it| it == 0.0)
+    }
+
+    /// Whether all of a side is at the least height.
+    pub fn is_low(self, side: Side) -> bool {
+        (0..3).all(|it| self.heights().ring[(2 * side as usize + it) % 8] == 0.0)
+    }
+
+    /// A corner of a facet, moved on down its slope by `reach` if it is on a low side.
+    pub fn extended(self, at: DVec3, reach: f64) -> DVec3 {
+        if reach == 0.0 {
+            return at;
+        }
+        let sides = Side::ALL
+            .into_iter()
+            .filter(|&it| self.is_low(it) && (at - 0.5).dot(it.vector()) == 0.5);
+        let out: DVec3 = sides.map(Side::vector).sum();
+        let pitch = if self.is_ridge() { 2.0 } else { 1.0 };
+        at + reach
+            * if out == DVec3::ZERO {
+                out
+            } else {
+                out.with_z(-pitch)
+            }
     }
 
     /// Whether it folds along a diagonal into a level half and a steep one.

@@ -69,11 +69,14 @@ pub(super) struct Inputs<'a, 'b> {
     pub overrides: &'b Overrides,
 }
 
+/// A global id, the bits of a tint, and a blend.
+type Look = (u32, [u64; 4], Blend);
+
 struct Gatherer<'a, 'b> {
     inputs: &'b Inputs<'a, 'b>,
     found: Pictures<'a>,
-    /// The pictures made so far of a global id in a tint and a blend, with how each is mounted.
-    made: HashMap<(u32, [u64; 4], Blend), Vec<(Mount, Hints, usize)>>,
+    /// The pictures made so far of each look, with how each is mounted.
+    made: HashMap<Look, Vec<(Mount, Hints, usize)>>,
     hints: HashMap<u32, Hints>,
     /// Pixels in the different pictures, and in all their stamps.
     pixels: [usize; 2],

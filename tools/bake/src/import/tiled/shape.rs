@@ -22,11 +22,11 @@ pub(super) enum Form {
     /// Also a floor or a slab.
     Block,
     /// A ramp, a corner of a slope, or a tile of a roof. `low` is how far its lowest point is over
-    /// its base. With `banisters` that is only their height, and walkers go so much lower.
+    /// its base.
     Slope {
         pattern: Pattern,
         low: f64,
-        banisters: bool,
+        build: Build,
     },
     /// Open stairs have no risers, and nothing under them.
     Stairs { up: Side, steps: u8, open: bool },
@@ -39,6 +39,18 @@ pub(super) enum Form {
     Prop,
     /// An image that lies flat. Its box is only its middle.
     Sheet,
+}
+
+/// What there is of a slope besides its top.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Build {
+    Solid,
+    /// Its `low` is only the height of a wall on each side, and walkers go so much lower.
+    Banisters,
+    /// Nothing: it is a plank, or a sheet of roofing.
+    Open,
+    /// Eaves: it goes on down for this many units past each of its low sides.
+    Eaves(f64),
 }
 
 /// A wall from above: a square hub, with arms from it to some sides of the tile.
@@ -189,6 +201,32 @@ impl Shape {
         self.max - self.min
     }
 
+    /// Whether it is a slope or stairs with nothing under it.
+    pub fn is_open(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Stairs { open: true, .. }
+                | Form::Slope {
+                    build: Build::Open,
+                    ..
+                }
+        )
+    }
+
+    /// The height of its lowest point. Eaves hang below its base.
+    pub fn lowest(&self) -> f64 {
+        match self.form {
+            Form::Slope {
+                build: Build::Eaves(_),
+                ..
+            } => {
+                let corners = self.tops().into_iter().flatten();
+                corners.map(|at| at.z).fold(self.min.z, f64::min)
+            }
+            _ => self.min.z,
+        }
+    }
+
     pub fn is_wall(&self) -> bool {
         matches!(self.form, Form::Wall(_))
     }
@@ -255,7 +293,7 @@ impl Shape {
             Form::Slope {
                 pattern,
                 low,
-                banisters: true,
+                build: Build::Banisters,
             } => return self.min.z + pattern.at(part) * (size.z - low),
             Form::Slope { pattern, low, .. } => (low, pattern.at(part)),
             Form::Stairs { up, .. } => (0.0, (part - 0.5).dot(up.vector().truncate()) + 0.5),
@@ -285,9 +323,19 @@ impl Shape {
             Form::Block | Form::Prop | Form::Sheet | Form::Wall(_) => {
                 vec![strip(Side::East, 0.0, 1.0, size.z)]
             }
-            Form::Slope { pattern, low, .. } => {
+            Form::Slope {
+                pattern,
+                low,
+                build,
+            } => {
                 let scale = size.with_z(size.z - low);
-                let place = |at: &DVec3| self.min + *at * scale + DVec3::Z * low;
+                let reach = if let Build::Eaves(reach) = build {
+                    reach / size.x
+                } else {
+                    0.0
+                };
+                let place =
+                    |at: &DVec3| self.min + pattern.extended(*at, reach) * scale + DVec3::Z * low;
                 let facets = pattern.facets().iter();
                 facets.map(|it| it.iter().map(place).collect()).collect()
             }
@@ -337,7 +385,7 @@ impl Shape {
                 for way in Side::ALL.map(Side::vector) {
                     let rim = (self.foot() + way * size / 2.0).dot(way);
                     if a.dot(way).min(b.dot(way)) > rim - 1e-6 {
-                        upright(a, b, self.min.z, way);
+                        upright(a, b, self.min.z.min(a.z).min(b.z), way);
                     }
                 }
             }
@@ -361,8 +409,9 @@ impl Shape {
         polygons
     }
 
-    /// The top of its silhouette in `count` columns of pixels from `left`; infinite beside it.
-    pub fn skyline(&self, left: i32, count: usize) -> Vec<f64> {
+    /// The upper edge of its tops on the screen, in `count` columns of pixels from `left`; infinite
+    /// beside it. With a `sign` of −1 it is the lower edge, negated.
+    pub fn edge(&self, left: i32, count: usize, sign: f64) -> Vec<f64> {
         let mut line = vec![f64::INFINITY; count];
         for top in self.tops() {
             let corners = top.iter().map(|&at| project(at));
@@ -373,7 +422,7 @@ impl Shape {
                 let slope = (b.y - a.y) / (b.x - a.x);
                 for (index, top) in columns.clone().zip(&mut line[columns]) {
                     let x = f64::from(left) + index as f64 + 0.5;
-                    *top = top.min(a.y + slope * (x - a.x));
+                    *top = top.min(sign * (a.y + slope * (x - a.x)));
                 }
             }
         }

@@ -139,9 +139,9 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
             };
             (Cuboid::polygons(&carved.boxes), gaps)
         }
-        Form::Stairs { open: true, up, .. } => {
+        _ if shape.is_open() => {
             let mut polygons = shape.polygons();
-            polygons.retain(|it| it.outward != up.vector());
+            polygons.retain(|it| Some(it.outward) != shape.uphill().map(Direction::vector));
             (polygons, Gaps::Open)
         }
         _ if shape.snug => (shape.polygons(), Gaps::Filled),
@@ -327,7 +327,12 @@ impl Tailor<'_> {
         };
         let mut sources: Vec<DVec3> = polygon.corners.iter().map(source).collect();
         let holes = gaps == Gaps::Open || gaps == Gaps::Backed && seen;
-        let (texture, rect) = if symmetric || gaps == Gaps::Open || seen && !polygon.is_upright() {
+        let (texture, rect) = if symmetric
+            || if polygon.is_upright() {
+                gaps == Gaps::Open
+            } else {
+                seen
+            } {
             self.whole(scene, holes)
         } else if polygon.is_upright() {
             self.upright(scene, &sources, polygon.outward.abs(), holes)
@@ -366,8 +371,7 @@ impl Tailor<'_> {
             false => -DVec3::Z * push,
         };
         // From behind, a hole shows the inside of the far faces rather than the sky.
-        let open = matches!(shape.form, Form::Stairs { open: true, .. });
-        let two_sided = seen && polygon.is_upright() && (open || gaps != Gaps::Open);
+        let two_sided = seen && (shape.is_open() || polygon.is_upright() && gaps != Gaps::Open);
         Patch {
             face: Face { two_sided, ..face },
             corner: rect.min,

@@ -88,7 +88,7 @@ impl<'a> Solved<'a> {
         }
         let shapes = solved.bodies.all.iter().map(Body::placed);
         let (lowest, highest) = shapes.fold((f64::MAX, f64::MIN), |(a, b), it| {
-            (a.min(it.min.z), b.max(it.max.z))
+            (a.min(it.lowest()), b.max(it.max.z))
         });
         let height = highest - lowest.floor();
         if height > f64::from(MAX_Z) {

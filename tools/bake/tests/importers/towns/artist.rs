@@ -96,7 +96,7 @@ impl Style {
                     .position(|it| **it == tile.parts)
                     .unwrap_or_else(|| {
                         known.push(&tile.parts);
-                        images.push(self.draw(&tile.parts, [-1.0, -3.0], [2, 4]));
+                        images.push(self.draw(&tile.parts, [-2.0, -3.0], [4, 5]));
                         known.len() - 1
                     });
                 layers
@@ -126,12 +126,20 @@ impl Style {
         let (width, height, side) = (self.width, self.width / 2, SIDE + 2 * MARGIN);
         let mut map =
             format!(r#"<map orientation="isometric" tilewidth="{width}" tileheight="{height}">"#);
-        map += r#"<tileset firstgid="1" name="town">"#;
         for (id, image) in images.iter().enumerate() {
             folder.image(&format!("{id}.png"), image);
-            map += &format!(r#"<tile id="{id}"><image source="{id}.png"/></tile>"#);
+            // A whole tile's image has room round it, which its offset takes back.
+            let [x, y] = if known[id].is_empty() {
+                [0, 0]
+            } else {
+                [-(height as i32), height as i32]
+            };
+            map += &format!(
+                r#"<tileset firstgid="{}"><tileoffset x="{x}" y="{y}"/>"#,
+                id + 1
+            );
+            map += &format!(r#"<tile id="0"><image source="{id}.png"/></tile></tileset>"#);
         }
-        map += "</tileset>";
         for ((storey, _), tiles) in layers {
             let offset = if self.offsets {
                 -town.base(storey) / TILE * f64::from(height)

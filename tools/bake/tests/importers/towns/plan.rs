@@ -17,6 +17,9 @@ const ROOF: [u8; 3] = [200, 88, 64];
 const WOOD: [u8; 3] = [152, 104, 56];
 const LEAVES: [u8; 3] = [56, 144, 72];
 
+/// Lays out one lot.
+type Builder = fn(&mut Town);
+
 /// A tile in its place.
 pub struct Placed {
     pub cell: [i32; 2],
@@ -78,7 +81,7 @@ impl Town {
         for (cell, _) in cells([SIDE; 2]) {
             town.put(cell, 0, vec![block(ground, GRASS)], false);
         }
-        let mut kinds: [(&str, fn(&mut Self)); 9] = [
+        let mut kinds: [(&str, Builder); 9] = [
             ("hip roof", |it| it.house(true)),
             ("gable roof", |it| it.house(false)),
             ("walls through cells", Self::yard),
@@ -132,29 +135,43 @@ impl Town {
             (1..=storeys)
                 .for_each(|storey| self.put(cell, storey, vec![block(TILE, PLASTER)], false));
         }
-        let roof = |ways: Vec<[i32; 2]>| {
+        // Eaves may reach out over the walls, and the slopes of a hip roof may be mere sheets.
+        let (overhang, sheets) = self.pick([(0.0, false), (0.0, hip), (2.0, false)]);
+        let roof = |ways: Vec<[i32; 2]>, overhang: f64| {
             let eaves: Vec<_> = ways
                 .into_iter()
                 .filter(|way| hip || way[ridge] == 0)
                 .collect();
-            let sloped = eaves
-                .iter()
-                .fold(block(pitch * TILE, ROOF), |it, &way| it.sloped(way, pitch));
-            vec![if eaves.is_empty() {
-                block(TILE, PLASTER)
-            } else {
-                sloped
+            let reach = |way: [i32; 2]| f64::from(eaves.contains(&way)) * overhang;
+            let min = [-reach([-1, 0]), -reach([0, -1]), -overhang * pitch];
+            let whole = Part::cuboid(
+                min,
+                [TILE + reach([1, 0]), TILE + reach([0, 1]), pitch * TILE],
+                ROOF,
+            );
+            let sloped = eaves.iter().fold(whole, |it, &way| it.sloped(way, pitch));
+            vec![match eaves.len() {
+                0 => block(TILE, PLASTER),
+                1 if sheets && (pitch <= 1.0 || eaves[0][0] + eaves[0][1] > 0) => {
+                    sloped.thinned(2.0)
+                }
+                _ => sloped,
             }]
         };
         for (cell, ways) in cells(size) {
-            self.put(cell, storeys + 1, roof(ways), false);
+            self.put(cell, storeys + 1, roof(ways, overhang), false);
         }
         let mut inset = [1; 2];
         inset[ridge] = hip.into();
         for ([x, y], ways) in
             cells([size[0] - 2 * inset[0], size[1] - 2 * inset[1]]).filter(|_| short == 3)
         {
-            self.put([x + inset[0], y + inset[1]], storeys + 2, roof(ways), false);
+            self.put(
+                [x + inset[0], y + inset[1]],
+                storeys + 2,
+                roof(ways, 0.0),
+                false,
+            );
         }
     }
 

@@ -74,6 +74,16 @@ impl Part {
         self
     }
 
+    /// Keeps only what is within `thickness` under its one slope.
+    pub fn thinned(mut self, thickness: f64) -> Self {
+        if let Bounds::Planes(planes) = &mut self.bounds
+            && let [.., (normal, offset)] = planes[6..]
+        {
+            planes.push((-normal, thickness - offset));
+        }
+        self
+    }
+
     pub fn moved(&self, by: DVec3) -> Self {
         let bounds = match &self.bounds {
             Bounds::Planes(all) => {

@@ -99,6 +99,7 @@ impl Subject<'_> {
             let mut found = vec![Candidate::new(block, tile.error())];
             if beside_slopes || tile.above > 0.5 {
                 let slopes = slopes::closed(outline, tile, self.hints.up).into_iter();
+                let slopes = slopes.chain(slopes::with_eaves(outline, self.hints.up));
                 // Paths and rugs shade a floor too, so that alone must not raise it.
                 found.extend(slopes.map(|it| Candidate::new(it.shape, it.cost + 0.3)));
                 shading::weigh(self.art, &mut found);
@@ -107,22 +108,37 @@ impl Subject<'_> {
         }
         if outline.is_tree() {
             return vec![Candidate::new(things::prop(outline), SURE)];
-        } else if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
+        }
+        let mut found = slopes::with_eaves(outline, self.hints.up);
+        shading::weigh(self.art, &mut found);
+        if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
             let building = things::building(outline, false);
-            return vec![Candidate::new(
+            found.push(Candidate::new(
                 building.unwrap_or(things::prop(outline)),
                 FALLBACK,
-            )];
+            ));
+            return found;
         }
-        let mut found = Vec::new();
         if outline.spans_tile() {
+            let mut on_tile = slopes::open_stairs(outline, self.hints.up);
+            on_tile.extend(slopes::sheets(outline, self.hints.up));
             if tile.below < 1.2 {
-                found = slopes::closed(outline, tile, self.hints.up);
-                found.retain(|it| slopes::is_likely(outline, tile, &it.shape));
-                found.extend(slopes::between_banisters(outline, tile, self.hints.up));
+                let closed = slopes::closed(outline, tile, self.hints.up).into_iter();
+                on_tile.extend(closed.filter(|it| slopes::is_likely(outline, tile, &it.shape)));
+                on_tile.extend(slopes::between_banisters(outline, tile, self.hints.up));
             }
-            found.extend(slopes::open_stairs(outline, self.hints.up));
-            shading::weigh(self.art, &mut found);
+            // Eaves are like a base that is a little lower, but tiles stand on the levels of the grid.
+            let levels = [self.ground.min.z, self.ground.max.z];
+            for it in on_tile.iter_mut().filter(|_| !found.is_empty()) {
+                let base = it.shape.min.z;
+                it.cost += if levels.contains(&base) || base % (outline.span / 2.0) == 0.0 {
+                    0.0
+                } else {
+                    0.5
+                };
+            }
+            shading::weigh(self.art, &mut on_tile);
+            found.extend(on_tile);
         }
         if outline.lies_flat() {
             found.push(Candidate::new(

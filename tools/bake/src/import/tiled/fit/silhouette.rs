@@ -126,7 +126,7 @@ impl Silhouette {
             .iter()
             .filter(|it| it.bottom > bottom - 3.0 * grain);
         let off = mean(foot.clone().map(|it| it.x)) - f64::from(self.rect.min.x) - width / 2.0;
-        let narrow = foot.count() as f64 <= (0.6 * width).min((8.0 * grain).max(0.2 * width));
+        let narrow = foot.count() as f64 <= (0.6 * width).min((8.0 * grain).max(0.25 * width));
         let [left, middle, right] = [0, last / 2, last].map(|at| self.columns[at]);
         let bulges = |end: Column| {
             end.top - middle.top >= 0.2 * width && bottom - end.bottom >= 0.42 * width
@@ -224,7 +224,7 @@ impl Silhouette {
 
     /// For each column that a shape covers: how far the silhouette's top is over the shape's.
     pub(super) fn over(&self, shape: &Shape) -> Vec<(f64, f64)> {
-        let line = shape.skyline(self.rect.min.x, self.rect.size().x as usize);
+        let line = shape.edge(self.rect.min.x, self.rect.size().x as usize, 1.0);
         let over = |it: &Column| {
             let top = line[(it.x - f64::from(self.rect.min.x)) as usize];
             top.is_finite().then_some((it.x, top - it.top))

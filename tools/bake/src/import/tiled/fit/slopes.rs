@@ -2,10 +2,10 @@
 //! lower edge of the silhouette gives the base, and the upper edge has to tell them apart.
 
 use super::Candidate;
-use super::silhouette::{Fit, Silhouette, mean, middle};
+use super::silhouette::{Column, Fit, Silhouette, mean, middle};
 use crate::import::tiled::hints::Kind;
 use crate::import::tiled::pattern::Pattern;
-use crate::import::tiled::shape::{Form, Shape};
+use crate::import::tiled::shape::{Build, Form, Shape};
 use crate::scene::Side;
 
 /// The least and the greatest rise across one tile, in grains.
@@ -39,7 +39,13 @@ pub(super) fn of_kind(
     let patterns = Pattern::all()
         .filter(|it| kind != Kind::Ramp || it.uphill().is_some())
         .filter(|it| up.is_none_or(|side| it.is_high(side)));
-    cheapest(patterns.flat_map(|it| slopes(outline, tile, it)).collect())
+    let mut found: Vec<_> = patterns.flat_map(|it| slopes(outline, tile, it)).collect();
+    found.iter_mut().for_each(|it| it.cost += tile.below);
+    if kind == Kind::Roof {
+        found.extend(with_eaves(outline, up));
+        found.extend(sheets(outline, up));
+    }
+    cheapest(found)
 }
 
 fn cheapest(mut found: Vec<Candidate>) -> Vec<Candidate> {
@@ -58,6 +64,59 @@ pub(super) fn is_likely(outline: &Silhouette, tile: Fit, shape: &Shape) -> bool 
         None => (0.6 * tile.above).min(0.75),
     };
     above(outline, shape) < most
+}
+
+/// The tiles of a roof whose eaves reach out over its walls.
+pub(super) fn with_eaves(outline: &Silhouette, up: Option<Side>) -> Vec<Candidate> {
+    let (span, grain, tile) = (outline.span, outline.grain(), outline.tile_block());
+    // Eaves only ever add to the bottom of a picture.
+    let base = ((tile.shape.min.z - grain) / span * 2.0).ceil() * span / 2.0;
+    let tile = Fit {
+        shape: Shape::tile(span, base, base),
+        ..tile
+    };
+    let patterns =
+        Pattern::all().filter(|it| !it.is_half_level() && up.is_none_or(|side| it.is_high(side)));
+    let mut found = Vec::new();
+    for (pattern, reach) in
+        patterns.flat_map(|it| [2.0, 3.0, 4.0].map(|grains| (it, grains * grain)))
+    {
+        let [north, east, south, west] = Side::ALL.map(|it| reach * f64::from(pattern.is_low(it)));
+        let ends = [
+            f64::from(-outline.rect.min.x) - west - south,
+            f64::from(outline.rect.max.x) - north - east,
+        ];
+        let off = ends.map(|it| (it - span).abs() / grain);
+        if north + east + south + west == 0.0 || off[0].max(off[1]) > 1.5 {
+            continue;
+        }
+        for Candidate { shape, cost } in built(outline, tile, pattern, Build::Eaves(reach)) {
+            // It may be solid down to its eaves, or have only those below its base.
+            let stray = |it: &Column| {
+                let least = span - it.x.abs() / 2.0 - base;
+                let most =
+                    span + (east + south - (it.x - east + south).abs()) / 2.0 - shape.lowest();
+                let is_eave = it.x.abs() > span || [south, east][usize::from(it.x > 0.0)] > 0.0;
+                let least = if is_eave {
+                    most.min(span + reach) - 2.0 * grain
+                } else {
+                    least
+                };
+                (least - it.bottom).max(it.bottom - most - grain).max(0.0) / grain
+            };
+            let (above, below) = (
+                above(outline, &shape),
+                mean(outline.columns.iter().map(stray)),
+            );
+            if above < 0.75 && below < 0.75 {
+                found.push(Candidate::new(
+                    shape,
+                    cost + below + 0.35 + 0.1 * (off[0] + off[1]),
+                ));
+            }
+        }
+    }
+    cheapest(found)
 }
 
 /// Ramps for stairs that have a wall on each side. The dip between the two is bridged, and the ramp
@@ -86,12 +145,15 @@ pub(super) fn between_banisters(
     for Candidate { shape, cost } in &mut found {
         *cost += 0.4;
         let height = shape.size().z;
-        if let Form::Slope { low, banisters, .. } = &mut shape.form {
+        if let Form::Slope { low, build, .. } = &mut shape.form {
             // The steps climb a whole level or half of one, and the banisters are the rest.
             let climb = ((height - 2.0 * outline.grain()) / outline.span * 2.0).floor()
                 * outline.span
                 / 2.0;
-            (*low, *banisters) = ((height - climb).min(height - outline.grain()), true);
+            (*low, *build) = (
+                (height - climb).min(height - outline.grain()),
+                Build::Banisters,
+            );
         }
     }
     found
@@ -126,6 +188,10 @@ fn oddness(grains: u8) -> f64 {
 
 /// A pattern at its best rise, and at the usual ones: a peak on the near side shows in no outline.
 fn slopes(outline: &Silhouette, tile: Fit, pattern: Pattern) -> Vec<Candidate> {
+    built(outline, tile, pattern, Build::Solid)
+}
+
+fn built(outline: &Silhouette, tile: Fit, pattern: Pattern, build: Build) -> Vec<Candidate> {
     let (base, grain) = (tile.shape.min.z, outline.grain());
     let rarity = match pattern.facets().len() {
         1 => 0.1,
@@ -137,7 +203,7 @@ fn slopes(outline: &Silhouette, tile: Fit, pattern: Pattern) -> Vec<Candidate> {
             form: Form::Slope {
                 pattern,
                 low,
-                banisters: false,
+                build,
             },
             max: tile
                 .shape
@@ -150,7 +216,12 @@ fn slopes(outline: &Silhouette, tile: Fit, pattern: Pattern) -> Vec<Candidate> {
             true => 0.0,
             false => outline.snapped(base + low.round()) - base,
         };
-        let plinth = if low > 0.0 { 0.1 } else { 0.0 };
+        // On a high plinth, a valley has the outline of the corner of a wall.
+        let plinth = match pattern.uphill() {
+            _ if low == 0.0 => 0.0,
+            Some(_) => 0.1,
+            None => 0.1 + 0.025 * low / grain,
+        };
         let cost = above(outline, &shape(low)) + rarity + plinth + oddness(grains);
         (grains, Candidate::new(shape(low), cost))
     };
@@ -185,10 +256,35 @@ fn stairs(outline: &Silhouette, base: f64, up: Option<Side>, open: bool) -> Vec<
             };
             Candidate::new(shape, above(outline, &shape) + 0.2 + oddness(grains))
         };
-        let rises = (highest.saturating_sub(2)..=highest + 10).filter(|&it| it >= 2 * steps);
+        let rises = (highest.saturating_sub(2)..=highest + 10)
+            .filter(|&it| f64::from(it) * grain >= 2.5 * f64::from(steps));
         rises.map(fit).min_by(|a, b| a.cost.total_cmp(&b.cost))
     };
     kinds.filter_map(best).collect()
+}
+
+/// Slopes with nothing under them: planks, and sheets of roofing. The picture's bottom then follows
+/// the lower edge of the slope itself.
+pub(super) fn sheets(outline: &Silhouette, up: Option<Side>) -> Vec<Candidate> {
+    let (grain, left) = (outline.grain(), outline.rect.min.x);
+    let tile = Fit {
+        shape: Shape::tile(outline.span, 0.0, 0.0),
+        ..outline.tile_block()
+    };
+    let patterns =
+        Pattern::all().filter(|it| tile.below > 0.5 && up.is_none_or(|side| it.is_high(side)));
+    let fit = |Candidate { shape, cost }: Candidate| {
+        let line = shape.edge(left, outline.rect.size().x as usize, -1.0);
+        let under = outline
+            .columns
+            .iter()
+            .map(|it| it.bottom + line[(it.x - f64::from(left)) as usize]);
+        let (thickness, ragged) = middle(under.filter(|it| it.is_finite()));
+        let is_thin = (-grain..=4.0 * grain).contains(&thickness) && ragged < 0.75 * grain;
+        is_thin.then(|| Candidate::new(shape, cost + ragged / grain + 0.2))
+    };
+    let slopes = patterns.flat_map(|it| built(outline, tile, it, Build::Open));
+    cheapest(slopes.filter(|it| it.cost < 1.0).filter_map(fit).collect())
 }
 
 /// Stairs with nothing under them, which climb away from dock 0. Their lowest step lies along one

@@ -178,11 +178,19 @@ pub(super) fn building(outline: &Silhouette, told: bool) -> Option<Shape> {
 /// Cards around the place where the picture touches the ground.
 pub(super) fn prop(outline: &Silhouette) -> Shape {
     let bottom = f64::from(outline.rect.max.y);
+    let within = |depth: f64| {
+        outline
+            .columns
+            .iter()
+            .filter(|it| it.bottom > bottom - depth)
+            .count()
+    };
     // What is wide and has no trunk, such as a boat, lies on a stretch of ground.
     let lies = outline.width() > 2.0 * outline.span
         && outline.width() > 0.75 * outline.height()
         && outline.density > 0.95
-        && !outline.is_tree();
+        && !outline.is_tree()
+        && 2 * within(outline.width() / 6.0) > 3 * within(4.0 * outline.grain());
     let band = if lies {
         outline.width() / 3.0
     } else {

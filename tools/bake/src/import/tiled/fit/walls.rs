@@ -104,7 +104,7 @@ fn all_plans(span: f64, thickness: f64) -> Vec<(Plan, f64)> {
                 .filter(|&&it| plan.band(it, span).is_some());
             // The hub may be anywhere along a straight wall, so only one place is tried.
             let straight = [0, 1].map(|run| is_straight(&plan, span, run));
-            let again = straight[0] && hub.x != hub.y || straight[1] && hub.x != hub.y;
+            let again = straight.contains(&true) && hub.x != hub.y;
             if !stub && !again && sides.count() > 0 {
                 let rarity = match bits.count_ones() {
                     _ if straight.contains(&true) => rarity / 2.0,
@@ -146,7 +146,8 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
         let (whole, pierced) = (edges.measure(&own), bridged.measure(&own.bridged()));
         let straight = is_straight(&plan, span, 0) || is_straight(&plan, span, 1);
         let gaps = 0.04 * whole.2.min(5.0 * grain) + if straight { 0.1 } else { 0.4 } * grain;
-        let has_gaps = pierced.2 + gaps < whole.2;
+        // Bridging also smooths the stairs of pixels, which is worth half a pixel by itself.
+        let has_gaps = pierced.2 + gaps + 0.5 < whole.2;
         let (base, top, error) = match has_gaps {
             true => (pierced.0, pierced.1, pierced.2 + gaps),
             false => whole,

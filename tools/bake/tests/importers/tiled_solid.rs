@@ -211,8 +211,11 @@ fn sides_that_were_blacked_out_borrow_a_finished_wall() {
     assert_eq!((black(0), black(2)), (512, 0));
 }
 
-/// The kit's sheet with one tile drawn anew, from the colour at each pixel of its 32×48.
-fn redraw(folder: &Folder, tiles: &[(u32, &dyn Fn(f64, f64) -> Option<[u8; 4]>)]) {
+/// The colour at a point of a tile's picture, measured from the top vertex of its diamond.
+type Brush<'a> = &'a dyn Fn(f64, f64) -> Option<[u8; 4]>;
+
+/// Saves the kit's sheet with some tiles drawn anew.
+fn redraw(folder: &Folder, tiles: &[(u32, Brush)]) {
     let mut sheet = sheet(1);
     for (id, color) in tiles {
         let pixel =

@@ -157,10 +157,17 @@ impl Neighbours {
                 let other = other.and_then(|it| before[it]).filter(is_masonry);
                 counts[side] += count * usize::from(other.is_some_and(|it| it.max.z > 0.6 * top));
             }
-            for side in Side::ALL
-                .into_iter()
-                .filter(|&it| 4 * counts[it as usize] > 3 * self.uses[art])
-            {
+            // A pillar that only stands near a wall is no part of it.
+            let gaps = [
+                shape.min.y,
+                self.span - shape.max.x,
+                self.span - shape.max.y,
+                shape.min.x,
+            ];
+            let goes_on = |side: usize| {
+                4 * counts[side] > 3 * self.uses[art] && gaps[side] <= 0.4 * self.span
+            };
+            for side in Side::ALL.into_iter().filter(|&it| goes_on(it as usize)) {
                 match side {
                     Side::North => shape.min.y = 0.0,
                     Side::East => shape.max.x = self.span,

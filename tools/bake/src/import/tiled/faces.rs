@@ -210,9 +210,13 @@ impl Model<'_> {
         let mut faces = vec![self.repaint(draft, face.clone(), corner, collage)];
         let base = body.placed().min.z + self.shift.z;
         // The nearer it is, the less shows between the two. But it may have holes itself.
-        for part in [0.5, 1.0] {
+        let thickness = body.shape.size().z;
+        let is_slab =
+            body.shape.form == Form::Block && inward.z < 0.0 && thickness <= self.span / 2.0;
+        let bottom = is_slab.then_some(DVec3::NEG_Z * thickness);
+        for step in [inward / 2.0, inward].into_iter().chain(bottom) {
             if faces.last().is_some_and(|it| it.has_holes) && inward != DVec3::ZERO {
-                let backing = moved(face, inward * part).clipped(DVec3::Z, base);
+                let backing = moved(face, step).clipped(DVec3::Z, base - 1e-6);
                 faces.extend(backing.map(|it| self.repaint(draft, it, corner, collage)));
             }
         }

@@ -161,7 +161,18 @@ impl Model<'_> {
                 wide.insert(face, strip);
             }
         }
-        for Strays { plane, pixels, .. } in wide.into_values() {
+        for Strays {
+            plane, mut pixels, ..
+        } in wide.into_values()
+        {
+            // On a floor it reaches a pixel under its neighbour, or other docks would see a crack.
+            if shape.size().z == 0.0 {
+                let beside = pixels.iter().flat_map(|&at| [at - IVec2::Y, at + IVec2::Y]);
+                let art = &self.arts[stamp.art];
+                pixels.extend(Vec::from_iter(
+                    beside.filter(|&at| art.is_matter(at - stamp.at)),
+                ));
+            }
             self.add_margin(draft, stamp, piece, plane, &pixels);
         }
         standing.sort_by_key(|at| at.x);

@@ -110,7 +110,8 @@ impl<'a> Study<'a> {
         });
         let ragged = |&(art, it): &(usize, Candidate)| {
             let plain = self.outlines[art].as_ref().and_then(plain_block).is_some();
-            !(plain || it.is_sure() && it.shape.fills_tile(self.span))
+            let steep = it.shape.size().z >= self.span / 2.0;
+            !(plain || it.is_sure() && it.shape.fills_tile(self.span) && steep)
         };
         let banks = sunken.clone().any(|it| ragged(&it));
         let level = if banks {

@@ -101,6 +101,10 @@ impl Subject<'_> {
                 let slopes = slopes::closed(outline, tile, self.hints.up).into_iter();
                 let slopes = slopes.chain(slopes::with_eaves(outline, self.hints.up));
                 // Paths and rugs shade a floor too, so that alone must not raise it.
+                // Nor must a shore that dips by a few pixels make a ramp of the ground.
+                let is_gentle =
+                    |it: &Shape| it.uphill().is_some() && it.size().z < outline.span / 2.0;
+                let slopes = slopes.filter(|it| !is_gentle(&it.shape));
                 found.extend(slopes.map(|it| Candidate::new(it.shape, it.cost + 0.3)));
                 shading::weigh(self.art, &mut found);
             }

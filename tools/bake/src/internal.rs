@@ -26,6 +26,7 @@ pub mod heights {
 pub mod import {
     pub use crate::files::Files;
     pub use crate::import::{ffta_heights, ffta_heights_in, is_map, load, load_csv, load_with};
+    pub use crate::import::{overrides_of, tile_sheet};
 }
 
 /// Pictures of a map.

@@ -120,8 +120,10 @@ impl<'a> Cache<'a> {
     /// The path of an entry's two files, without their extensions.
     fn stem(&self, source: &Path, options: &Options) -> PathBuf {
         let baker = (env!("CARGO_PKG_VERSION"), env!("BAKER_FINGERPRINT"));
-        self.folder
-            .join(format!("{:016x}", digest((baker, source, options))))
+        // A file that was not there is not among an entry's inputs.
+        let overridden = crate::import::overrides_of(source).exists();
+        let name = digest((baker, source, options, overridden));
+        self.folder.join(format!("{name:016x}"))
     }
 
     /// Deletes the entries that this build has not asked for.

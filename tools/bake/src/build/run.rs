@@ -295,7 +295,7 @@ fn maps_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::from_iter(
         shown
             .map(|it| it.path())
-            .filter(|it| is_map(it) && !it.is_dir()),
+            .filter(|it| is_map(it) && !it.is_dir() && !import::is_overrides(it)),
     );
     paths.sort();
     if paths.is_empty() {

@@ -32,6 +32,7 @@ use crate::{Error, Options, Result};
 pub(crate) use box_model::BoxModel;
 pub use csv::load_csv;
 pub use ffta::{ffta_heights, ffta_heights_in};
+pub use tiled::{is_overrides, overrides_of, tile_sheet};
 
 const TILED: [&str; 4] = ["tmx", "tmj", "json", "xml"];
 

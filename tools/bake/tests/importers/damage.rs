@@ -15,7 +15,7 @@ impl Random {
     }
 
     /// Changes a byte, cuts the end off, or puts an awkward number in place of a digit.
-    fn damage(&mut self, good: &[u8]) -> Vec<u8> {
+    pub fn damage(&mut self, good: &[u8]) -> Vec<u8> {
         const NUMBERS: [&str; 8] = [
             "0",
             "-1",

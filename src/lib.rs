@@ -12,7 +12,7 @@
 // Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
 #![cfg_attr(gba, feature(optimize_attribute))]
 
-#[cfg(heap)]
+#[cfg(any(heap, gba))]
 extern crate alloc;
 #[cfg(all(gba, clippy))]
 extern crate self as dimetric;
@@ -24,6 +24,7 @@ mod kernel;
 
 mod assets;
 pub mod boxes;
+mod colour;
 mod error;
 mod frame;
 #[cfg(gba)]
@@ -45,6 +46,7 @@ mod stage;
 pub mod tactics;
 pub mod terrain;
 
+pub use colour::Colour;
 pub use error::{Error, Name};
 pub use frame::{Reserve, Stats};
 pub use highlight::Highlight;

@@ -141,6 +141,8 @@ pub struct Stats {
     pub background_tiles: u16,
     /// 8×8 tiles of the highlights that are left blank, because too many differ.
     pub highlight_tiles_dropped: u16,
+    /// Flashes that are not shown, for want of a palette bank. Their actors look as usual.
+    pub flashes_dropped: u16,
 }
 
 impl Stats {

@@ -1,12 +1,10 @@
-//! The palettes and the sky, darkened for a fade.
+//! The palettes and the sky, as the stage's [`Filter`] leaves them.
 //!
-//! Fading through the palettes leaves the blend unit, and the game's own layers, to the game.
+//! Fading through the palettes reaches any colour, and leaves the blend unit to the game.
 
-use crate::Map;
+use super::filter::Filter;
 use crate::map::format::{PALETTE_LEN, SKY_LEN};
-
-/// Full brightness.
-pub(crate) const BRIGHT: u8 = 16;
+use crate::{Colour, Map};
 
 /// Colours as they go to the hardware, two in a word.
 pub(crate) struct Colours {
@@ -18,6 +16,8 @@ pub(crate) struct Colours {
     pub sprites: [[u32; 8]; 16],
     pub background_changed: bool,
     pub sprites_changed: bool,
+    /// After changing it, call [`Self::forget`].
+    pub filter: Filter,
     highlights: [u16; 8],
     highlights_changed: bool,
     /// The brightness that they were made at, unless they must be made again.
@@ -33,6 +33,7 @@ impl Colours {
             sprites: [[0; 8]; 16],
             background_changed: false,
             sprites_changed: false,
+            filter: Filter::NONE,
             highlights: crate::highlight::COLOURS,
             highlights_changed: false,
             brightness: None,
@@ -50,64 +51,55 @@ impl Colours {
         self.highlights_changed |= core::mem::replace(held, pair) != pair;
     }
 
+    /// The fades that the last update applied.
+    pub fn fades(&self) -> super::Wash {
+        let brightness = self.brightness.unwrap_or(super::BRIGHT);
+        self.filter.wash(brightness).without_tint()
+    }
+
     #[inline]
     pub fn update(
         &mut self,
         map: &Map,
         brightness: u8,
-        banks: &[&[u16; 16]; 16],
+        banks: &[Option<&[u16; 16]>; 16],
         banks_changed: bool,
     ) {
         self.background_changed = self.brightness.replace(brightness) != Some(brightness);
         self.sprites_changed = self.background_changed || banks_changed;
+        if self.sprites_changed || self.highlights_changed {
+            self.remake(map, brightness, banks);
+        }
+    }
+
+    #[inline(never)]
+    fn remake(&mut self, map: &Map, brightness: u8, banks: &[Option<&[u16; 16]>; 16]) {
+        let wash = self.filter.wash(brightness);
         if self.background_changed {
-            let (header, level) = (map.header(), brightness.into());
-            let sky: &[u16] = map.array(header.sky);
-            darken(map.array(header.palette), level, &mut self.background);
-            darken(sky, level, &mut self.sky);
+            let sky: &[u16] = map.array(map.header().sky);
+            wash.apply(map.array(map.header().palette), &mut self.background);
+            wash.apply(sky, &mut self.sky);
             self.has_sky = !sky.is_empty();
         }
         self.background_changed |= core::mem::take(&mut self.highlights_changed);
         if self.background_changed {
             let words = &mut self.background[PALETTE_LEN / 2..];
-            darken(&self.highlights, brightness.into(), words);
+            wash.without_tint().apply(&self.highlights, words);
         }
         if self.sprites_changed {
             for (colours, words) in banks.iter().zip(&mut self.sprites) {
-                darken(*colours, brightness.into(), words);
+                if let Some(colours) = colours {
+                    wash.apply(*colours, words);
+                }
             }
         }
     }
-}
 
-/// Multiplies each channel by `level / 16`, rounding down.
-fn darken(colours: &[u16], level: u32, words: &mut [u32]) {
-    // Alternate channels of the pair, so that each has four spare bits above it.
-    const OUTER: u32 = 0x03E0_7C1F;
-    const INNER: u32 = 0x7C1F_03E0 >> 5;
-    for (&[first, second], word) in colours.as_chunks().0.iter().zip(words) {
-        let pair = u32::from(first) | u32::from(second) << 16;
-        *word = ((pair & OUTER) * level) >> 4 & OUTER
-            | (((pair >> 5 & INNER) * level) >> 4 & INNER) << 5;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_colour_darkens_channel_by_channel() {
-        for level in 0..=16 {
-            for colour in 0..0x8000_u16 {
-                let scaled = |colour: u16| {
-                    [0, 5, 10]
-                        .map(|at| (u32::from(colour >> at & 31) * level / 16) << at)
-                        .iter()
-                        .sum::<u32>()
-                };
-                let (other, mut word) = (colour ^ 0x5AD3, [0]);
-                super::darken(&[colour, other], level, &mut word);
-                assert_eq!(word[0], scaled(colour) | scaled(other) << 16);
-            }
-        }
+    /// Fills a sprite bank with one colour, which fades but takes no tint. It follows an update.
+    pub fn fill_bank(&mut self, bank: usize, colour: Colour) {
+        let mut word = [0];
+        self.fades().apply(&[colour.into(); 2], &mut word);
+        let words = &mut self.sprites[bank & 15];
+        self.sprites_changed |= core::mem::replace(words, [word[0]; 8]) != [word[0]; 8];
     }
 }

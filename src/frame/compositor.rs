@@ -8,6 +8,7 @@ use super::colours::Colours;
 use super::cut_pass::{CutPass, TraceBox};
 use super::large_objects;
 use super::lists::{Camera, Changed, Entries};
+use super::looks;
 use super::objects;
 use super::place;
 use super::tile_pool::{LateUploads, SharedPictures};
@@ -100,6 +101,8 @@ pub(crate) struct Compositor {
     /// The entries that the frame uses.
     pub entry_count: usize,
     pub stats: Stats,
+    /// Whether any of them is to be blended.
+    pub has_translucent: bool,
     last_frame: FrameId,
 }
 
@@ -122,6 +125,7 @@ impl Compositor {
             trace_box: None,
             entry_count: 0,
             stats: Stats::default(),
+            has_translucent: false,
             last_frame: FrameId {
                 compositor,
                 frame: 0,
@@ -235,6 +239,9 @@ impl Compositor {
         self.cold
             .colours
             .update(&shown.map, brightness, &allocator.banks, banks_changed);
+        if table.has_looks() || self.has_translucent {
+            self.apply_looks(table, limits);
+        }
         self.background
             .plan(shown.view_number, &shown.view, &shown.state, corner);
         if let Some(highlights) = &mut self.highlights
@@ -243,6 +250,20 @@ impl Compositor {
             self.stats.highlight_tiles_dropped =
                 highlights.compose(shown, corner, terrain, self.background.is_heavy());
         }
+    }
+
+    #[inline(never)]
+    fn apply_looks(&mut self, table: &SpriteTable, limits: &Limits) {
+        let hot = &mut *self.hot;
+        let applied = looks::apply(
+            &mut hot.entries[..self.entry_count],
+            table.flashes(),
+            limits.banks,
+            &mut hot.allocator,
+            &mut self.cold.colours,
+        );
+        self.has_translucent = applied.any_translucent;
+        self.stats.flashes_dropped = applied.dropped;
     }
 
     /// Memory that is free between frames.

@@ -56,7 +56,7 @@ fn emit(sprites: &[Sprite], keys: &[u32], camera: ViewPos, entries: &mut Entries
     for sprite in nearest_first.filter(|sprite| sprite.flags() & flag::ABSENT == 0) {
         used.sprites += 1;
         used.width += i32::from(sprite.size[0]);
-        let (at, tiles) = (sprite.top_left(), u32::from(sprite.tiles));
+        let (at, tiles) = (sprite.top_left(), sprite.second_word());
         let (left, top) = (at.x - camera.x, at.y - camera.y);
         if sprite.flags() & flag::LARGE == 0 {
             push(sprite.shape, left, top, tiles);

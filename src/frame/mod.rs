@@ -17,8 +17,10 @@ mod budget;
 mod colours;
 mod compositor;
 mod cut_pass;
+mod filter;
 mod large_objects;
 mod lists;
+mod looks;
 mod objects;
 mod place;
 mod tile_pool;
@@ -29,9 +31,11 @@ pub(crate) use budget::Limits;
 #[cfg(gba)]
 pub(crate) use budget::SPRITE_BLOCK;
 pub use budget::{Reserve, Stats};
-pub(crate) use colours::BRIGHT;
 #[cfg(gba)]
 pub(crate) use colours::Colours;
 pub(crate) use compositor::{ColdTables, Compositor, Display, HotTables, Setting};
+pub(crate) use filter::{BRIGHT, Filter, Wash};
+#[cfg(not(gba))]
+pub(crate) use looks::BLENDED;
 #[cfg(not(gba))]
 pub(crate) use place::place_one;

@@ -30,7 +30,7 @@ fn emit(
             (at.x - camera.x) as u32 & 0x1FF,
             (at.y - camera.y) as u32 & 0xFF,
         );
-        entries[tally.count] = [sprite.shape | x << 16 | y, sprite.tiles.into()];
+        entries[tally.count] = [sprite.shape | x << 16 | y, sprite.second_word()];
         tally.bands[y as usize >> 3] += u32::from(sprite.size[0]);
         tally.heights |= u32::from(sprite.size[1]);
         tally.count += 1;

@@ -1,12 +1,20 @@
 //! Showing a stage on the console, in the same frame as the game's own agb layers and objects.
 
-use super::{claim, hardware, vblank};
-use crate::frame::{Colours, Display, Limits};
+use super::claim::{Claim, UNKNOWN_AGB};
+use super::hardware::{self, Snapshot};
+use super::palettes::{self, GAMES_BANK, GameColours};
+use super::{deadline, vblank};
+use crate::frame::{Colours, Display, Limits, Wash};
 use crate::{Error, Reserve, Stage, highlight};
 use agb::display::tiled::{
     RegularBackground, RegularBackgroundId, RegularBackgroundSize, TileFormat,
 };
 use agb::display::{Graphics, GraphicsFrame, Priority};
+use alloc::boxed::Box;
+use core::mem::ManuallyDrop;
+
+/// Whether a `Screen` has been made and not put aside.
+static mut IS_TAKEN: bool = false;
 
 /// The engine's share of the video hardware.
 ///
@@ -19,66 +27,133 @@ pub struct Screen {
     display: Display,
     /// Stays empty as far as agb knows; the engine writes its screenblock directly.
     layer: RegularBackground,
-    layer_is_shown: bool,
-    /// Likewise. Its four screenblocks hold the highlights' tile map and their tiles.
-    highlights: Option<RegularBackground>,
-    highlights_are_shown: bool,
+    /// Its number in the frame that is being made, once it has one.
+    layer_number: Option<u8>,
+    /// Likewise. Their tile map and their tiles take four screenblocks.
+    highlights: Option<Box<[RegularBackground; 4]>>,
+    highlights_number: Option<u8>,
+    /// Only [`Self::put_aside`] can give it back whole.
+    claim: ManuallyDrop<Box<Claim>>,
+    game_colours: Option<Box<GameColours>>,
+    fades_everything: bool,
+    /// The count of vblanks when the last commit ended.
+    committed_at: u32,
     /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
     on_time_until: u32,
 }
 
+/// The numbers that agb has given to the engine's layers in one frame.
+#[derive(Clone, Copy)]
+struct Layers {
+    map: u8,
+    highlights: Option<u8>,
+}
+
 impl Screen {
-    /// Takes the engine's share for the rest of the program.
+    /// Takes the engine's share, until [`Self::put_aside`]. The screen is black until the first commit.
     ///
-    /// Call it once, before making any of agb's sprites, sprite palettes or background tiles.
+    /// Call it before making any of agb's sprites, sprite palettes, tiles or backgrounds, or after
+    /// dropping them. Those that were made beside an earlier `Screen` with the same `reserve` may
+    /// stay. After an error the game has all that it had before.
+    #[inline(never)]
     pub fn new(graphics: &mut Graphics<'_>, reserve: Reserve) -> Result<Self, Error> {
         let limits = Limits::new(reserve)?;
-        claim::background_tiles()?;
-        claim::sprites(&limits)?;
+        // SAFETY: no interrupt uses it.
+        if unsafe { IS_TAKEN } {
+            return Err(Error::Invalid("put the other Screen aside first"));
+        }
         vblank::install();
+        let before = Snapshot::take();
+        let screen = Self::take(graphics, limits).inspect_err(|_| before.restore())?;
+        // SAFETY: as above.
+        unsafe { IS_TAKEN = true };
+        Ok(screen)
+    }
 
-        let layer = RegularBackground::new(
-            Priority::P3,
-            RegularBackgroundSize::Background32x32,
-            TileFormat::EightBpp,
-        );
-        let highlights = limits.highlights.then(|| {
-            RegularBackground::new(
-                Priority::P2,
-                RegularBackgroundSize::Background64x64,
-                TileFormat::FourBpp,
-            )
-        });
-        // Showing the layer is the only way to learn its screenblock. Black hides what it holds.
+    fn take(graphics: &mut Graphics<'_>, limits: Limits) -> Result<Self, Error> {
+        let claim = Claim::new(&limits).or_else(|_| {
+            // agb frees dropped tiles in a commit, and a frame's sprites two frames later.
+            commit_in_black(graphics.frame());
+            drop(graphics.frame());
+            Claim::after_collecting(&limits)
+        })?;
+
+        let layer = |priority, format| {
+            RegularBackground::new(priority, RegularBackgroundSize::Background32x32, format)
+        };
+        let map = layer(Priority::P3, TileFormat::EightBpp);
+        // One by one, because agb would not join the screenblocks that it has had back to new ones.
+        let highlights = (limits.highlights)
+            .then(|| Box::new([(); 4].map(|()| layer(Priority::P2, TileFormat::FourBpp))));
+        // Showing a layer is the only way to learn its screenblock.
         let mut frame = graphics.frame();
-        layer.show(&mut frame);
-        if let Some(highlights) = &highlights {
-            highlights.show(&mut frame);
+        map.show(&mut frame);
+        if let Some([first, .., last]) = highlights.as_deref() {
+            first.show(&mut frame);
+            last.show(&mut frame);
         }
-        vblank::wait();
-        hardware::set_colours(0, &[0; 128]);
-        let on_time_until = vblank::count() + 1;
-        frame.commit();
-        let screenblock = hardware::screenblock_of(0).ok_or(claim::TOO_LATE)?;
-        if highlights.is_some() && hardware::screenblock_of(1) != Some(highlight::SCREENBLOCK as u8)
-        {
-            return Err(claim::TOO_LATE);
+        let on_time_until = commit_in_black(frame);
+        let screenblock = hardware::screenblock_of(0).ok_or(UNKNOWN_AGB)?;
+        let wanted = [0, 3].map(|nth| Some(highlight::SCREENBLOCK as u8 + nth));
+        if highlights.is_some() && [1, 2].map(hardware::screenblock_of) != wanted {
+            return Err(Error::Invalid(
+                "drop agb's backgrounds before making a Screen with highlights",
+            ));
         }
+        claim.take_tiles();
+        hardware::set_colours(0, &[0; GAMES_BANK * 8]);
         Ok(Self {
             display: Display::new(limits, screenblock),
-            layer,
-            layer_is_shown: false,
+            layer: map,
+            layer_number: None,
             highlights,
-            highlights_are_shown: false,
+            highlights_number: None,
+            claim: ManuallyDrop::new(Box::new(claim)),
+            game_colours: None,
+            fades_everything: false,
+            committed_at: vblank::count(),
             on_time_until,
         })
+    }
+
+    /// Gives all of the video hardware back to agb, for a title or a full-screen picture. A stage is
+    /// not affected, and carries on with the next `Screen`.
+    ///
+    /// It waits for vblank, and leaves only the backdrop on screen: after a fade, the fade's colour.
+    /// A `Screen` that is merely dropped keeps its share.
+    #[inline(never)]
+    pub fn put_aside(mut self, graphics: &mut Graphics<'_>) {
+        let frame = graphics.frame();
+        let commit = || {
+            vblank::wait_if_after(self.on_time_until);
+            frame.commit();
+        };
+        deadline::commit_then(commit, || vblank::set_sky(None));
+        if let Some(colours) = &mut self.game_colours {
+            colours.fade(Wash::NONE);
+        }
+        ManuallyDrop::into_inner(self.claim).tiles.return_the_ring();
+        // SAFETY: no interrupt uses it.
+        unsafe { IS_TAKEN = false };
+    }
+
+    /// Whether the stage's fades also take the game's own layers and objects. At first they do not.
+    ///
+    /// They work through the game's palette banks, which it may go on setting meanwhile.
+    pub fn set_fades_everything(&mut self, everything: bool) {
+        self.fades_everything = everything;
+        if everything && self.game_colours.is_none() {
+            let banks = self.display.limits.banks.count_zeros() as usize;
+            self.game_colours = Some(Box::new(GameColours::new(banks)));
+        }
     }
 
     /// Adds the map's layer to `frame` now, and returns its id for agb's blending and windows.
     /// Without this, [`Self::commit`] adds it after the game's layers.
     pub fn show(&mut self, frame: &mut GraphicsFrame<'_>) -> RegularBackgroundId {
-        self.layer_is_shown = true;
-        self.layer.show(frame)
+        let id = self.layer.show(frame);
+        self.layer_number = Some(hardware::number_of(id));
+        id
     }
 
     /// The same for the highlights' layer, if that was reserved: blend it to make them translucent.
@@ -86,8 +161,9 @@ impl Screen {
         &mut self,
         frame: &mut GraphicsFrame<'_>,
     ) -> Option<RegularBackgroundId> {
-        self.highlights_are_shown = true;
-        self.highlights.as_ref().map(|layer| layer.show(frame))
+        let id = self.highlights.as_ref()?[0].show(frame);
+        self.highlights_number = Some(hardware::number_of(id));
+        Some(id)
     }
 
     /// The cycles until the vblank that the next commit is for, rounded down to whole scanlines:
@@ -95,13 +171,14 @@ impl Screen {
     #[inline]
     pub fn cycles_left(&self) -> u32 {
         let lines = hardware::lines_until_vblank();
-        let is_late = vblank::count() != self.on_time_until;
+        let is_late = vblank::count() != self.committed_at;
         if is_late { 0 } else { lines * 1232 }
     }
 
     /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
     ///
-    /// After a late frame it waits for the next vblank, so the picture never tears.
+    /// After a late frame it waits for the next vblank, and it does not wait for agb to collect
+    /// dropped tiles, so the picture never tears.
     #[inline(always)]
     pub fn commit(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
         self.commit_with(stage, frame, |_| false);
@@ -120,48 +197,49 @@ impl Screen {
         mut work: impl FnMut(u32) -> bool,
     ) {
         // Inlined, because agb's frame is large to move.
-        self.prepare(stage, &mut frame);
+        let layers = self.prepare(stage, &mut frame);
         while work(self.cycles_left()) {}
-        self.skip_if_late();
-        frame.commit();
-        self.present(stage);
+        let mut on_time_until = self.on_time_until;
+        let commit = || {
+            on_time_until = vblank::wait_if_after(on_time_until);
+            frame.commit();
+        };
+        deadline::commit_then(commit, || self.present(stage, layers));
+        (self.committed_at, self.on_time_until) = (vblank::count(), on_time_until);
     }
 
     #[inline(never)]
-    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
-        if !core::mem::take(&mut self.layer_is_shown) {
-            self.layer.show(frame);
-        }
-        if let Some(layer) = &self.highlights
-            && !core::mem::take(&mut self.highlights_are_shown)
-        {
-            layer.show(frame);
+    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) -> Layers {
+        let map = match self.layer_number.take() {
+            Some(number) => number,
+            None => hardware::number_of(self.layer.show(frame)),
+        };
+        if self.highlights.is_some() && self.highlights_number.is_none() {
+            self.show_highlights(frame);
         }
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
         stage.use_spare_time(|| self.cycles_left());
+        let highlights = self.highlights_number.take();
+        Layers { map, highlights }
     }
 
-    #[inline(always)]
-    fn skip_if_late(&mut self) {
-        if vblank::count().wrapping_sub(self.on_time_until) as i32 > 0 {
-            vblank::wait();
-        }
-        self.on_time_until = vblank::count().wrapping_add(1);
-    }
-
-    /// In vblank, just after agb has written its part.
+    /// In vblank, just after agb has written its part; perhaps in an interrupt.
     #[inline(never)]
-    fn present(&mut self, stage: &mut Stage) {
+    fn present(&mut self, stage: &mut Stage, layers: Layers) {
         let composed = stage.frame_mut();
         let unplaced =
             hardware::append_objects(&mut composed.hot.entries[..composed.entry_count]) as u16;
         composed.stats.drawn -= unplaced;
         composed.stats.shed_for_objects += unplaced;
-        hardware::scroll(self.display.layout.screenblock, composed.background.scroll);
-        if self.highlights.is_some() {
-            hardware::show_highlights(composed.highlight_scroll());
+        hardware::scroll(layers.map, composed.background.scroll);
+        if let Some(layer) = layers.highlights {
+            hardware::show_highlights(layer, composed.highlight_scroll());
+        }
+        if composed.has_translucent {
+            let highlights = layers.highlights.map_or(0, |layer| 1 << layer);
+            hardware::blend_objects_with(1 << layers.map | highlights);
         }
         self.write_colours(&composed.cold.colours);
         // SAFETY: as above.
@@ -169,17 +247,37 @@ impl Screen {
         stage.finish(&self.display.layout, background, sprites);
     }
 
-    fn write_colours(&self, colours: &Colours) {
+    fn write_colours(&mut self, colours: &Colours) {
         let limits = &self.display.limits;
-        if colours.background_changed {
-            hardware::set_colours(0, &colours.background);
+        if colours.background_changed || palettes::is_overwritten(self.committed_at) {
+            palettes::set_background(&colours.background);
             vblank::set_sky((colours.has_sky && limits.sky).then_some(&colours.sky));
         }
+        vblank::mend_first_line();
         if colours.sprites_changed {
             hardware::set_colours(
                 256,
                 colours.sprites[..limits.banks.count_ones() as usize].as_flattened(),
             );
         }
+        if let Some(game_colours) = &mut self.game_colours {
+            game_colours.fade(match self.fades_everything {
+                true => colours.fades(),
+                false => Wash::NONE,
+            });
+        }
     }
+}
+
+/// Commits in a vblank, with a black backdrop. Returns how long agb is then on time until.
+fn commit_in_black(frame: GraphicsFrame<'_>) -> u32 {
+    let mut on_time_until = 0;
+    let commit = || {
+        // If the game has missed a vblank, agb would commit at once.
+        vblank::wait();
+        on_time_until = vblank::count().wrapping_add(1);
+        frame.commit();
+    };
+    deadline::commit_then(commit, || hardware::set_backdrop(0));
+    on_time_until
 }

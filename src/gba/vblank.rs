@@ -1,6 +1,7 @@
-//! What happens in every vblank, even one that the game misses: counting it, and restarting the
-//! DMA that changes the backdrop on each scanline to make the sky.
+//! What happens in every vblank, even one that the game misses: counting it, setting the
+//! [`deadline`], and restarting the DMA that changes the backdrop on each scanline to make the sky.
 
+use super::deadline;
 use super::hardware::PALETTES;
 use crate::kernel::copy_words;
 use crate::map::format::SKY_LEN;
@@ -11,12 +12,18 @@ const DMA0: *mut u32 = 0x0400_00B0 as *mut u32;
 const EACH_HBLANK: u32 = 1 << 31 | 2 << 28 | 1 << 25 | 2 << 21 | 1;
 
 static mut COUNT: u32 = 0;
+static mut IS_INSTALLED: bool = false;
 static mut SKY_IS_ON: bool = false;
 /// The DMA reads one colour past the last line.
 static mut SKY: [u32; SKY_LEN / 2 + 1] = [0; _];
 
-/// Starts the handler, for good.
+/// Starts the handlers, for good, unless that has been done.
 pub(super) fn install() {
+    // SAFETY: no interrupt uses it.
+    if unsafe { (&raw mut IS_INSTALLED).replace(true) } {
+        return;
+    }
+    deadline::install();
     // SAFETY: the handler does not allocate. Only it writes COUNT, and it cannot interrupt itself.
     core::mem::forget(unsafe {
         add_interrupt_handler(Interrupt::VBlank, |_| {
@@ -24,6 +31,7 @@ pub(super) fn install() {
             if (&raw const SKY_IS_ON).read_volatile() {
                 restart_sky();
             }
+            deadline::start();
         })
     });
 }
@@ -44,6 +52,16 @@ pub(super) fn wait() {
     }
 }
 
+/// Before agb's `commit`: waits for vblank if agb would not, because more than `on_time_until` have
+/// passed. Returns that number for the next time.
+#[inline(always)]
+pub(super) fn wait_if_after(on_time_until: u32) -> u32 {
+    if count().wrapping_sub(on_time_until) as i32 > 0 {
+        wait();
+    }
+    count().wrapping_add(1)
+}
+
 /// Changes the sky, or with `None` leaves the backdrop alone. Call it early in vblank.
 pub(super) fn set_sky(lines: Option<&[u32; SKY_LEN / 2]>) {
     // SAFETY: in vblank the handler has run and the DMA is idle, so nothing else uses these. DMA 0
@@ -58,6 +76,19 @@ pub(super) fn set_sky(lines: Option<&[u32; SKY_LEN / 2]>) {
             restart_sky();
         } else if was_on {
             DMA0.add(2).write_volatile(0);
+        }
+    }
+}
+
+/// Puts back the colour of the sky's first line. When a game sets any colour through agb's frame,
+/// agb writes all 256 as they were at some line of the last picture.
+#[inline(always)]
+pub(super) fn mend_first_line() {
+    // SAFETY: aligned accesses, of which the handler makes none but reads.
+    unsafe {
+        if (&raw const SKY_IS_ON).read_volatile() {
+            let colour = (&raw const SKY).cast::<u16>().read_volatile();
+            PALETTES.cast::<u16>().write_volatile(colour);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! It takes the same frame data as the console, into its own copy of video memory, and then
 //! reads that memory as the console's video hardware would.
 
-use crate::frame::{Display, Limits};
+use crate::frame::{BLENDED, Display, Limits};
 use crate::highlight;
 use crate::space::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use crate::sprites::sprite::{FLIP, size_of_entry};
@@ -138,7 +138,9 @@ impl Renderer {
 
     fn draw_sprites(&mut self, stage: &Stage) {
         let palettes: &[[u16; 16]] = bytemuck::cast_slice(&stage.frame().cold.colours.sprites);
-        for &[shape, tiles] in self.oam.iter().rev() {
+        // Only the nearest sprite counts at each pixel, so a translucent one shows no other.
+        let mut is_taken = [[false; WIDTH]; HEIGHT];
+        for &[shape, tiles] in &self.oam {
             let [width, height] = size_of_entry(shape).map(|side| side as usize);
             let (left, top) = (shape as usize >> 16 & 0x1FF, shape as usize & 0xFF);
             let (first, palette) = (tiles as usize & 0x3FF, &palettes[tiles as usize >> 12 & 15]);
@@ -153,10 +155,25 @@ impl Renderer {
                 };
                 let tile = first + row / 8 * (width / 8) + source / 8;
                 let index = self.sprites[tile * 8 + row % 8] >> (source % 8 * 4) & 15;
-                if index != 0 && x < WIDTH && y < HEIGHT {
-                    self.pixels[y * WIDTH + x] = palette[index as usize];
+                if index != 0 && x < WIDTH && y < HEIGHT && !is_taken[y][x] {
+                    is_taken[y][x] = true;
+                    let (pixel, colour) =
+                        (&mut self.pixels[y * WIDTH + x], palette[index as usize]);
+                    *pixel = match shape & BLENDED {
+                        0 => colour,
+                        _ => blend(colour, *pixel),
+                    };
                 }
             }
         }
     }
+}
+
+/// Half of each colour. It rounds as mGBA does, which mixes in eight bits.
+fn blend(front: u16, back: u16) -> u16 {
+    let channel = |at: u16| {
+        let wide = |colour: u16| ((colour >> at & 31) * 33) >> 2;
+        (wide(front) + wide(back)) >> 4 << at
+    };
+    channel(0) | channel(5) | channel(10)
 }

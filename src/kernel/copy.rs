@@ -66,9 +66,11 @@ pub(super) unsafe fn transfer(source: *const u32, target: *mut u32, words: usize
     if words == 0 {
         return;
     }
-    // SAFETY: these are DMA 3's registers, which agb uses only for saves, never in an interrupt.
-    // The block also tells the compiler that memory is read and written. The CPU stops two cycles
-    // after the last store; the load spends them.
+    // SAFETY: these are DMA 3's registers, which nothing may use between the three stores. agb uses
+    // them for saves and in the mixer's `frame`, but in none of its interrupts; a game must not
+    // call either from one. The engine's own interrupt breaks only into agb's `commit`, which does
+    // not use them. The block also tells the compiler that memory is read and written. The CPU
+    // stops two cycles after the last store; the load spends them.
     unsafe {
         core::arch::asm!(
             "str {source}, [{dma}]",

@@ -21,6 +21,8 @@ pub const MAX_HEIGHT: u32 = 1023;
 /// Palette entries that a map owns. Entry 0 is the backdrop, which pixels use for "nothing".
 /// The next eight belong to cell highlights, and banks 13 to 15 to the game.
 pub const PALETTE_LEN: usize = 200;
+/// Set in a colour of a map's or a sheet's palette that a tint leaves as it is.
+pub const GLOWS: u16 = 1 << 15;
 /// The most views between one dock and the next, counting one of the two.
 pub const MAX_TURN_STEPS: u8 = 16;
 
@@ -85,7 +87,7 @@ pub struct Header {
     pub phase_ticks: u8,
     /// Text: the map's name.
     pub name: Span,
-    /// [`PALETTE_LEN`] × RGB555 `u16`.
+    /// [`PALETTE_LEN`] × RGB555 `u16`, some with [`GLOWS`].
     pub palette: Span,
     /// [`SKY_LEN`] × RGB555 `u16`, or nothing for a plain backdrop.
     pub sky: Span,

@@ -196,6 +196,6 @@ impl Step {
 pub struct Palette {
     /// Text.
     pub name: Span,
-    /// The colours.
+    /// The colours, some with [`GLOWS`](crate::map::format::GLOWS).
     pub colours: [u16; 16],
 }

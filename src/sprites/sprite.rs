@@ -79,8 +79,14 @@ pub(crate) struct Sprite {
     pub tiles: u16,
     /// 0 for a shadow, else its [`Importance`].
     pub rank: u8,
-    pub unused: u8,
+    /// Its flash and its translucency; see [`looks`](super::looks).
+    pub look: u8,
 }
+
+const _: () = assert!(
+    8 * (core::mem::offset_of!(Sprite, look) - core::mem::offset_of!(Sprite, tiles))
+        == super::looks::LOOK_SHIFT as usize
+);
 
 /// All of the engine's sprites have priority 2: mixed priorities against OAM order make artefacts.
 const PRIORITY: u16 = 2 << 10;
@@ -92,7 +98,7 @@ impl Sprite {
         corner_y: 0,
         number: 0,
         first_depth: 0,
-        unused: 0,
+        look: 0,
         size: [8; 2],
         placed: 0,
         shape: 0,
@@ -192,6 +198,12 @@ impl Sprite {
         self.shape = shape;
         self.tiles = self.tiles & !0x3FF | tile as u16;
         self.flags = self.flags & !(flag::STALE | flag::ABSENT | flag::CUT) | cut;
+    }
+
+    /// The second word of its OAM entry. The assembly reads it in one, so there it has `rank` too.
+    #[inline(always)]
+    pub const fn second_word(&self) -> u32 {
+        self.tiles as u32 | (self.look as u32) << super::looks::LOOK_SHIFT
     }
 
     #[inline(always)]

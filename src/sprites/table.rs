@@ -1,6 +1,8 @@
 //! Adding and changing sprites. A change that the next frame must act on marks its sprite here.
 
+use super::looks::{FLASH, Flashes, TRANSLUCENT};
 use super::sprite::{Appearance, Importance, Sprite, flag};
+use crate::Colour;
 use crate::kernel::Held;
 use crate::motion::Walker;
 use crate::order::Bucket;
@@ -40,14 +42,21 @@ pub(crate) struct SpriteTable {
     live: usize,
     extremes: Extremes,
     has_had_large: bool,
+    flashes: Held<'static, Flashes>,
+    /// Whether any sprite may flash or be translucent.
+    has_looks: bool,
+    /// Whether a flash may be running, or a glide of the stage's colours. One flag serves both, so
+    /// that a tick without either costs one test.
+    pub has_timed_colours: bool,
 }
 
 impl SpriteTable {
-    /// All three have the same length.
+    /// The three slices have the same length.
     pub fn new(
         sprites: Held<'static, [Sprite]>,
         appearances: Held<'static, [Appearance]>,
         keys: Held<'static, [u32]>,
+        flashes: Held<'static, Flashes>,
     ) -> Self {
         let extremes = Extremes {
             width: 0,
@@ -60,6 +69,9 @@ impl SpriteTable {
             live: 0,
             extremes,
             has_had_large: false,
+            flashes,
+            has_looks: false,
+            has_timed_colours: false,
         }
     }
 
@@ -94,6 +106,7 @@ impl SpriteTable {
         if let Some(index) = live.iter().position(|&key| key as u8 == slot) {
             live.copy_within(index + 1.., index);
             self.live -= 1;
+            self.sprites[usize::from(slot)].look = 0;
         }
     }
 
@@ -163,6 +176,49 @@ impl SpriteTable {
     pub fn set_silhouette(&mut self, slot: usize, entry: u8) {
         self.appearances[slot].silhouette = entry;
         self.sprites[slot].invalidate();
+    }
+
+    /// With no ticks it ends the sprite's flash.
+    pub fn flash(&mut self, slot: usize, colour: Colour, ticks: u8) {
+        let flash = match ticks {
+            0 => 0,
+            _ => self.flashes.start(colour, ticks, &mut self.sprites),
+        };
+        self.set_look(slot, self.sprites[slot].look & !FLASH | flash);
+    }
+
+    pub fn set_translucent(&mut self, slot: usize, translucent: bool) {
+        let bit = if translucent { TRANSLUCENT } else { 0 };
+        self.set_look(slot, self.sprites[slot].look & !TRANSLUCENT | bit);
+    }
+
+    pub fn copy_look(&mut self, from: usize, to: usize) {
+        self.set_look(to, self.sprites[from].look);
+    }
+
+    fn set_look(&mut self, slot: usize, look: u8) {
+        if core::mem::replace(&mut self.sprites[slot].look, look) != look {
+            // The next tick finds out whether they are still so.
+            (self.has_looks, self.has_timed_colours) = (true, true);
+        }
+    }
+
+    /// Returns whether any is still running.
+    pub fn tick_flashes(&mut self) -> bool {
+        let is_running = self.flashes.tick(&mut self.sprites);
+        if self.has_looks && !is_running {
+            self.has_looks = self.sprites.iter().any(|sprite| sprite.look != 0);
+        }
+        is_running
+    }
+
+    #[inline(always)]
+    pub fn has_looks(&self) -> bool {
+        self.has_looks
+    }
+
+    pub fn flashes(&self) -> &Flashes {
+        &self.flashes
     }
 
     /// Sets how far it keeps from walls.

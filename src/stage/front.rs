@@ -113,8 +113,11 @@ impl Stage {
             &self.scenery.shown().map,
         );
         self.scenery.animate();
-        if self.is_turning() || self.is_fading() {
+        if self.is_turning() || self.scenery.is_fading() {
             self.turn_and_fade();
+        }
+        if self.actors.sprites.has_timed_colours {
+            self.tick_colours();
         }
         self.camera
             .tick(&mut self.actors, &self.scenery.shown().view.projection);
@@ -457,7 +460,11 @@ impl Stage {
         if let Progress::Arrived(dock) = progress {
             self.actors.events.push(Event::Turned(dock));
         }
-        if self.scenery.fade(progress == Progress::Darkening) {
+        let is_unseen = self.compositor.cold.colours.filter.is_opaque();
+        if self
+            .scenery
+            .fade(progress == Progress::Darkening, is_unseen)
+        {
             self.actors.halt_all();
             self.extensions.forget_map();
             self.clear_highlights();
@@ -502,18 +509,13 @@ impl Stage {
         self.scenery.board()
     }
 
-    /// Fades to black, changes the map, raises [`Event::MapChanged`], and fades in again.
+    /// Fades out, changes the map, raises [`Event::MapChanged`], and fades in again.
     ///
     /// Actors stay where they are, and stop walking; those on their way raise [`Event::Stopped`] first.
     /// After an error nothing has changed.
     pub fn change_map(&mut self, map: &Map<'static>) -> Result<(), Error> {
         // The stack is in IWRAM, and a game with sound cannot spare 4 KB of it.
         self.scenery.begin_change(map, self.compositor.scratch())
-    }
-
-    /// Whether the screen is fading, between maps or between docks.
-    pub fn is_fading(&self) -> bool {
-        self.scenery.is_fading()
     }
 
     /// Shows another bake of the same scene at once, such as its white model or a night version.

@@ -5,6 +5,7 @@ use crate::frame::{ColdTables, Compositor, HotTables};
 use crate::highlight::{Entry, Highlights};
 use crate::kernel::Held;
 use crate::sprites::SpriteTable;
+use crate::sprites::looks::Flashes;
 use crate::sprites::sprite::{Appearance, Sprite};
 #[cfg(heap)]
 use alloc::boxed::Box;
@@ -52,6 +53,7 @@ pub struct SlowMemory<const SPRITES: usize, const TERRAIN_WORDS: usize> {
     terrain: [u32; TERRAIN_WORDS],
     tables: ColdTables,
     events: Events,
+    flashes: Flashes,
 }
 
 impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRAIN_WORDS> {
@@ -63,6 +65,7 @@ impl<const SPRITES: usize, const TERRAIN_WORDS: usize> SlowMemory<SPRITES, TERRA
             terrain: [0; _],
             tables: ColdTables::new(),
             events: Events::new(),
+            flashes: Flashes::NONE,
         }
     }
 }
@@ -105,6 +108,7 @@ pub(super) fn borrowed<const SPRITES: usize, const TERRAIN_WORDS: usize>(
         Borrowed(&mut fast.sprites),
         Borrowed(&mut slow.appearances),
         Borrowed(&mut fast.keys),
+        Borrowed(&mut slow.flashes),
     );
     let actors = Actors::new(
         sprites,
@@ -132,6 +136,7 @@ pub(super) fn on_heap<const SPRITES: usize, const TERRAIN_WORDS: usize>() -> Par
         Owned(Box::new(fast.sprites)),
         Owned(Box::new(slow.appearances)),
         Owned(Box::new(fast.keys)),
+        Owned(Box::new(slow.flashes)),
     );
     let actors = Actors::new(
         sprites,

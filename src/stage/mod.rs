@@ -14,6 +14,7 @@ mod angle;
 mod bodies;
 mod boxes;
 mod camera;
+mod colour;
 mod extensions;
 mod front;
 mod macros;

@@ -226,11 +226,14 @@ impl Scenery {
 
     /// Fades by a tick: out if `darken` or a map is waiting, and otherwise in. Once the screen is
     /// black it changes map and returns true, and [`Self::show_view`] must follow.
-    pub fn fade(&mut self, darken: bool) -> bool {
+    ///
+    /// A fade that `is_unseen`, behind the game's own, takes no longer than it must.
+    pub fn fade(&mut self, darken: bool, is_unseen: bool) -> bool {
+        let step = if is_unseen { BRIGHT } else { FADE_STEP };
         let was_black = self.brightness == 0;
         self.brightness = match darken || self.next_map.is_some() {
-            true => self.brightness.saturating_sub(FADE_STEP),
-            false => (self.brightness + FADE_STEP).min(BRIGHT),
+            true => self.brightness.saturating_sub(step),
+            false => (self.brightness + step).min(BRIGHT),
         };
         let Some(map) = self.next_map.take_if(|_| was_black) else {
             return false;
@@ -242,6 +245,9 @@ impl Scenery {
         {
             self.show_map(map);
             self.start_switches();
+        }
+        if is_unseen {
+            self.brightness = BRIGHT;
         }
         true
     }

@@ -255,7 +255,10 @@ fn switched_scenery_casts_the_shadow_of_fixed_scenery_only_when_asked() {
     let picture = |more: String, state: &str| {
         let mut world = World::new(&flat(6), &more);
         let _ = world.stage.set_switch("pillar", state);
-        Renderer::new(Reserve::NONE).unwrap().draw(&mut world.stage).to_vec()
+        Renderer::new(Reserve::NONE)
+            .unwrap()
+            .draw(&mut world.stage)
+            .to_vec()
     };
     let switched = |shadows: bool| {
         format!(
@@ -313,7 +316,10 @@ fn a_thin_wall_is_advised_of_and_blocks_along_its_line_once_it_is_a_wall() {
 #[test]
 fn invisible_walls_stop_walkers_and_neither_the_eye_nor_sight() {
     let draw = |world: &mut World| {
-        Renderer::new(Reserve::NONE).unwrap().draw(&mut world.stage).to_vec()
+        Renderer::new(Reserve::NONE)
+            .unwrap()
+            .draw(&mut world.stage)
+            .to_vec()
     };
     let bare = draw(&mut World::new(&flat(4), ""));
     for wall in [

@@ -26,6 +26,9 @@ pub enum Ink {
 pub struct Caption {
     shown: Option<RegularBackground>,
     drawing: Option<(Layout, RegularBackgroundTextRenderer, RegularBackground)>,
+    /// Text that has been replaced or removed, and whether a frame has been made without it since.
+    /// agb writes in a dropped layer's tile map, so it is kept until it is off the screen.
+    retired: Option<(RegularBackground, bool)>,
 }
 
 impl Caption {
@@ -46,6 +49,7 @@ impl Caption {
         Self {
             shown: None,
             drawing: None,
+            retired: None,
         }
     }
 
@@ -68,7 +72,8 @@ impl Caption {
 
     /// Removes the text at once.
     pub fn clear(&mut self) {
-        (self.shown, self.drawing) = (None, None);
+        self.drawing = None;
+        self.replace(None);
     }
 
     /// Whether the last text is not yet whole.
@@ -82,7 +87,10 @@ impl Caption {
         if let Some((layout, renderer, layer)) = &mut self.drawing {
             match layout.next() {
                 Some(letters) => renderer.show(layer, &letters),
-                None => self.shown = self.drawing.take().map(|(.., layer)| layer),
+                None => {
+                    let whole = self.drawing.take().map(|(.., layer)| layer);
+                    self.replace(whole);
+                }
             }
         }
         self.show_as_it_is(frame);
@@ -90,9 +98,17 @@ impl Caption {
 
     /// Adds the caption to a frame that has no time for more letters.
     #[inline]
-    pub fn show_as_it_is(&self, frame: &mut GraphicsFrame) {
+    pub fn show_as_it_is(&mut self, frame: &mut GraphicsFrame) {
+        self.retired
+            .take_if(|(_, is_gone)| core::mem::replace(is_gone, true));
         if let Some(layer) = &self.shown {
             layer.show(frame);
+        }
+    }
+
+    fn replace(&mut self, layer: Option<RegularBackground>) {
+        if let Some(old) = core::mem::replace(&mut self.shown, layer) {
+            self.retired = Some((old, false));
         }
     }
 }

@@ -62,6 +62,7 @@ impl Actors {
         (actor.playing.offset, actor.facing) = (offset, facing);
         let animation = actor.playing.animation;
         self.start_animation(id.number(), animation);
+        self.sprites.copy_look(owner, id.number());
         Ok(id)
     }
 

@@ -10,7 +10,8 @@ use glam::{DVec2, DVec3, UVec2};
 use image::{ImageOutputFormat, RgbaImage};
 
 use crate::geometry::{Linear, bounds};
-use crate::render::light::{LightMap, light_maps, shade};
+use crate::render::lamps::{lamp_maps, lit};
+use crate::render::light::{LightMap, light_maps};
 use crate::scene::{CELL, Color, Face, Scene, Z_SCALE, rgba};
 use crate::{Error, Result};
 
@@ -27,7 +28,7 @@ struct Tile {
 }
 
 /// A face's lit picture with a texel to spare all round, and where its corners are in that.
-fn tile(scene: &Scene, face: &Face, light: &LightMap) -> (Tile, Vec<DVec2>) {
+fn tile(scene: &Scene, face: &Face, [sun, lamps]: [&LightMap; 2]) -> (Tile, Vec<DVec2>) {
     let texture = &scene.textures[face.texture];
     let uvs: Vec<DVec2> = face.vertices.iter().map(|vertex| vertex.uv).collect();
     let (min, max) = bounds(uvs.iter().copied());
@@ -37,9 +38,15 @@ fn tile(scene: &Scene, face: &Face, light: &LightMap) -> (Tile, Vec<DVec2>) {
     let position = Linear::through(&uvs, |i| face.vertices[i].position);
     let texel = |index: u32| {
         let uv = (corner + UVec2::new(index % size.x, index / size.x).as_dvec2() + 0.5) / scale;
-        let level = light.level(position.map_or(face.vertices[0].position, |it| it.at(uv)));
+        let at = position.map_or(face.vertices[0].position, |it| it.at(uv));
         let relight = (texture.notes.get(texture.index(uv))).map_or(0, |note| note.relight);
-        Some(shade(texture.sample(uv, 0)?, level + relight, &scene.light))
+        let level = sun.level(at) + relight;
+        Some(lit(
+            texture.sample(uv, 0)?,
+            level,
+            lamps.level(at),
+            &scene.light,
+        ))
     };
     let texels = (0..size.element_product()).map(texel).collect();
     let corners = uvs.iter().map(|uv| uv * scale - corner);
@@ -77,16 +84,16 @@ fn atlas(tiles: &[Tile]) -> (RgbaImage, Vec<UVec2>) {
 pub fn files(scene: &Scene, obj: &Path) -> Result<[(PathBuf, Vec<u8>); 3]> {
     let light = light_maps(scene, |face| face.lit);
     let (mut tiles, mut numbers, mut faces) = (Vec::new(), HashMap::new(), Vec::new());
-    for (face, light) in scene.faces.iter().zip(&light) {
+    for ((face, sun), lamps) in scene.faces.iter().zip(&light).zip(&lamp_maps(scene)) {
         if face.state.is_some_and(|it| it.state != 0) {
             continue;
         }
         // The two sides of a face are in different light, so each becomes a face of its own.
         let mut back = face.clone();
         back.vertices.reverse();
-        let sides = [face.clone(), back].into_iter().zip(light);
+        let sides = [face.clone(), back].into_iter().zip(sun.iter().zip(lamps));
         for (face, light) in sides.take(1 + usize::from(face.two_sided)) {
-            let (tile, corners) = tile(scene, &face, light);
+            let (tile, corners) = tile(scene, &face, light.into());
             let number = *numbers.entry(tile).or_insert_with_key(|tile| {
                 tiles.push(tile.clone());
                 tiles.len() - 1

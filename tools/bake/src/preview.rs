@@ -6,6 +6,7 @@ use crate::scene::{Color, Scene, rgba};
 use crate::{BakedMap, Error, Result};
 use dimetric::Map;
 use dimetric::internal::View;
+use dimetric::internal::format::GLOWS;
 use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use image::RgbaImage;
@@ -14,7 +15,7 @@ use std::path::Path;
 /// Every entry that a pixel can name. Entry 0 is transparent.
 pub fn palette(map: Map<'_>) -> [Color; 256] {
     let entries: &[u16] = map.header().palette.get(map.as_bytes()).unwrap_or(&[]);
-    std::array::from_fn(|entry| Color(entries.get(entry).copied().unwrap_or(0)))
+    std::array::from_fn(|entry| Color(entries.get(entry).map_or(0, |it| it & !GLOWS)))
 }
 
 /// The palette indices of a rectangle of a view, row by row.

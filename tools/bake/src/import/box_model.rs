@@ -75,6 +75,7 @@ impl BoxModel {
             Builder::new(Scene::new(&text.path, grid), text, files, &source.materials);
         builder.read_settings(&document)?;
         builder.add_scenery(&document, &BTreeMap::new())?;
+        builder.add_lamps(&document)?;
         let mut scene = builder.scene;
 
         let whole = DVec3::from(size.map(f64::from));
@@ -95,6 +96,9 @@ impl BoxModel {
         let middle = whole.with_z(0.0) / 2.0;
         for vertex in scene.faces.iter_mut().flat_map(|face| &mut face.vertices) {
             vertex.position -= middle;
+        }
+        for lamp in &mut scene.light.lamps {
+            lamp.position -= middle;
         }
         let turn_steps = source
             .turn_steps

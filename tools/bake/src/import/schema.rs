@@ -78,6 +78,26 @@ pub(super) struct Light {
     pub shadows: Option<bool>,
     pub cool: Option<Hex>,
     pub warm: Option<Hex>,
+    pub ambient: Option<Hex>,
+    #[serde(default)]
+    pub glow: Vec<Hex>,
+    #[serde(default)]
+    pub lamp: Vec<Lamp>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Lamp {
+    pub at: Spanned<Point>,
+    pub height: Option<Pixels>,
+    pub z: Option<Pixels>,
+    #[serde(default)]
+    pub deck: bool,
+    pub level: Option<Nth>,
+    pub storey: Option<Nth>,
+    #[serde(alias = "color")]
+    pub colour: Option<Hex>,
+    pub radius: Option<Real<1, 16>>,
 }
 
 #[derive(Deserialize)]

@@ -16,6 +16,7 @@ use dimetric::internal::format::MAX_HEIGHT;
 use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -44,6 +45,19 @@ impl<'a> Angles<'a> {
             style,
             progress,
         }
+    }
+
+    /// The colours of its views that glow.
+    pub fn glowing(&self) -> BTreeSet<Color> {
+        match self.style {
+            Style::Lit => self.renderer.glowing().clone(),
+            _ => BTreeSet::new(),
+        }
+    }
+
+    /// See [`Renderer::unused_glow`].
+    pub fn unused_glow(&self) -> &[Color] {
+        self.renderer.unused_glow()
     }
 
     /// View `number` of a turn with `steps` in each quarter. Only an exact one has masks.

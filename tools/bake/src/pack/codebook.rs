@@ -7,7 +7,7 @@
 use super::cluster::{Finder, Sample, Vector, cluster, distance, mean};
 use super::tile_set::{Block, Entry, blocks_of};
 use crate::scene::Color;
-use dimetric::internal::format::{Quad, Tile, TileSet};
+use dimetric::internal::format::{GLOWS, Quad, Tile, TileSet};
 use indexmap::{IndexMap, IndexSet};
 use std::collections::HashMap;
 
@@ -34,7 +34,13 @@ impl Space {
             let grey = channels.iter().sum::<f32>() / 3.0;
             let axis = |n: usize| (grey + (channels[n] - grey) * CHROMA) * CHANNEL_WEIGHTS[n];
             let [r, g, b] = [0, 1, 2].map(|n| axis(n) as i16);
-            [r, g, b, if entry == 0 { BACKDROP_DISTANCE } else { 0 }]
+            let kind = match entry {
+                0 => BACKDROP_DISTANCE,
+                // A wall that stood in for a window of like colour would give itself away at night.
+                _ if colour.0 & GLOWS != 0 => -BACKDROP_DISTANCE,
+                _ => 0,
+            };
+            [r, g, b, kind]
         }))
     }
 

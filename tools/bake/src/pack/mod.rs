@@ -66,6 +66,12 @@ pub(crate) fn pack(
     let choice = options.turn.or(scene.turn);
     check_choice(scene, choice, warnings)?;
     let packer = MapPacker::new(scene, options.white, choice.only_dock, progress)?;
+    warnings.extend(packer.angles.unused_glow().iter().map(|colour| {
+        let [red, green, blue] = colour.to_rgb8();
+        format!(
+            "`glow` lists #{red:02x}{green:02x}{blue:02x}, but nothing on the map has that colour"
+        )
+    }));
     let (budget, wanted) = (budget(scene), choice.best());
 
     // The docks alone give the price of all but the turn, which can then be estimated.
@@ -210,7 +216,7 @@ impl<'a> MapPacker<'a> {
         let all = all.transpose()?;
         let exact = all.as_deref().unwrap_or(&self.docks);
 
-        let palette = Palette::new(exact);
+        let palette = Palette::new(exact, &self.angles.glowing());
         let mut colours = vec![tables::sky_at(scene, SKY_LEN / 2)];
         colours.extend(&palette.colours);
         colours.resize(PALETTE_LEN, Default::default());

@@ -6,8 +6,9 @@
 
 use super::capture::{Capture, ColourTile, OPAQUE};
 use crate::scene::{Color, MAX_COLORS};
-use dimetric::internal::format::Tile;
+use dimetric::internal::format::{GLOWS, Tile};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 
 const ALL_COLOURS: usize = 1 << 15;
 const SETTLING_ROUNDS: usize = 6;
@@ -18,7 +19,7 @@ const CHANNEL_WEIGHTS: [f64; 3] = [3.0, 4.0, 2.0];
 type Use = (Color, u64);
 
 pub(super) struct Palette {
-    /// Entries 1 and up.
+    /// Entries 1 and up. Those that glow come last, and have [`GLOWS`].
     pub colours: Vec<Color>,
     /// The entry for each value of a [`ColourTile`]'s pixel.
     entries: Vec<u8>,
@@ -27,7 +28,7 @@ pub(super) struct Palette {
 }
 
 impl Palette {
-    pub fn new(views: &[Capture]) -> Self {
+    pub fn new(views: &[Capture], glowing: &BTreeSet<Color>) -> Self {
         let mut counts = vec![0_u64; 2 * ALL_COLOURS];
         for view in views {
             let variants = view.variants.iter().map(|(tile, _)| tile);
@@ -37,18 +38,27 @@ impl Palette {
         }
         let opaque = (0..).map(Color).zip(counts[ALL_COLOURS..].iter().copied());
         let uses: Vec<Use> = opaque.filter(|&(_, count)| count > 0).collect();
-        let colours = match uses.len() {
-            ..=MAX_COLORS => uses.iter().map(|&(colour, _)| colour).collect(),
-            _ => reduce(&uses),
-        };
+        // Every glowing shade has an entry, since a view between docks may be the only one to show it.
+        let plain = Vec::from_iter(uses.iter().copied().filter(|it| !glowing.contains(&it.0)));
+        let lights = glowing
+            .iter()
+            .map(|&it| (it, counts[usize::from(it.0 | OPAQUE)].max(1)));
+        let share = MAX_COLORS.saturating_sub(plain.len()).max(MAX_COLORS / 4);
+        let lights = reduce(&Vec::from_iter(lights), share);
+        let plain = reduce(&plain, MAX_COLORS - lights.len());
+        let marked = lights.iter().map(|it| Color(it.0 | GLOWS));
+        let colours = Vec::from_iter(plain.iter().copied().chain(marked));
 
-        let entry_of = |colour: u16| nearest(&colours, Color(colour)) as u8 + 1;
+        let entry_of = |colour: u16| match glowing.contains(&Color(colour)) {
+            true => (plain.len() + nearest(&lights, Color(colour))) as u8 + 1,
+            false => nearest(&plain, Color(colour)) as u8 + 1,
+        };
         let mut entries = vec![0; ALL_COLOURS];
         entries.par_extend((0..OPAQUE).into_par_iter().map(entry_of));
         let (mut changed, mut furthest) = (0, 0);
         for &(colour, count) in &uses {
             let entry = usize::from(entries[usize::from(colour.0 | OPAQUE)]) - 1;
-            changed += count * u64::from(colours[entry] != colour);
+            changed += count * u64::from(colours[entry].0 & !GLOWS != colour.0);
             let channels = colour.channels().into_iter().zip(colours[entry].channels());
             furthest = channels.fold(furthest, |most, (a, b)| most.max(a.abs_diff(b)));
         }
@@ -149,10 +159,14 @@ impl Group {
     }
 }
 
-/// `uses` has more colours than the palette, so some group can always be cut.
-fn reduce(uses: &[Use]) -> Vec<Color> {
+/// At most `room` colours: those of `uses`, if they fit.
+fn reduce(uses: &[Use], room: usize) -> Vec<Color> {
+    if uses.len() <= room {
+        return uses.iter().map(|&(colour, _)| colour).collect();
+    }
+    // There are more colours than groups, so some group can always be cut.
     let mut groups = vec![Group::new(uses.to_vec())];
-    while groups.len() < MAX_COLORS {
+    while groups.len() < room {
         groups.sort_by(|a, b| b.gain.total_cmp(&a.gain));
         let mut best = groups.swap_remove(0);
         let rest = best.members.split_off(best.cut);

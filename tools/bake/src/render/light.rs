@@ -83,13 +83,6 @@ impl LightMap {
     fn new(face: &Face, side: f64, blockers: &Blockers) -> Self {
         let front = face.plane();
         let (normal, offset) = (front.normal * side, front.offset * side);
-        let flat: Vec<DVec2> = face.positions().map(|at| flatten(normal, at)).collect();
-        let (Some(position), Some(curve)) = (
-            Linear::through(&flat, |i| face.vertices[i].position),
-            Linear::through(&flat, |i| face.vertices[i].normal * side),
-        ) else {
-            return Self::even(0);
-        };
         let curved = face.vertices[0].normal != DVec3::ZERO;
         let flat_level = facing_level(normal, blockers.sun);
         let creasing = blockers.beside(face, Plane { normal, offset });
@@ -104,10 +97,9 @@ impl LightMap {
             return Self::even(flat_level);
         }
 
-        let level_at = |spot: DVec2| {
-            let at = position.at(spot);
+        Self::sample(face, side, |at, curve| {
             let mut level = match curved {
-                true => facing_level(curve.at(spot), blockers.sun),
+                true => facing_level(curve, blockers.sun),
                 false => flat_level,
             };
             if level > SHADOW && blockers.shade(at, normal) {
@@ -125,6 +117,25 @@ impl LightMap {
                 level -= 1;
             }
             level.clamp(DARKEST, LIGHTEST)
+        })
+    }
+
+    /// Asks `level` about each world unit of one side of a face, with its place and its normal.
+    pub(super) fn sample(face: &Face, side: f64, level: impl Fn(DVec3, DVec3) -> i8) -> Self {
+        let normal = face.plane().normal * side;
+        let flat: Vec<DVec2> = face.positions().map(|at| flatten(normal, at)).collect();
+        let (Some(position), Some(curve)) = (
+            Linear::through(&flat, |i| face.vertices[i].position),
+            Linear::through(&flat, |i| face.vertices[i].normal * side),
+        ) else {
+            return Self::even(0);
+        };
+        let curved = face.vertices[0].normal != DVec3::ZERO;
+        let level_at = |spot: DVec2| {
+            level(
+                position.at(spot),
+                if curved { curve.at(spot) } else { normal },
+            )
         };
         let (min, max) = bounds(flat.iter().copied());
         let corner = (min + 1e-6).floor().as_ivec2();

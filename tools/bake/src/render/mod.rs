@@ -1,6 +1,7 @@
 //! Draws a [`Scene`] from any angle. Light is worked out once; each view then only rasterises.
 
 mod inks;
+pub(crate) mod lamps;
 pub(crate) mod light;
 pub(crate) mod outline;
 mod picture;

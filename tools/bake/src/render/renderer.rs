@@ -1,6 +1,7 @@
 //! Colours what the rasteriser finds, in one of a few styles.
 
 use super::inks::{Cycle, Inks};
+use super::lamps::lamp_maps;
 use super::light::{self, DARKEST, LightMap};
 use super::outline;
 use super::picture::{Ink, Layer, Picture, Pixel, SAME_PLANE, View};
@@ -9,7 +10,7 @@ use crate::geometry::{Camera, bounds_3d};
 use crate::scene::{Color, Cutaway, Face, Origin, Scene, SwitchState, is_in};
 use dimetric::space::{Dock, Projection, ViewPos};
 use glam::DVec3;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 /// What the colours of a view show. Heights and faces are the same in every style.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,7 @@ pub enum Style {
 pub struct Renderer<'a> {
     scene: &'a Scene,
     light: Vec<[LightMap; 2]>,
+    lamplight: Vec<[LightMap; 2]>,
     /// For each state that casts shadows, the fixed faces that they fall on, and the light on those.
     shaded: HashMap<SwitchState, Vec<(usize, [LightMap; 2])>>,
     /// The light on every face, even those whose art has its own.
@@ -47,10 +49,12 @@ impl<'a> Renderer<'a> {
                 .for_each(|(face, sides)| light[face] = sides);
             shaded.insert(state, fixed);
         }
+        let lamplight = lamp_maps(scene);
         let in_shade = states(scene)
             .flat_map(|state| shaded.get(&state))
             .flatten()
-            .map(|(face, sides)| (&scene.faces[*face], sides));
+            .map(|(face, sides)| (&scene.faces[*face], [sides, &lamplight[*face]]));
+        let unlit = [0; 2].map(LightMap::even);
         let (closed, dark) = (scene.closed_rooms(None), [DARKEST; 2].map(LightMap::even));
         let indoors = scene
             .faces
@@ -59,13 +63,14 @@ impl<'a> Renderer<'a> {
         let all = scene
             .faces
             .iter()
-            .zip(&light)
+            .zip(light.iter().zip(&lamplight).map(Into::into))
             .chain(in_shade)
-            .chain(indoors.map(|face| (face, &dark)));
+            .chain(indoors.map(|face| (face, [&dark, &unlit])));
         Self {
             scene,
             inks: Inks::new(scene, all),
             light,
+            lamplight,
             shaded,
             model_light: std::sync::OnceLock::new(),
         }
@@ -75,6 +80,16 @@ impl<'a> Renderer<'a> {
     /// They have at most [`MAX_COLORS`](crate::scene::MAX_COLORS) colours, unless the art has more.
     pub fn inks(&self) -> &[Cycle] {
         &self.inks.cycles
+    }
+
+    /// The colours of those inks that glow. No other ink has them.
+    pub fn glowing(&self) -> &BTreeSet<Color> {
+        &self.inks.glowing
+    }
+
+    /// The colours that the scene says glow, but does not have.
+    pub(crate) fn unused_glow(&self) -> &[Color] {
+        &self.inks.unused_glow
     }
 
     /// The scene from one angle.
@@ -163,6 +178,7 @@ impl<'a> Renderer<'a> {
                         face.texture,
                         hit.texel,
                         sides[usize::from(hit.from_behind)].level(hit.position) + relight,
+                        self.lamplight[*index][usize::from(hit.from_behind)].level(hit.position),
                     )
                 };
                 let (usual, ink) = (ink(&self.light[*index]), ink(light));
@@ -205,9 +221,10 @@ impl<'a> Renderer<'a> {
             let notes = &scene.textures[face.texture].notes;
             let closed = Vec::from_iter(closed.iter().filter(|room| may_be_in(face, room)));
             picture.draw(scene, index, camera, |hit: &Hit, pixel| {
-                let level = match closed.iter().any(|room| is_in(room, hit.position)) {
-                    true => DARKEST,
-                    false => light[index][usize::from(hit.from_behind)].level(hit.position),
+                let [level, lamplight] = match closed.iter().any(|it| is_in(it, hit.position)) {
+                    true => [DARKEST, 0],
+                    false => [light, &self.lamplight]
+                        .map(|maps| maps[index][usize::from(hit.from_behind)].level(hit.position)),
                 };
                 let note = notes.get(hit.texel);
                 let glimpse = painting
@@ -220,7 +237,8 @@ impl<'a> Renderer<'a> {
                     }
                     (Style::Lit, _) => {
                         let level = level + note.map_or(0, |note| note.relight);
-                        return set(pixel, self.inks.texel(face.texture, hit.texel, level));
+                        let ink = self.inks.texel(face.texture, hit.texel, level, lamplight);
+                        return set(pixel, ink);
                     }
                     (Style::White, _) => [0xe8, 0xe8, 0xe8],
                     (_, Origin::Painted) => [0x58, 0xc8, 0x68],

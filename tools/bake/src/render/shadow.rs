@@ -58,6 +58,17 @@ impl Blocker<'_> {
             .filter(|&hit| climb > CLEARANCE && climb.is_finite() && self.holds(hit))
     }
 
+    /// Whether it is on the way from a point of a surface to another point.
+    pub fn is_between(&self, at: DVec3, end: DVec3) -> bool {
+        let (near, far) = (self.plane.distance(at), self.plane.distance(end));
+        near * far < 0.0 && near.abs() > 1e-3 && self.holds(at.lerp(end, near / (near - far)))
+    }
+
+    /// The corners of the box round it.
+    pub fn bounds(&self) -> (DVec3, DVec3) {
+        (self.min, self.max)
+    }
+
     /// Whether it rises beside a point of a surface with this normal.
     pub fn creases(&self, at: DVec3, normal: DVec3) -> bool {
         let probe = at + normal * 0.9;
@@ -184,6 +195,10 @@ impl<'a> Blockers<'a> {
             by_place: Index::new(&all, DVec3::truncate),
             all,
         }
+    }
+
+    pub fn all(&self) -> &[Blocker<'a>] {
+        &self.all
     }
 
     /// Whether anything is on the way to the sun from a point of a surface with this normal.

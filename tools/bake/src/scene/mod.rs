@@ -270,8 +270,22 @@ impl Clock {
     };
 }
 
-/// The sun, fixed in the world.
+/// Different colours that a scene's lamps may have.
+pub const MAX_LAMP_COLORS: usize = 8;
+
+/// A point of light.
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    /// In world units and pixels.
+    pub position: DVec3,
+    /// Its light.
+    pub color: Color,
+    /// How far it reaches, in world units.
+    pub radius: f64,
+}
+
+/// The sun and the lamps, fixed in the world.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Light {
     /// Towards the sun, which is above the horizon.
     pub sun: DVec3,
@@ -281,6 +295,25 @@ pub struct Light {
     pub cool: Color,
     /// The hue that highlights lean to.
     pub warm: Color,
+    /// It multiplies all that the sun lights or shades.
+    pub ambient: Color,
+    /// They add to that.
+    pub lamps: Vec<Lamp>,
+    /// Colours of the art that neither `ambient`, nor a lamp, nor a stage's tint changes.
+    pub glow: Vec<Color>,
+}
+
+impl Light {
+    /// Each colour that a lamp has, once.
+    pub fn lamp_colors(&self) -> Vec<Color> {
+        let mut colors = Vec::new();
+        for lamp in &self.lamps {
+            if !colors.contains(&lamp.color) {
+                colors.push(lamp.color);
+            }
+        }
+        colors
+    }
 }
 
 impl Default for Light {
@@ -290,6 +323,9 @@ impl Default for Light {
             shadows: true,
             cool: Color::from_rgb8([0x28, 0x38, 0xa0]),
             warm: Color::from_rgb8([0xff, 0xf0, 0xb8]),
+            ambient: Color::WHITE,
+            lamps: Vec::new(),
+            glow: Vec::new(),
         }
     }
 }

@@ -173,6 +173,14 @@ impl<'a> Assembler<'a> {
             art.palettes
                 .push((name.get_ref().clone(), self.swaps(swaps, &colours)?));
         }
+        for text in &spec.glow {
+            let colour = self.colour(text)?;
+            let mut swaps = art.palettes.iter().flat_map(|(_, swaps)| swaps);
+            if !colours.contains(&colour) && !swaps.any(|swap| swap[1] == colour) {
+                return Err(self.error(Some(text.span()), no_such_colour(text, &colours)));
+            }
+            art.glow.push(colour);
+        }
         Ok(art)
     }
 
@@ -194,9 +202,13 @@ impl<'a> Assembler<'a> {
         }
     }
 
-    /// Merges colours if there are too many, but not those that a palette replaces.
+    /// Merges colours if there are too many, but not those that glow or that a palette replaces.
     fn fit_palette(&self, art: &mut Art, spec: &SheetSpec) {
-        let named = spec.palettes.values().flat_map(Table::keys);
+        let named = spec
+            .palettes
+            .values()
+            .flat_map(Table::keys)
+            .chain(&spec.glow);
         let named: Vec<u16> = named.filter_map(|key| self.colour(key).ok()).collect();
         let Some(reduction) = colours::reduce(art, &named) else {
             return;
@@ -224,8 +236,7 @@ impl<'a> Assembler<'a> {
         for (key, value) in in_order(table) {
             let (from, to) = (self.colour(key)?, self.colour(value)?);
             let cause = if !colours.contains(&from) {
-                let all: Vec<String> = colours.iter().map(|&colour| hex(colour)).collect();
-                format!("no frame has the colour {key}; they have {}", all.join(" "))
+                no_such_colour(key, colours)
             } else if swaps.iter().any(|swap| swap[0] == from && swap[1] != to) {
                 format!("on the console {key} is the same colour as an earlier key")
             } else {
@@ -244,4 +255,12 @@ impl<'a> Assembler<'a> {
             self.error(Some(text.span()), cause)
         })
     }
+}
+
+fn no_such_colour(text: &Spanned<String>, colours: &[u16]) -> String {
+    let all: Vec<String> = colours.iter().map(|&colour| hex(colour)).collect();
+    format!(
+        "no frame has the colour {text}; they have {}",
+        all.join(" ")
+    )
 }

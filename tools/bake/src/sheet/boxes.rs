@@ -40,9 +40,11 @@ pub(super) fn art(model: &BoxModel) -> Art {
     let mut art = Art {
         animations: vec![idle],
         box_size: model.size,
+        glow: renderer.glowing().iter().map(|colour| colour.0).collect(),
         ..Art::default()
     };
     // Light multiplies the art's colours, so to lose some is expected.
-    colours::reduce(&mut art, &[]);
+    let kept = Vec::from_iter(model.scene.light.glow.iter().map(|colour| colour.0));
+    colours::reduce(&mut art, &kept);
     art
 }

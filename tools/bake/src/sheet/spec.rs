@@ -30,6 +30,7 @@ pub(super) struct SheetSpec {
     pub columns: Option<Spanned<Lines>>,
     pub transparent: Transparent,
     pub flatten: bool,
+    pub glow: Vec<Spanned<String>>,
     pub palettes: Table<Table<Spanned<String>>>,
     pub animations: Table<AnimationSpec>,
 }

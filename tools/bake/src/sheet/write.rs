@@ -2,6 +2,7 @@
 
 use super::picture::{Picture, SIZES, size_to_hold};
 use crate::blob::Blob;
+use dimetric::internal::format::GLOWS;
 use dimetric::internal::sheet::{self as format, Header, MAX_PICTURE_SIDE, Piece, Reach, Step};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -17,6 +18,8 @@ pub(crate) struct Art {
     pub animations: Vec<Animation>,
     /// Palettes beside `default`: a name, and pairs of a colour and what replaces it.
     pub palettes: Vec<(String, Vec<[u16; 2]>)>,
+    /// Colours that a tint spares, in whichever palette they are.
+    pub glow: Vec<u16>,
     /// The size of the box that it shows, or zeros.
     pub box_size: [u8; 3],
     pub warnings: Vec<String>,
@@ -104,9 +107,9 @@ impl Art {
                 reaches: blob.push(&animation.reaches).offset,
             });
         }
-        let mut palettes = vec![palette(&mut blob, "default", &colours, &[])];
+        let mut palettes = vec![palette(&mut blob, "default", &colours, &[], &self.glow)];
         for (name, swaps) in &self.palettes {
-            palettes.push(palette(&mut blob, name, &colours, swaps));
+            palettes.push(palette(&mut blob, name, &colours, swaps, &self.glow));
         }
         let mut roles = [format::NO_ANIMATION; _];
         for (role, name) in roles.iter_mut().zip(format::ROLES) {
@@ -278,11 +281,21 @@ fn piece_tiles(picture: &Picture, colours: &[u16]) -> Vec<u32> {
     words
 }
 
-fn palette(blob: &mut Blob, name: &str, base: &[u16], swaps: &[[u16; 2]]) -> format::Palette {
+fn palette(
+    blob: &mut Blob,
+    name: &str,
+    base: &[u16],
+    swaps: &[[u16; 2]],
+    glow: &[u16],
+) -> format::Palette {
     let mut colours = [0; 16];
     for (entry, &colour) in colours[1..].iter_mut().zip(base) {
         let swap = swaps.iter().find(|[from, _]| *from == colour);
         *entry = swap.map_or(colour, |[_, to]| *to);
+        // What replaces a glowing colour glows too.
+        if glow.contains(&colour) || glow.contains(entry) {
+            *entry |= GLOWS;
+        }
     }
     format::Palette {
         name: blob.text(name),

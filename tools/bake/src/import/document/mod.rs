@@ -7,6 +7,7 @@ use dimetric::space::{Cell, ViewPos};
 use glam::{DAffine3, DVec3};
 use toml::Spanned;
 
+mod lamps;
 mod places;
 mod rooms;
 
@@ -80,6 +81,7 @@ pub(super) fn read(path: &Path, files: &mut Files) -> Result<Scene> {
     }
     builder.add_ground(&materials);
     builder.add_scenery(&document, &kinds)?;
+    builder.add_lamps(&document)?;
     for marker in &document.marker {
         builder.add_marker(marker)?;
     }
@@ -114,6 +116,8 @@ impl Builder<'_> {
             light.shadows = source.shadows.unwrap_or(light.shadows);
             light.cool = source.cool.map_or(light.cool, |color| color.0);
             light.warm = source.warm.map_or(light.warm, |color| color.0);
+            light.ambient = source.ambient.map_or(light.ambient, |color| color.0);
+            light.glow = source.glow.iter().map(|color| color.0).collect();
             if let Some(sun) = &source.sun {
                 light.sun = DVec3::from(sun.get_ref().get());
                 if light.sun.z <= light.sun.truncate().length() / 4.0 {

@@ -9,25 +9,23 @@
 //! Work that can be divided is done in spare time. For the rest the game first makes room.
 
 use crate::assets::{self, sfx};
-use crate::audio::Audio;
+
 use crate::overlay::Overlay;
-use crate::pad::Pad;
+
 use crate::snow::Snow;
 use crate::ui::{self, Ui};
 use agb::display::{Graphics, Layer};
 use agb::fixnum::num;
-use agb::input::Button;
-use agb::sound::mixer::{Frequency, MixerController};
+use agb::sound::mixer::MixerController;
 use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
 use dimetric::{Event, Highlight, Map, Stage, gba::Screen};
+use dimetric_kit::ui::LONGEST_STEP;
+use dimetric_kit::{Audio, Buttons, Pad};
 
 /// The cycles kept for what follows the game's own code: the tick, the interface and the sprites.
 const AFTER_AT_REST: u32 = 115_000;
 const AFTER_IN_A_TURN: u32 = 165_000;
-/// The longest step of spare-time work, with the interrupts that may fall in it.
-const LONGEST_STEP: u32 = 24_000;
-
 /// Why the game has left what it was doing.
 #[derive(Debug)]
 pub enum Stop {
@@ -83,13 +81,17 @@ impl Console {
         // Deeper than the engine's, because they are blended with snow.
         stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
         stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
+        let mut ui = Ui::new(&ui::THEME);
+        let palette = ui
+            .palette()
+            .ok_or(dimetric::Error::Invalid("no sprite palette is free"))?;
         Ok(Box::new(Self {
             stage,
-            ui: Ui::new(),
-            overlay: Overlay::new(),
+            ui,
+            overlay: Overlay::new(&palette),
             snow: Snow::new(&graphics),
-            audio: Audio::new(mixer.mixer(Frequency::Hz18157)),
-            pad: Pad::new(),
+            audio: Audio::new(mixer),
+            pad: Pad::default(),
             is_demo: false,
             wants_pause: false,
             clock: 0,
@@ -132,15 +134,15 @@ impl Console {
         self.audio.frame();
 
         self.clock = self.clock.wrapping_add(1);
-        self.pad.update();
+        self.pad.update(Buttons::held());
         self.turns +=
-            i32::from(self.pad.pressed(Button::R)) - i32::from(self.pad.pressed(Button::L));
+            i32::from(self.pad.pressed(Buttons::R)) - i32::from(self.pad.pressed(Buttons::L));
         self.turns = self.turns.clamp(-2, 2);
-        self.wants_pause |= self.pad.pressed(Button::Start);
+        self.wants_pause |= self.pad.pressed(Buttons::START);
         if self.is_demo
             && self
                 .pad
-                .pressed(Button::A | Button::B | Button::Start | Button::Select)
+                .pressed(Buttons::A | Buttons::B | Buttons::START | Buttons::SELECT)
         {
             return Err(Stop::DemoInterrupted);
         }
@@ -149,7 +151,7 @@ impl Console {
 
     fn tick(&mut self) {
         if !core::mem::take(&mut self.holding_still) && !self.stage.is_turning() {
-            let held = i32::from(self.pad.held(Button::R)) - i32::from(self.pad.held(Button::L));
+            let held = i32::from(self.pad.held(Buttons::R)) - i32::from(self.pad.held(Buttons::L));
             let asked = self.turns.signum();
             self.turns -= asked;
             if asked != 0 || held != 0 {

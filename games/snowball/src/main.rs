@@ -8,7 +8,7 @@
 extern crate alloc;
 
 mod assets;
-mod audio;
+
 mod battle;
 mod chapters;
 mod console;
@@ -16,7 +16,7 @@ mod dialogue;
 mod manual;
 mod menu;
 mod overlay;
-mod pad;
+
 mod saves;
 mod setup;
 mod snow;

@@ -3,6 +3,7 @@
 use crate::console::{Console, Result};
 use crate::dialogue;
 use crate::ui::{Ink, MARGIN, Panel, Slot};
+use crate::ui::{THEME, ink};
 use alloc::format;
 
 const PAGES: [(&str, &str); 5] = [
@@ -51,21 +52,21 @@ const PAGES: [(&str, &str); 5] = [
 pub fn show(console: &mut Console) -> Result {
     console.ui.hide_all();
     for (number, (heading, body)) in (1..).zip(PAGES) {
-        let mut panel = Panel::for_lines(200, 7);
-        panel.text(MARGIN + 2, 9, Ink::Gold, heading).fill(
+        let mut panel = THEME.for_lines(200, 7);
+        panel.text(MARGIN + 2, 9, Ink::EMPHASIS, heading).fill(
             MARGIN,
             21,
             200 - 2 * MARGIN,
             1,
-            Ink::Blue,
+            ink::BLUE,
         );
         panel.text_before(
             198 - MARGIN,
             9,
-            Ink::Ice,
+            Ink::PALE,
             format!("{number}/{}", PAGES.len()),
         );
-        panel.text(MARGIN + 2, 27, Ink::White, body);
+        panel.text(MARGIN + 2, 27, Ink::TEXT, body);
         // Two of these would not fit in sprite memory beside each other.
         console.ui.hide(&[Slot::Dialogue]);
         if !dialogue::page(console, 35, panel)? {

@@ -2,8 +2,8 @@
 //! Unlike the stage's actors, scenery never hides them.
 
 use crate::assets::art;
-use crate::ui::{self, Panel, Picture, Slot, Ui};
-use agb::display::object::{DynamicSprite16, Object, Size};
+use crate::ui::{Panel, Picture, Slot, Ui};
+use agb::display::object::{DynamicSprite16, Object, PaletteVramSingle, Size};
 use agb::display::{GraphicsFrame, Priority};
 use alloc::vec::Vec;
 use dimetric::Stage;
@@ -52,7 +52,7 @@ pub struct Overlay {
 }
 
 impl Overlay {
-    pub fn new() -> Self {
+    pub fn new(palette: &PaletteVramSingle) -> Self {
         let objects = PINS.map(|picture| {
             let mut sprite = DynamicSprite16::new(Size::S16x16);
             sprite.clear(0);
@@ -62,7 +62,7 @@ impl Overlay {
                     tiles[y / 8][column][y % 8] = row;
                 }
             }
-            let mut object = Object::new(sprite.to_vram(&ui::PALETTE));
+            let mut object = Object::new(sprite.to_vram(palette.clone()));
             object.set_priority(Priority::P1);
             object
         });

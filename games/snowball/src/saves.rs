@@ -1,23 +1,21 @@
 //! Progress and the suspended battle, in SRAM.
 //!
-//! agb's save API writes a new copy before it lets go of the old, so a power cut leaves one of
-//! them. The format's version is inside the data, because agb wipes a save whose magic differs.
+//! The format's version is inside the data, because agb wipes a save whose name differs.
 
 use crate::console::{Console, Result};
 use crate::setup::{Match, Players};
 use crate::{dialogue, menu};
-use agb::save::{SaveManager, SaveSlotManager, Slot};
+use agb::save::SaveManager;
 use alloc::boxed::Box;
-use alloc::vec::Vec;
+use dimetric_kit::Found;
 use snowball_rules::{Battle, Player, Progress, Save, SaveError, Skill, Suspended};
 
-/// Never change these: see above.
-const MAGIC: [u8; 32] = *b"dimetric: Snowball saved game   ";
-const SLOTS: usize = 1;
+/// Never change this: see above.
+const NAME: &str = "dimetric: Snowball saved game";
 
 pub struct Saves {
     /// `None` if the memory does not work, or holds a newer save that the player has kept.
-    memory: Option<SaveSlotManager>,
+    memory: Option<dimetric_kit::Saves>,
     save: Box<Save>,
     /// What the player has still to be told.
     news: Option<News>,
@@ -25,28 +23,36 @@ pub struct Saves {
 
 enum News {
     NoMemory,
+    /// The last save is damaged, and the one before it has been read.
+    Older,
     Unusable(SaveError),
 }
 
 impl Saves {
     #[inline(never)]
     pub fn open(manager: &mut SaveManager) -> Self {
-        let mut memory = manager.init_sram(SLOTS, MAGIC).ok();
-        let read = memory
-            .as_mut()
-            .ok_or(News::NoMemory)
-            .and_then(|memory| read(memory).map_err(News::Unusable));
-        match read {
-            Ok(save) => Self {
-                memory,
-                save: Box::new(save),
-                news: None,
-            },
-            Err(news) => Self {
-                memory,
-                save: Box::default(),
-                news: Some(news),
-            },
+        let mut memory = dimetric_kit::Saves::open(manager, NAME);
+        let (save, news) = match memory.read() {
+            Found::NoMemory => {
+                return Self {
+                    memory: None,
+                    save: Box::default(),
+                    news: Some(News::NoMemory),
+                };
+            }
+            Found::Save(bytes) => (Save::decode(&bytes), None),
+            Found::OlderSave(bytes) => (Save::decode(&bytes), Some(News::Older)),
+            Found::Blank => (Err(SaveError::Blank), None),
+            _ => (Err(SaveError::Damaged), None),
+        };
+        let (save, news) = save.map_or_else(
+            |error| (Box::default(), Some(News::Unusable(error))),
+            |save| (Box::new(save), news),
+        );
+        Self {
+            memory: Some(memory),
+            save,
+            news,
         }
     }
 
@@ -58,6 +64,13 @@ impl Saves {
                 console,
                 "*The save memory does not work.*\nYou can play, but nothing will be kept.",
             )?,
+            Some(News::Older) => {
+                dialogue::tell(
+                    console,
+                    "*The last save is damaged.*\nThe one before it has been loaded.",
+                )?;
+                self.write(console)?;
+            }
             // agb formats memory whose header is damaged, so that looks blank too.
             Some(News::Unusable(SaveError::Blank)) => {
                 self.write(console)?;
@@ -162,7 +175,7 @@ impl Saves {
             return Ok(false);
         };
         let bytes = console.when_free(50_000, || self.save.encode().to_vec())?;
-        let written = console.when_free(220_000, || memory.write(0, &bytes, &()).is_ok())?;
+        let written = console.when_free(220_000, || memory.write(&bytes))?;
         if !written {
             dialogue::tell(
                 console,
@@ -171,11 +184,4 @@ impl Saves {
         }
         Ok(written)
     }
-}
-
-fn read(memory: &mut SaveSlotManager) -> core::result::Result<Save, SaveError> {
-    if memory.slot(0) == Slot::Empty {
-        return Err(SaveError::Blank);
-    }
-    Save::decode(&memory.read::<Vec<u8>>(0).map_err(|_| SaveError::Damaged)?)
 }

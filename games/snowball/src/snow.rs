@@ -28,7 +28,10 @@ pub struct Snow {
 
 impl Snow {
     pub fn new(graphics: &Graphics) -> Self {
-        graphics.set_background_palette(BANK, &crate::ui::PALETTE);
+        graphics.set_background_palette(
+            BANK,
+            &agb::display::Palette16::new(crate::ui::THEME.palette.map(agb::display::Rgb15)),
+        );
         let mut random = RandomNumberGenerator::new();
         let mut below = |limit: usize| random.next_i32().unsigned_abs() as usize % limit;
         let flakes: [DynamicTile16; 4] = core::array::from_fn(|index| {

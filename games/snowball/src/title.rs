@@ -7,9 +7,10 @@ use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::saves::Saves;
 use crate::setup::{Match, Players};
 use crate::telemetry::Prompt;
+use crate::ui::THEME;
 use crate::ui::{Ink, Panel, Slot};
 use crate::{chapters, manual};
-use agb::input::{Button, ButtonState};
+use dimetric_kit::Buttons;
 
 use alloc::vec::Vec;
 use snowball_rules::Skill;
@@ -41,11 +42,13 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
     }
     let mut notice = saves.greet(console)?;
     loop {
-        console.ui.centre(Slot::Banner, 6, Panel::of(&art::LOGO));
+        console
+            .ui
+            .centre(Slot::Banner, 6, THEME.picture(&art::LOGO));
         if let Some(notice) = notice.take() {
             console
                 .ui
-                .centre(Slot::Hints, 147, Panel::label(Ink::White, notice));
+                .centre(Slot::Hints, 147, THEME.label(Ink::TEXT, notice));
         }
         let suspended = saves.suspended().map(|(setup, _)| setup);
         let labels = ["Resume battle", "One player", "Two players", "How to play"];
@@ -64,10 +67,10 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
         loop {
             backdrop.tick(&mut console.stage)?;
             let answer = menu.poll(console)?;
-            if answer == Some(Answer::Chosen) || console.pad.pressed(Button::Start) {
+            if answer == Some(Answer::Chosen) || console.pad.pressed(Buttons::START) {
                 break;
             }
-            idle = if console.pad.pressed(ButtonState::all()) {
+            idle = if console.pad.pressed(Buttons::ALL) {
                 0
             } else {
                 idle + 1
@@ -79,7 +82,7 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
             }
         }
         backdrop.rest(&mut console.stage)?;
-        match (menu.selected + first, suspended) {
+        match (menu.selected() + first, suspended) {
             (0, Some(setup)) => return Ok(Choice::Resume(setup)),
             (1, _) => return Ok(Choice::Play(Players::One)),
             (2, _) => return Ok(Choice::Play(Players::Two)),
@@ -118,17 +121,17 @@ pub fn choose_battle(
     let mut menu = Menu::open(
         console,
         Prompt::Battles,
-        Place::BottomRight,
+        menu::BOTTOM_RIGHT,
         &entries,
         setup.chapter,
     );
     loop {
-        setup.chapter = menu.selected;
+        setup.chapter = menu.selected();
         let summary = match is_open(setup.chapter) {
             true => chapters::ALL[setup.chapter].summary,
             false => "Win the battle before this one\nto open it.",
         };
-        console.ui.centre(Slot::Note, 3, Panel::message(summary));
+        console.ui.centre(Slot::Note, 3, THEME.message(summary));
         if core::mem::replace(&mut shown, setup.chapter) != setup.chapter {
             Backdrop::enter(console, setup)?;
         }
@@ -141,7 +144,7 @@ pub fn choose_battle(
                     menu = Menu::open(
                         console,
                         Prompt::Battles,
-                        Place::BottomRight,
+                        menu::BOTTOM_RIGHT,
                         &entries,
                         setup.chapter,
                     )
@@ -155,7 +158,7 @@ pub fn choose_battle(
 fn choose_skill(console: &mut Console, usual: Skill) -> Result<Option<Skill>> {
     console
         .ui
-        .centre(Slot::Note, 3, Panel::message("How well do the Reds play?"));
+        .centre(Slot::Note, 3, THEME.message("How well do the Reds play?"));
     let entries = Skill::ALL.map(|skill| Entry {
         detail: stars(skill),
         ..Entry::new(["Easy", "Normal", "Hard"][skill as usize])
@@ -163,7 +166,7 @@ fn choose_skill(console: &mut Console, usual: Skill) -> Result<Option<Skill>> {
     let menu = Menu::open(
         console,
         Prompt::Skill,
-        Place::BottomRight,
+        menu::BOTTOM_RIGHT,
         &entries,
         usual as usize,
     );

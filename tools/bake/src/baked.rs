@@ -41,6 +41,8 @@ pub(crate) struct Notes {
     /// What the options and the scene asked of the turn; `None` for a map that was only opened.
     pub turn: Option<TurnChoice>,
     warnings: Vec<String>,
+    /// What `check` says, and a bake does not.
+    pub advice: Vec<String>,
     inputs: Vec<PathBuf>,
 }
 
@@ -92,6 +94,7 @@ pub fn bake_scene_watched(
             budget: pack::budget(scene),
             turn: Some(options.turn.or(scene.turn)),
             warnings,
+            advice: scene.advice.clone(),
             inputs: scene.files.clone(),
         },
     })
@@ -114,6 +117,7 @@ impl BakedMap {
                 budget: CARTRIDGE,
                 turn: None,
                 warnings: Vec::new(),
+                advice: Vec::new(),
                 inputs: vec![path.into()],
             },
         })
@@ -175,4 +179,9 @@ fn verify(bytes: &[u8]) -> Result<(), (usize, String)> {
     let terrain = map.terrain().map_err(locate)?;
     let offset = header.heights.offset as usize;
     (terrain.validate()).map_err(|fault| (offset, format!("damaged heights: {fault}")))
+}
+
+/// What may be a mistake in a map's source, though it is allowed.
+pub fn advice(map: &BakedMap) -> &[String] {
+    &map.notes.advice
 }

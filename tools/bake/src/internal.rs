@@ -48,3 +48,4 @@ pub mod scene {
     };
     pub use glam::{DVec2, DVec3};
 }
+pub use crate::baked::advice;

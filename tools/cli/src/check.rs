@@ -42,6 +42,7 @@ impl Check {
                 flags: self.flags,
             };
             let (baked, _) = source.bake_as_it_is()?;
+            source.warn(dimetric_bake::internal::advice(&baked));
             source.warn(reach::warning(baked.map())?.as_slice());
             let report = report(&baked);
             terminal::result(format_args!("{shown}: {report}"));

@@ -6,6 +6,7 @@ use crate::assets::{self, sfx};
 use crate::console::Result;
 use crate::dialogue;
 use crate::ui::{Ink, Panel, Slot, Text};
+use crate::ui::{THEME, ink};
 use alloc::format;
 use dimetric::space::{Facing, Fx, WorldPos, WorldVec};
 use dimetric::tactics::{Flight, Way};
@@ -99,12 +100,12 @@ impl Fight<'_> {
                     &sfx::HIT
                 });
                 self.effect("puff", above(self.position(unit), CHEST))?;
-                self.pop_panel(unit, Panel::number(damage));
+                self.pop_panel(unit, crate::ui::number(damage));
                 hud::target(&mut self.console.ui, &self.battle, unit, warmth, 0);
             }
             Event::Delayed { unit } => {
                 self.rest(16)?;
-                self.pop(unit, Ink::Sky, "Delayed!");
+                self.pop(unit, ink::SKY, "Delayed!");
                 self.rest(30)?;
             }
             Event::Pushed { unit, push } => self.push(unit, push)?,
@@ -120,7 +121,7 @@ impl Fight<'_> {
                 if self.console.is_demo {
                     self.console
                         .ui
-                        .centre(Slot::Dialogue, 60, Panel::message(DUSK));
+                        .centre(Slot::Dialogue, 60, THEME.message(DUSK));
                     self.rest(120)?;
                     self.console.ui.hide(&[Slot::Dialogue]);
                 } else {
@@ -191,7 +192,7 @@ impl Fight<'_> {
         let special = attack.special(self.battle.unit(unit).kind);
         self.look_between(self.position(unit), above(flight.at(until), -CHEST));
         if let Some(special) = special {
-            self.pop(unit, Ink::White, format!("{}!", special.name()));
+            self.pop(unit, Ink::TEXT, format!("{}!", special.name()));
             self.rest(14)?;
         }
         self.actor(unit)?.play("throw")?;
@@ -226,7 +227,7 @@ impl Fight<'_> {
         let home = self.position(unit);
         let facing = self.actor(unit)?.play("jump")?.facing();
         self.console.audio.play(&sfx::HOP);
-        self.pop(unit, Ink::White, "Miss!");
+        self.pop(unit, Ink::TEXT, "Miss!");
         self.effect("puff", home)?;
         self.hop(
             unit,
@@ -248,7 +249,7 @@ impl Fight<'_> {
                 self.hop(unit, water, 8, 14)?;
                 self.console.audio.play(&sfx::SPLAT);
                 self.splash(water)?;
-                self.pop(unit, Ink::Sky, "Splash!");
+                self.pop(unit, ink::SKY, "Splash!");
                 self.rest(30)?;
                 self.actor(unit)?.play("jump")?;
                 self.hop(unit, home, 14, 20)?;
@@ -264,13 +265,13 @@ impl Fight<'_> {
 
     fn gain(&mut self, unit: UnitId, text: Text) -> Result {
         self.console.audio.play(&sfx::GAIN);
-        self.pop(unit, Ink::White, text);
+        self.pop(unit, Ink::TEXT, text);
         hud::active(&mut self.console.ui, &self.battle);
         self.rest(20)
     }
 
     fn pop(&mut self, unit: UnitId, ink: Ink, text: impl Into<Text>) {
-        self.pop_panel(unit, Panel::label(ink, text));
+        self.pop_panel(unit, THEME.label(ink, text));
     }
 
     fn pop_panel(&mut self, unit: UnitId, panel: Panel) {

@@ -11,6 +11,7 @@ use crate::assets::NAMES;
 use crate::assets::art;
 use crate::menu::HINTS_TOP;
 use crate::ui::{Ink, MARGIN, Panel, Picture, Slot, Text, Ui};
+use crate::ui::{THEME, ink};
 use alloc::format;
 use alloc::string::String;
 use snowball_rules::{Battle, Flank, Forecast, ItemKind, Kind, Landing, Obstruction, Team, UnitId};
@@ -60,20 +61,20 @@ fn bar(warmth: u8, kind: Kind, length: u32) -> i32 {
 
 /// The active unit's face, and those whose turns come next.
 pub fn order(ui: &mut Ui, battle: &Battle) {
-    let mut panel = Panel::clear(TURNS_SHOWN as i32 * 18 + 5, 25);
+    let mut panel = THEME.clear(TURNS_SHOWN as i32 * 18 + 5, 25);
     let turns = core::iter::once(battle.active()).chain(battle.coming_order());
     for (place, id) in (0..TURNS_SHOWN as i32).zip(turns) {
         let (x, unit) = (place * 18 + if place > 0 { 3 } else { 0 }, battle.unit(id));
         let plate = match id.team() {
-            _ if place == 0 => Ink::Gold,
-            Team::Blue => Ink::Sky,
-            Team::Red => Ink::Coral,
+            _ if place == 0 => Ink::EMPHASIS,
+            Team::Blue => ink::SKY,
+            Team::Red => ink::CORAL,
         };
         panel
-            .fill(x, 0, 19, 22, Ink::Navy)
+            .fill(x, 0, 19, 22, Ink::FILL)
             .fill(x + 1, 1, 17, 17, plate)
             .picture(x + 1, 2, face_of(battle, id));
-        panel.fill(x + 1, 19, bar(unit.warmth, unit.kind, 17), 2, Ink::Gold);
+        panel.fill(x + 1, 19, bar(unit.warmth, unit.kind, 17), 2, Ink::EMPHASIS);
     }
     ui.put(Slot::Order, 2, 2, panel);
 }
@@ -85,9 +86,9 @@ fn unit_panel(battle: &Battle, id: UnitId, warmth: u8, at_stake: u8) -> Panel {
     const BAR: i32 = RIGHT - LEFT - 2;
     let unit = battle.unit(id);
     let stats = unit.kind.stats();
-    let mut panel = Panel::window(window_of(id.team()), UNIT_WIDTH, UNIT_HEIGHT);
+    let mut panel = THEME.framed(window_of(id.team()), UNIT_WIDTH, UNIT_HEIGHT);
     panel
-        .fill(6, 7, 18, 18, Ink::Ice)
+        .fill(6, 7, 18, 18, Ink::PALE)
         .picture(7, 9, face_of(battle, id));
     for (x, held, picture) in [
         (6, unit.mitten, &art::MITTEN),
@@ -98,16 +99,16 @@ fn unit_panel(battle: &Battle, id: UnitId, warmth: u8, at_stake: u8) -> Panel {
         }
     }
     panel
-        .text(LEFT, 7, Ink::White, name_of(id))
-        .text_before(RIGHT, 7, Ink::Ice, stats.name);
-    panel.fill(LEFT, 18, BAR + 2, 6, Ink::Navy);
+        .text(LEFT, 7, Ink::TEXT, name_of(id))
+        .text_before(RIGHT, 7, Ink::PALE, stats.name);
+    panel.fill(LEFT, 18, BAR + 2, 6, Ink::FILL);
     if at_stake > 0 {
         panel.fill(
             LEFT + 1,
             19,
             bar(warmth, unit.kind, BAR as u32),
             4,
-            Ink::White,
+            Ink::TEXT,
         );
     }
     panel.fill(
@@ -115,13 +116,13 @@ fn unit_panel(battle: &Battle, id: UnitId, warmth: u8, at_stake: u8) -> Panel {
         19,
         bar(warmth.saturating_sub(at_stake), unit.kind, BAR as u32),
         4,
-        Ink::Gold,
+        Ink::EMPHASIS,
     );
-    panel.text(LEFT, 27, Ink::White, format!("♥{warmth}/{}", stats.warmth));
+    panel.text(LEFT, 27, Ink::TEXT, format!("♥{warmth}/{}", stats.warmth));
     let pockets: String = (0..stats.pockets)
         .map(|ball| if ball < unit.snowballs { '●' } else { '○' })
         .collect();
-    panel.text_before(RIGHT + 1, 27, Ink::White, pockets);
+    panel.text_before(RIGHT + 1, 27, Ink::TEXT, pockets);
     panel
 }
 
@@ -146,14 +147,14 @@ pub fn target(ui: &mut Ui, battle: &Battle, id: UnitId, warmth: u8, at_stake: u8
 
 /// Two short lines.
 pub fn note(ui: &mut Ui, text: impl Into<Text>) {
-    let mut panel = Panel::window(&art::WINDOW, NOTE_WIDTH, 32);
-    panel.text(MARGIN, MARGIN - 1, Ink::White, text);
+    let mut panel = THEME.framed(&art::WINDOW, NOTE_WIDTH, 32);
+    panel.text(MARGIN, MARGIN - 1, Ink::TEXT, text);
     ui.put(Slot::Note, 238 - NOTE_WIDTH, 1, panel);
 }
 
 /// A few words in the note's place, which hide less of the map.
 pub fn tag(ui: &mut Ui, text: impl Into<Text>) {
-    let panel = Panel::label(Ink::White, text);
+    let panel = THEME.label(Ink::TEXT, text);
     ui.put(Slot::Note, 238 - panel.width, 2, panel);
 }
 

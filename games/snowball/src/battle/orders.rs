@@ -9,9 +9,9 @@ use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::overlay::Pin;
 use crate::telemetry::{self, Prompt};
 use crate::ui::Slot;
-use agb::input::Button;
 use dimetric::space::{Facing, Fx};
 use dimetric::tactics::Cursor;
+use dimetric_kit::Buttons;
 use snowball_rules::{Attack, Command, Illegal, Special, UnitId};
 
 /// The menu's rows.
@@ -132,7 +132,7 @@ impl Fight<'_> {
         let mut menu = Menu::open(
             self.console,
             Prompt::Orders,
-            Place::BottomRight,
+            menu::BOTTOM_RIGHT,
             &entries,
             *row,
         );
@@ -142,7 +142,7 @@ impl Fight<'_> {
         let mut answer = Some(Answer::Moved);
         while matches!(answer, None | Some(Answer::Moved)) && !self.console.wants_pause {
             if answer.is_some() {
-                let (_, _, allowed, help) = rows[menu.selected];
+                let (_, _, allowed, help) = rows[menu.selected()];
                 hud::note(
                     &mut self.console.ui,
                     allowed.map_or_else(Illegal::message, |()| help),
@@ -150,7 +150,7 @@ impl Fight<'_> {
             }
             answer = menu.poll(self.console)?;
         }
-        *row = menu.selected;
+        *row = menu.selected();
         menu.close(self.console);
         self.console.ui.hide(&[Slot::Note]);
         Ok(answer.filter(|_| !self.console.wants_pause))
@@ -193,7 +193,7 @@ impl Fight<'_> {
                     .push((pin, centre + way.vector(Fx::from_num(17))));
             }
             telemetry::asking(self.console, Prompt::Facing, facing as u32)?;
-            if self.console.pad.pressed(Button::A) {
+            if self.console.pad.pressed(Buttons::A) {
                 self.console.audio.play(&sfx::CONFIRM);
                 break Some(facing);
             } else if self.backed_out() {
@@ -214,9 +214,9 @@ impl Fight<'_> {
 
     /// Whether B or START has ended the present question.
     pub(super) fn backed_out(&mut self) -> bool {
-        if self.console.pad.pressed(Button::B) {
+        if self.console.pad.pressed(Buttons::B) {
             self.console.audio.play(&sfx::CANCEL);
         }
-        self.console.pad.pressed(Button::B) || self.console.wants_pause
+        self.console.pad.pressed(Buttons::B) || self.console.wants_pause
     }
 }

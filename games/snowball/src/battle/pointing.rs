@@ -8,13 +8,13 @@ use crate::menu;
 use crate::overlay::Pin;
 use crate::telemetry::{self, Prompt};
 use crate::ui::Slot;
-use agb::input::Button;
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use dimetric::Highlight;
 use dimetric::tactics::{Cursor, Flight, Range, Spot};
 use dimetric::terrain::Level;
+use dimetric_kit::Buttons;
 use snowball_rules::{Attack, Special, UnitId};
 
 /// Dots along the longest arc.
@@ -37,14 +37,16 @@ impl Fight<'_> {
     ) -> Result<Pointed> {
         loop {
             telemetry::asking(self.console, prompt, telemetry::spot(cursor.spot()))?;
-            if self.console.pad.pressed(Button::A) {
+            if self.console.pad.pressed(Buttons::A) {
                 return Ok(Pointed::Chose);
             } else if self.backed_out() {
                 return Ok(Pointed::Back);
             }
             let (pad, board, before) = (self.console.pad.step(), self.field.board(), *cursor);
             match list {
-                None if self.console.pad.pressed(Button::Select) => _ = cursor.switch_level(&board),
+                None if self.console.pad.pressed(Buttons::SELECT) => {
+                    _ = cursor.switch_level(&board)
+                }
                 _ if pad == (0, 0) => {}
                 None => _ = cursor.step(&board, pad, self.console.stage.dock()),
                 Some(list) => {

@@ -8,6 +8,7 @@ use crate::menu::{self, Entry, Menu, Place};
 use crate::saves::Saves;
 use crate::setup::{Match, Players};
 use crate::telemetry::Prompt;
+use crate::ui::THEME;
 use crate::ui::{Panel, Picture, Slot};
 use crate::{chapters, dialogue, manual};
 use alloc::vec::Vec;
@@ -43,7 +44,7 @@ impl Fight<'_> {
     fn drop_banner(&mut self, picture: &'static Picture) -> Result {
         self.console
             .ui
-            .centre(Slot::Banner, -64, Panel::of(picture));
+            .centre(Slot::Banner, -64, THEME.picture(picture));
         while self.console.ui.is_painting(Slot::Banner) {
             self.console.frame()?;
         }
@@ -133,7 +134,7 @@ impl Fight<'_> {
                 self.was_resumed,
             )?;
         }
-        self.console.audio.play_jingle(if is_defeat {
+        self.console.audio.play_music(if is_defeat {
             &music::DEFEAT
         } else {
             &music::VICTORY

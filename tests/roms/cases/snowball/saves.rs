@@ -208,6 +208,16 @@ fn a_damaged_save_is_reported_and_replaced() {
 }
 
 #[test]
+fn the_player_is_told_when_the_older_copy_is_used() {
+    let mut flipped = FIXTURE.to_vec();
+    flipped[144] ^= 1;
+    let mut player = Player::power_on(Some(&flipped));
+    assert_eq!(player.asked(), Prompt::Page);
+    assert_eq!(player.read_on(), Prompt::Title);
+    assert_eq!(player.power_cycle().asked(), Prompt::Title);
+}
+
+#[test]
 fn a_newer_save_is_erased_only_when_the_player_says_so() {
     let mut data = [
         b"SNOW".as_slice(),

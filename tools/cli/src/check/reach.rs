@@ -41,9 +41,11 @@ pub fn warning(map: Map<'_>) -> Result<Option<String>> {
         return Ok(None);
     };
     let (width, depth) = map.size();
-    let cells = (0..depth as i16).flat_map(|y| (0..width as i16).map(move |x| (x, y)));
+    let cells = (0..depth as i16)
+        .flat_map(|y| (0..width as i16).map(move |x| dimetric::space::Cell::new(x, y)));
     explore(map, |board, reached| {
-        let spots = cells.flat_map(|(x, y)| [Spot::ground(x, y), Spot::deck(x, y)]);
+        let spots =
+            cells.flat_map(|cell| board.levels(cell).map(move |level| Spot { cell, level }));
         let open = spots.filter(|&it| board.open_height(it).is_some());
         let (inside, outside): (Vec<Spot>, Vec<Spot>) = open.partition(|it| reached.contains(it));
         let (count, all) = (inside.len(), inside.len() + outside.len());

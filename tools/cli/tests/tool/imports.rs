@@ -80,6 +80,21 @@ fn the_sheet_of_tiles_shows_each_solid_and_follows_the_overrides() {
 }
 
 #[test]
+fn check_and_not_the_bake_warns_of_a_wall_that_blocks_nothing() {
+    let desk = Desk::new();
+    desk.write("thin.toml", "only_dock = 0\ngrid.heights = '1 1'\n[[solid]]\nshape = 'box'\nat = [0.9, 0]\nsize = [0.2, 1]\nheight = 30");
+    assert_mentions(
+        &desk.succeeds("check thin.toml"),
+        &["line 3", "walk = \"wall\""],
+    );
+    assert!(
+        !desk
+            .succeeds("bake thin.toml -o thin.dmap")
+            .contains("wall")
+    );
+}
+
+#[test]
 fn cells_are_tinted_and_check_warns_of_a_start_that_is_shut_in() {
     let desk = Desk::new();
     let scene = |x| {

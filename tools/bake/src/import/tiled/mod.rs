@@ -90,6 +90,7 @@ pub(super) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Resu
         (scene.clock, scene.step, scene.warnings) =
             (solved.pictures.clock, surfaces::STEP, rest.notes);
         scene.light.shadows = false;
+        scene.interior = rest.file.root.flag("interior").unwrap_or(false);
         if let Some([r, g, b, _]) = rest.file.root.get("backgroundcolor").and_then(layers::argb) {
             scene.sky = [Color::from_rgb8([r, g, b]); 2];
         }

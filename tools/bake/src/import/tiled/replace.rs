@@ -67,13 +67,17 @@ impl Solved<'_> {
                 switch: None,
                 state: None,
                 painted: None,
+                level: None,
+                storey: None,
             };
             for footing in builder.add_prop(&prop, &kinds)? {
                 builder.stand_on(&footing)?;
                 footings.push(footing);
             }
         }
-        footings.iter().for_each(|footing| builder.block(footing));
+        footings
+            .iter()
+            .try_for_each(|footing| builder.block(footing))?;
         Ok(builder.scene)
     }
 }

@@ -1,7 +1,8 @@
-//! Reads the scores in `sound/` and renders each to a WAV file for agb's mixer.
+//! Reads a file of scores, and renders each to a WAV file for agb's mixer.
 //!
 //! Mixing the voices here leaves the console one channel of music to play.
 
+use crate::Names;
 use crate::synth::{Instrument, Note, RATE};
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
@@ -31,21 +32,28 @@ struct Voice {
     notes: String,
 }
 
-/// Renders every score of `file` into `out`, and returns a `static` for each as Rust source.
-pub fn render_all(file: &str, out: &Path) -> Result<String> {
-    println!("cargo::rerun-if-changed={file}");
+/// The longest score, in seconds. That is 11 MB.
+const LONGEST: f32 = 600.0;
+
+/// Returns a `static` for each score of `file`, as Rust source. A test has no use for the samples; for
+/// the console they are written to the folder `out`.
+pub fn render_all(file: &Path, out: &Path, has_sound: bool) -> Result<String> {
     let scores: BTreeMap<String, Score> = toml::from_str(&std::fs::read_to_string(file)?)?;
-    let mut source = String::new();
+    let (mut source, mut names) = (String::new(), Names::default());
+    std::fs::create_dir_all(out)?;
     for (name, score) in scores {
-        let path = out.join(format!("{name}.wav"));
-        write_wav(
-            &path,
-            &score.render().with_context(|| format!("in [{name}]"))?,
-        )?;
-        let name = name.to_uppercase();
+        let (word, loops, mut samples) = (names.add(&name)?, score.loops, String::new());
+        if has_sound {
+            let path = out.join(format!("{word}.wav"));
+            write_wav(
+                &path,
+                &score.render().with_context(|| format!("in [{name}]"))?,
+            )?;
+            samples = format!("samples: ::agb::include_wav!({path:?})");
+        }
         writeln!(
             source,
-            "pub static {name}: SoundData = agb::include_wav!({path:?});"
+            "pub static {word}: ::dimetric_kit::Sound = ::dimetric_kit::Sound {{ name: {name:?}, loops: {loops}, {samples} }};"
         )?;
     }
     Ok(source)
@@ -60,6 +68,14 @@ impl Score {
             .map(Vec::len)
             .max()
             .context("it has no voice")?;
+        ensure!(
+            self.step >= 0.001 && length > 0 && length as f32 * self.step <= LONGEST,
+            "a score has a `step` of at least 0.001 seconds, and lasts from one step to {LONGEST} seconds"
+        );
+        ensure!(
+            (0.0..1.0).contains(&self.echo),
+            "`echo` is from 0 to under 1"
+        );
         let sample_at = |step: usize| (step as f32 * self.step * RATE) as usize;
         let end = sample_at(length);
         let mut mix = vec![0.0; end + 2 * RATE as usize];
@@ -69,7 +85,7 @@ impl Score {
                 "a voice of {} steps does not go into {length}",
                 steps.len()
             );
-            let steps = steps.repeat(length / steps.len());
+            let steps = steps.repeat(length / steps.len().max(1));
             let mut played = HashMap::new();
             for (at, step) in steps
                 .iter()
@@ -134,6 +150,7 @@ fn hertz(name: &str) -> Result<f32> {
     const NAMES: [&str; 12] = [
         "c", "c#", "d", "d#", "e", "f", "f#", "g", "g#", "a", "a#", "b",
     ];
+    let name = &name.to_lowercase();
     let letters = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let semitone = NAMES.iter().position(|known| *known == letters);
     let (Some(semitone), Ok(octave)) = (semitone, name[letters.len()..].parse::<u8>()) else {

@@ -3,41 +3,8 @@
 //! Pixels are kept in strips, each eight wide and the picture's whole height. A word is one row
 //! of a strip, so a glyph is a run of consecutive words, and eight words are a tile.
 
+use super::{Ink, Picture};
 use alloc::vec::Vec;
-
-/// A picture in ROM.
-pub struct Picture {
-    pub width: i32,
-    pub height: i32,
-    pub strips: &'static [u32],
-}
-
-impl Picture {
-    pub fn strip(&self, index: usize) -> &'static [u32] {
-        let height = self.height as usize;
-        &self.strips[index * height..][..height]
-    }
-}
-
-/// The colours of `gfx/snowball/palette.png` that are drawn with by name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ink {
-    Navy = 1,
-    White = 2,
-    Ice = 3,
-    Slate = 4,
-    Sky = 5,
-    Blue = 6,
-    Coral = 8,
-    Gold = 11,
-}
-
-impl Ink {
-    /// Eight pixels of it.
-    const fn word(self) -> u32 {
-        self as u32 * 0x1111_1111
-    }
-}
 
 #[derive(Default)]
 pub struct Canvas {
@@ -77,7 +44,10 @@ impl Canvas {
     pub fn clear(&mut self, index: usize, window: Option<&Picture>, height: i32) {
         let part = usize::from(index > 0) + usize::from(index + 1 == self.strips);
         let (strip, height) = (self.strip(index), height as usize);
-        let Some(source) = window.map(|window| window.strip(part)) else {
+        let Some(source) = window
+            .map(|window| window.strip(part))
+            .filter(|it| it.len() == 24)
+        else {
             return strip.fill(0);
         };
         strip[..8].copy_from_slice(&source[..8]);
@@ -101,9 +71,10 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, x: i32, y: i32, width: i32, height: i32, ink: Ink) {
-        let (mut left, ink) = (x, ink.word());
-        while left < x + width {
-            let count = (8 - (left & 7)).min(x + width - left);
+        let (mut left, right, ink) = (x.max(0), x.saturating_add(width).min(240), ink.word());
+        let (y, height) = (y.max(0), height.saturating_add(y.min(0)).max(0));
+        while left < right {
+            let count = (8 - (left & 7)).min(right - left);
             let mask = u32::MAX >> (32 - 4 * count) << (4 * (left & 7));
             for word in self
                 .strip((left >> 3) as usize)
@@ -121,7 +92,13 @@ impl Canvas {
     #[inline(always)]
     fn blend(&mut self, x: i32, y: i32, source: &[u32], combine: impl Fn(u32, u32) -> u32) {
         let (index, shift) = ((x >> 3) as usize, 4 * (x & 7));
-        let mut spill = 0;
+        let (source, y) = (
+            source
+                .get(y.min(0).unsigned_abs() as usize..)
+                .unwrap_or_default(),
+            y.max(0),
+        );
+        let spill = source.iter().fold(0, |all, row| all | row);
         for (word, &row) in self
             .strip(index)
             .get_mut(y as usize..)
@@ -130,7 +107,6 @@ impl Canvas {
             .zip(source)
         {
             *word = combine(*word, row << shift);
-            spill |= row;
         }
         if shift != 0 && spill >> (32 - shift) != 0 {
             for (word, &row) in self

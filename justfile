@@ -16,7 +16,7 @@ test: _format _locks _library
     @# Compiling keeps only one core busy at times, and so do the longest tests.
     @scripts/together _build-console _build-host
     @DIMETRIC_ROMS_ARE_BUILT=1 scripts/together _test-most _test-installed _test-mashing bench
-    cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-files --package dimetric-bake
+    cargo package --quiet --allow-dirty --no-verify --package dimetric --package dimetric-files --package dimetric-bake --package dimetric-kit --package dimetric-kit-bake
 
 # Write every ROM, or the named ones, to target/roms/NAME.gba
 roms *names:
@@ -33,6 +33,12 @@ api *args:
 # Bake a cartridge of 60 maps, and visit each in mGBA; it takes about five minutes
 whole-game: _library
     @just _tool whole-game
+
+# Soak the engine's bodies, Lantern and the Tiled importer in many more random cases than `test` does
+soak:
+    WORLDS=1000 cargo test --workspace --test worlds crowd::
+    MASHES=10 cargo test --workspace --test play story::after_random
+    cargo test --workspace --test importers tiled_towns:: -- --ignored
 
 # Time the baker, on generated hills or on the named maps
 bench-bake *maps:
@@ -74,7 +80,7 @@ _library:
 _format:
     cargo fmt --all --check
     cargo fmt --all --check --manifest-path tools/console/Cargo.toml
-    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/*/*.rs
+    rustfmt --check --edition 2024 tools/cli/template/build.rs tools/cli/template/*/*.rs tools/cli/adventure/build.rs tools/cli/adventure/*/*.rs
 
 # Before any build, which would quietly bring a stale lock file up to date.
 _locks:

@@ -142,6 +142,7 @@ impl Console {
 
     /// Fades to a picture that fills the screen. The stage is put aside and stands still until the next
     /// [`Self::enter`]. Dialogue and menus work as usual.
+    #[inline(never)]
     pub fn show_backdrop(&mut self, backdrop: &'static Backdrop) -> Result {
         if self.is_stage_shown {
             self.ui.hide_all();

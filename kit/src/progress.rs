@@ -100,8 +100,7 @@ impl Progress {
         !self.has(key) && self.add(key, 1) == 1
     }
 
-    /// The last door that was gone through, to go on from after loading.
-    pub fn place(&self) -> Option<Door<'_>> {
+    pub(crate) fn place(&self) -> Option<Door<'_>> {
         Door::parse(&self.place)
     }
 

@@ -40,8 +40,20 @@ impl Console {
             .find_map(|region| Door::parse(region.properties.text("door").ok()?))
     }
 
+    /// The last door that was gone through, to go on from after loading. It is `None` in a new game, or
+    /// if the game no longer has that marker.
+    pub fn last_door(&self) -> Option<Door<'static>> {
+        let place = self.progress.place()?;
+        let map = self.maps.iter().find(|map| map.name() == place.map)?;
+        Some(Door {
+            map: map.name(),
+            marker: map.marker(place.marker).ok()?.name,
+        })
+    }
+
     /// Fades out and changes map. It returns the door's marker while the screen is black: the stage is
     /// empty, and its switches are as they were left. The next frames fade in.
+    #[inline(never)]
     pub fn enter(&mut self, door: Door<'_>) -> Result<Marker<'static>> {
         let map = self.maps.iter().find(|map| map.name() == door.map);
         let map = **map.ok_or(Error::Invalid("no map has that name"))?;
@@ -119,6 +131,7 @@ impl Console {
 
     /// Reads the saved game, if there is one that a game of this `version` can use. It tells the player
     /// of anything that is wrong, and asks before a save of a newer version may be written over.
+    #[inline(never)]
     pub fn load(&mut self, version: u16) -> Result<Option<Progress>> {
         const DAMAGED: &str = "*The saved game is damaged* and cannot be read.";
         let found = self.machine.saves.read();
@@ -157,6 +170,7 @@ impl Console {
 
     /// Saves [`Self::progress`]. That takes more than a frame, so do it while the screen is black, just
     /// after [`Self::enter`]. If it fails, the player is told, once.
+    #[inline(never)]
     pub fn save(&mut self) -> Result {
         if !self.spares_save
             && !self

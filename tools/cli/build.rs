@@ -14,8 +14,10 @@ const CARRIED: &[&str] = &[
     "examples/hud",
     "examples/viewer",
     "gfx",
+    "kit",
     "src",
     "tools/bake",
+    "tools/cli/adventure",
     "tools/cli/template",
     "tools/console/Cargo.lock",
     "tools/console/Cargo.toml",
@@ -55,7 +57,7 @@ fn list(root: &Path, name: String, names: &mut Vec<String>) -> io::Result<()> {
     }
     for entry in fs::read_dir(path)? {
         let child = entry?.file_name().to_string_lossy().into_owned();
-        let is_unneeded = child == "target" || (name == "tools/bake" && child == "tests");
+        let is_unneeded = child == "target" || (name.ends_with("/bake") && child == "tests");
         if !is_unneeded && !child.starts_with('.') {
             list(root, format!("{name}/{child}"), names)?;
         }

@@ -7,7 +7,10 @@ use dimetric_kit::Machine;
 
 #[agb::entry]
 fn main(gba: agb::Gba) -> ! {
-    let machine = Machine::new(gba, lantern_story::NAME);
-    let Err(stop) = lantern_story::console(machine).and_then(|mut it| lantern_story::run(&mut it));
-    panic!("{stop:?}");
+    Machine::launch(
+        gba,
+        lantern_story::NAME,
+        lantern_story::console,
+        lantern_story::run,
+    )
 }

@@ -2,8 +2,8 @@
 
 use crate::assets::{self, music};
 use crate::dialogue::Line;
-use agb::sound::mixer::SoundData;
 use dimetric::Map;
+use dimetric_kit::Sound;
 use snowball_rules::{ItemKind, Kind, Lineup};
 
 pub struct Chapter {
@@ -11,7 +11,7 @@ pub struct Chapter {
     /// Two lines for the list of battles.
     pub summary: &'static str,
     pub map: &'static Map<'static>,
-    pub music: &'static SoundData,
+    pub music: &'static Sound,
     /// For one player. Two get even teams.
     pub lineup: Lineup,
     pub opening: &'static [Line],

@@ -4,8 +4,7 @@ use crate::assets::{art, sfx};
 use crate::battle::hud;
 use crate::console::{Console, Result};
 use crate::telemetry::{self, Prompt};
-use crate::ui::THEME;
-use crate::ui::{Ink, Panel, Slot};
+use crate::ui::{Ink, Panel, Slot, THEME};
 use dimetric_kit::Buttons;
 use snowball_rules::{Battle, UnitId};
 

@@ -2,8 +2,7 @@
 
 use crate::console::{Console, Result};
 use crate::dialogue;
-use crate::ui::{Ink, MARGIN, Panel, Slot};
-use crate::ui::{THEME, ink};
+use crate::ui::{Ink, MARGIN, Slot, THEME, ink};
 use alloc::format;
 
 const PAGES: [(&str, &str); 5] = [

@@ -1,12 +1,9 @@
 //! The kit's menu with Snowball's sounds, and the line of button hints.
 
-use crate::assets::{art, sfx};
+use crate::assets::sfx;
 use crate::console::{Console, Result};
 use crate::telemetry::{self, Prompt};
-use crate::ui::LINE;
-use crate::ui::THEME;
-use crate::ui::{Ink, MARGIN, Panel, Slot, Text};
-use dimetric_kit::Buttons;
+use crate::ui::{Ink, Slot, THEME};
 
 pub use dimetric_kit::ui::{Answer, Entry, Place};
 

@@ -7,8 +7,7 @@ use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::saves::Saves;
 use crate::setup::{Match, Players};
 use crate::telemetry::Prompt;
-use crate::ui::THEME;
-use crate::ui::{Ink, Panel, Slot};
+use crate::ui::{Ink, Slot, THEME};
 use crate::{chapters, manual};
 use dimetric_kit::Buttons;
 
@@ -150,7 +149,7 @@ pub fn choose_battle(
                     )
                 }
             },
-            Answer::Back => return Ok(None),
+            _ => return Ok(None),
         }
     }
 }

@@ -4,7 +4,7 @@ use crate::assets::art;
 use dimetric::Reserve;
 
 pub use crate::assets::THEME;
-pub use dimetric_kit::ui::{Ink, LINE, MARGIN, Panel, Picture, Text, Ui};
+pub use dimetric_kit::ui::{Ink, MARGIN, Panel, Picture, Text, Ui};
 
 /// The interface's share of the sprite hardware: enough for the largest page and its successor.
 pub const RESERVE: Reserve = Reserve::NONE

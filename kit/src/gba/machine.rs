@@ -1,8 +1,8 @@
-//! The hardware that a [`Console`](crate::Console) plays on.
+//! The hardware that a [`Console`] plays on.
 
 use super::Audio;
 use crate::ui::{LONGEST_STEP, Ui};
-use crate::{Backdrop, Buttons, Progress, Prompt, Result, Saves};
+use crate::{Backdrop, Buttons, Console, Progress, Prompt, Result, Saves};
 use agb::display::tiled::{
     RegularBackground, RegularBackgroundSize, TileEffect, TileFormat, TileSet, TileSetting,
 };
@@ -10,6 +10,7 @@ use agb::display::{Graphics, Palette16, Priority, Rgb15};
 use agb::external::portable_atomic::{AtomicU32, Ordering::Relaxed};
 use agb::fixnum::Num;
 use alloc::boxed::Box;
+use core::convert::Infallible;
 use dimetric::gba::Screen;
 use dimetric::{Reserve, Stage};
 
@@ -46,8 +47,30 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// Takes the hardware. `name` marks the game's save: see [`Saves::open`].
-    pub fn new(gba: agb::Gba, name: &str) -> Self {
+    /// Takes the hardware, has `make` make a console of it, and plays `run` on that. `name` marks the game's
+    /// save: see [`Saves::open`]. If either function fails, it panics with the reason.
+    ///
+    /// The stack shares 32 KB with the engine's hot code. This keeps off it all that setting up needs.
+    pub fn launch(
+        gba: agb::Gba,
+        name: &str,
+        make: fn(Self) -> Result<Box<Console>>,
+        run: fn(&mut Console) -> Result<Infallible>,
+    ) -> ! {
+        let Err(stop) = Self::set_up(gba, name, make).and_then(|mut console| run(&mut console));
+        panic!("{stop:?}");
+    }
+
+    #[inline(never)]
+    fn set_up(
+        gba: agb::Gba,
+        name: &str,
+        make: fn(Self) -> Result<Box<Console>>,
+    ) -> Result<Box<Console>> {
+        make(Self::new(gba, name))
+    }
+
+    fn new(gba: agb::Gba, name: &str) -> Self {
         let gba = Box::leak(Box::new(gba));
         Self {
             saves: Saves::open(&mut gba.save, name),

@@ -77,6 +77,9 @@ enum Command {
         /// Depend on this checkout or git URL, instead of keeping a copy of the engine
         #[arg(long, value_name = "PATH_OR_URL")]
         engine: Option<String>,
+        /// The game to start from
+        #[arg(long, value_enum, default_value_t, ignore_case = true)]
+        template: new::Template,
     },
     /// Build the game in this folder into target/roms/NAME.gba
     Build(game::Game),
@@ -123,7 +126,11 @@ fn run(matches: &ArgMatches) -> Result<()> {
         Command::Rom { source, output } => maps::rom(&source, &output),
         Command::Export { source, output } => maps::export(&source, &output),
         Command::ImportFfta { rom, map, output } => maps::import_ffta(rom, map, &output),
-        Command::New { folder, engine } => new::create(&folder, engine.as_deref()),
+        Command::New {
+            folder,
+            engine,
+            template,
+        } => new::create(&folder, engine.as_deref(), template),
         Command::Build(game) => game::build(&game).map(drop),
         Command::Run(game) => game::run(&game),
         Command::Clippy(clippy) => clippy.run(),

@@ -56,7 +56,7 @@ pub mod tag {
 
 pub fn console(machine: Machine) -> Result<Box<Console>> {
     let mut stage =
-        dimetric::stage!(&maps::SQUARE, sprites: 48, cells: (16, 16), bodies: 32, routes: 2)?;
+        dimetric::stage!(&maps::SQUARE, sprites: 32, cells: (16, 16), bodies: 16, routes: 2)?;
     stage.enable_boxes(dimetric::box_memory!())?;
     stage.set_camera_bounds(CameraBounds::Map);
     stage.set_camera_dead_zone(16, 12);
@@ -123,14 +123,7 @@ fn play(console: &mut Console) -> Result {
 }
 
 fn last_door(console: &Console) -> Door<'static> {
-    let known = console.progress.place().and_then(|place| {
-        let map = MAPS.iter().find(|map| map.name() == place.map)?;
-        Some(Door {
-            map: map.name(),
-            marker: map.marker(place.marker).ok()?.name,
-        })
-    });
-    known.unwrap_or(Door {
+    console.last_door().unwrap_or(Door {
         map: maps::SQUARE.name(),
         marker: maps::square::markers::START,
     })

@@ -7,6 +7,7 @@ use crate::people::Wanderer;
 use crate::sheets::{SHADOW, THINGS, things::animations};
 use crate::tilly::Tilly;
 use crate::{EMBERS, HURT, KEYS, SPARKS, effects, most_hearts, music, scenes, tag};
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
 use dimetric::map::Marker;
@@ -52,11 +53,12 @@ pub struct Visit<'a> {
 }
 
 impl<'a> Visit<'a> {
+    #[inline(never)]
     pub fn begin(
         console: &'a mut Console,
         arrival: Marker<'static>,
         spot: Option<WorldPos>,
-    ) -> Result<Self> {
+    ) -> Result<Box<Self>> {
         let tilly = Tilly::spawn(console, arrival, spot)?;
         let bubble = console.stage.spawn(&THINGS, arrival)?;
         console
@@ -68,7 +70,7 @@ impl<'a> Visit<'a> {
             Machines::default(),
             Rng::with_seed(console.progress.count(SPARKS) as u64),
         );
-        let mut visit = Self {
+        let mut visit = Box::new(Self {
             console,
             tilly,
             foes: Vec::new(),
@@ -79,7 +81,7 @@ impl<'a> Visit<'a> {
             ticks: 0,
             exit: None,
             bubble,
-        };
+        });
         visit.set_the_mood()?;
         // The enemies that a seal waited for stay away.
         let map = visit.console.stage.map();
@@ -93,7 +95,7 @@ impl<'a> Visit<'a> {
             wanderers,
             machines,
             ..
-        } = &mut visit;
+        } = &mut *visit;
         console.spawn_markers(|console, marker| match marker.name {
             "soot" | "moth" | "beetle" if !is_cleared => Foe::spawn(console, marker, foes),
             "boss" => Ok(Some(mother.insert(Mother::spawn(console, marker)?).id)),
@@ -123,8 +125,8 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
-    pub fn run(mut self) -> Result<Exit> {
-        scenes::on_arrival(&mut self)?;
+    pub fn run(&mut self) -> Result<Exit> {
+        scenes::on_arrival(self)?;
         let title = self
             .console
             .stage
@@ -156,7 +158,7 @@ impl<'a> Visit<'a> {
                 if let Some(exit) = self.exit.take() {
                     return Ok(exit);
                 }
-                step(&mut self)?;
+                step(self)?;
             }
             if let Some(exit) = self.exit.take() {
                 return Ok(exit);

@@ -10,8 +10,7 @@
 use crate::assets::NAMES;
 use crate::assets::art;
 use crate::menu::HINTS_TOP;
-use crate::ui::{Ink, MARGIN, Panel, Picture, Slot, Text, Ui};
-use crate::ui::{THEME, ink};
+use crate::ui::{Ink, MARGIN, Panel, Picture, Slot, THEME, Text, Ui, ink};
 use alloc::format;
 use alloc::string::String;
 use snowball_rules::{Battle, Flank, Forecast, ItemKind, Kind, Landing, Obstruction, Team, UnitId};

@@ -5,7 +5,7 @@ use super::lesson::Topic;
 use super::{Fight, hud};
 use crate::assets::sfx;
 use crate::console::Result;
-use crate::menu::{self, Answer, Entry, Menu, Place};
+use crate::menu::{self, Answer, Entry, Menu};
 use crate::overlay::Pin;
 use crate::telemetry::{self, Prompt};
 use crate::ui::Slot;

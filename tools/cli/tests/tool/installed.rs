@@ -217,11 +217,51 @@ fn builds_a_game_of_the_release(desk: &Desk) {
     play(desk.read("g/target/roms/released.gba"));
 }
 
+/// Starts an adventure in the place of the last game, and does to it all that the tutorial says.
+fn follows_the_tutorial(desk: &Desk) {
+    fs::rename(desk.path("g"), desk.path("old")).unwrap();
+    desk.succeeds("new g --template adventure");
+    // With the engine's files as old as they were, only the kit and the game are compiled.
+    fs::remove_dir_all(desk.path("g/engine")).unwrap();
+    fs::rename(desk.path("old/engine"), desk.path("g/engine")).unwrap();
+    let blocks = include_str!("../../../../docs/tutorial.md")
+        .split("```")
+        .skip(1)
+        .step_by(2);
+    let mut steps = 0;
+    for (place, code) in blocks.filter_map(|block| block.split_once('\n')?.1.split_once('\n')) {
+        let read = |name| fs::read_to_string(desk.path(&format!("g/{name}"))).unwrap_or_default();
+        let (name, text) = match place.split_once(" At the end of ") {
+            Some((_, name)) => (name, read(name) + "\n" + code),
+            None if let Some((name, anchor)) = place
+                .strip_prefix("// In ")
+                .and_then(|it| it.split_once(", before: ")) =>
+            {
+                assert!(read(name).contains(anchor), "{place}");
+                (
+                    name,
+                    read(name).replacen(anchor, &format!("{code}{anchor}"), 1),
+                )
+            }
+            None => continue,
+        };
+        desk.write(&format!("g/{name}"), text);
+        steps += 1;
+    }
+    assert_eq!(steps, 9);
+    let messages = build(linted(in_game(desk, "build")), 0);
+    assert!(!messages.contains("warning"), "{messages}");
+    play(desk.read("g/target/roms/g.gba"));
+    let tested = build(linted(cargo_test(desk)), 0);
+    assert_mentions(&tested, &["in_the_field ... ok", "ada_remembers ... ok"]);
+}
+
 // One test, because the builds would only wait for each other.
 #[test]
 fn the_archive_makes_roms_and_games() {
     let desk = installed();
     starts_a_game(&desk);
     builds_a_game_of_the_release(&desk);
+    follows_the_tutorial(&desk);
     makes_a_rom_of_a_map(&desk);
 }

@@ -321,7 +321,9 @@ impl Bot {
             )
         };
 
-        if let Some(boss) = tagged(stage, tag::BOSS).next() {
+        if let Some(boss) =
+            tagged(stage, tag::BOSS).find(|_| tagged(stage, tag::SPARK).next().is_none())
+        {
             // It goes round the middle of the roof until she lands.
             let middle = map.marker("boss").unwrap().position;
             let ahead = Facing::along(at - middle)

@@ -21,7 +21,8 @@ fn the_story_is_played_to_its_end_with_sound_and_no_late_frame() {
     let (counter, mut shots) = (gba.address_of("DIMETRIC_KIT_READS"), Vec::new());
     let (mut late, mut worst, mut heard) = (Vec::new(), 0, 0);
     let (mut dark, mut longest_dark) = (0, 0);
-    gba.run(2);
+    // Until the ROM has cleared its memory, the counter means nothing.
+    gba.run(12);
     gba.watch_writes();
     while let Some(&held) = played.tape.get(gba.read_u32(counter) as usize) {
         let (reads, frame) = (gba.read_u32(counter) as usize, gba.step(keys(held)));

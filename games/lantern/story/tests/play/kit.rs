@@ -152,7 +152,7 @@ fn flags_and_switches_last_between_visits_and_through_a_save() {
     second.progress = second.load(VERSION).unwrap().unwrap();
     assert_eq!(
         (
-            second.progress.place().unwrap().map,
+            second.last_door().unwrap().map,
             second.progress.count(Key::new("gold"))
         ),
         ("lane", -70_000)
@@ -168,6 +168,30 @@ fn flags_and_switches_last_between_visits_and_through_a_save() {
             .is_err()
             && second.machine.pages.is_empty()
     );
+}
+
+/// The fixture is a cartridge of format 1, on the way up the tower. It must load for ever.
+#[test]
+fn a_save_of_the_first_version_goes_on() {
+    let mut console = reader(&Sram::new(include_bytes!("version-1.sav")));
+    console.progress = console.load(VERSION).unwrap().unwrap();
+    assert_eq!(
+        console.last_door(),
+        Some(Door {
+            map: "tower",
+            marker: "from_yard"
+        })
+    );
+    assert_eq!(console.progress.count(lantern_story::EMBERS), 3);
+    let chest = maps::CELLAR.marker("chest").unwrap();
+    assert!(console.progress.has(Key::of(&maps::CELLAR, &chest)));
+    console
+        .enter(Door {
+            map: "crossroads",
+            marker: "start",
+        })
+        .unwrap();
+    assert_eq!(console.stage.switch("beacon"), Ok("open"));
 }
 
 #[test]

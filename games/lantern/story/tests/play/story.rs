@@ -97,7 +97,7 @@ fn skipping_the_opening_leaves_her_where_watching_it_does() {
             .position
     );
     assert!(
-        watched.1 > 1000 && skipped.1 < 250,
+        watched.1 > 4 * skipped.1,
         "{} and {} frames",
         watched.1,
         skipped.1

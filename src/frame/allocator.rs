@@ -30,7 +30,12 @@ impl SpriteAllocator {
 
     #[inline(always)]
     pub(super) fn holds_palette(&self, sprite: &Sprite, appearance: &Appearance) -> bool {
-        matches!(self.banks[sprite.tiles as usize >> 12], Some(held) if core::ptr::eq(held, appearance.palette))
+        // As pointers it is one comparison.
+        let held = match self.banks[sprite.tiles as usize >> 12] {
+            Some(palette) => palette,
+            None => core::ptr::null(),
+        };
+        core::ptr::eq(held, appearance.palette)
     }
 
     hot!(

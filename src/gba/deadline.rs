@@ -11,35 +11,26 @@
 //! ```
 
 use super::hardware::{BLEND_WEIGHTS, SCANLINE};
+use agb::display::GraphicsFrame;
 use agb::interrupt::{Interrupt, add_interrupt_handler, interruptable};
 
 const STATUS: *mut u16 = 0x0400_0004 as *mut u16;
 /// Weights that agb never writes. Once they are gone, it has done its objects and its layers.
 const UNWRITTEN: u16 = 0x1F1F;
-/// The bits of the status register that ask for an interrupt at a scanline.
-const ALARM: u16 = 0xFF20;
+/// The bit of the status register that asks for an interrupt at a scanline.
+const ALARM: u16 = 1 << 5;
 
 const FIRST_LOOK: u16 = 172;
 /// Long enough for what agb writes after the weights: its windows and its palettes.
 const LINES_BETWEEN_LOOKS: u16 = 4;
 const LAST_LOOK: u16 = 220;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Phase {
-    /// No alarm is set.
-    Idle,
-    /// agb is writing what the engine must write over.
-    Writing,
-    /// It had done so at the last look.
-    Written,
-}
-
 /// It lives on the stack of [`commit_then`].
 struct Job<'a> {
     work: Option<&'a mut dyn FnMut()>,
-    phase: Phase,
-    /// What the alarm has displaced.
-    status: u16,
+    /// Whether agb had written the weights at the last look.
+    is_written: bool,
+    /// What they were before.
     weights: u16,
 }
 
@@ -51,14 +42,13 @@ pub(super) fn install() {
     core::mem::forget(unsafe { add_interrupt_handler(Interrupt::VCounter, |_| look()) });
 }
 
-/// Runs `commit`, which waits for vblank and calls agb's, and `work` once agb has written the
-/// hardware. `work` may run in an interrupt, so it must not allocate or call agb.
+/// Calls `wait`, commits `frame`, and runs `work` once agb has written the hardware.
+/// `work` may run in an interrupt, so it must not allocate or call agb.
 #[inline(always)]
-pub(super) fn commit_then(commit: impl FnOnce(), mut work: impl FnMut()) {
+pub(super) fn commit_then(frame: GraphicsFrame<'_>, wait: impl FnOnce(), mut work: impl FnMut()) {
     let mut job = Job {
         work: Some(&mut work),
-        phase: Phase::Idle,
-        status: 0,
+        is_written: false,
         weights: 0,
     };
     let job = &raw mut job;
@@ -67,10 +57,11 @@ pub(super) fn commit_then(commit: impl FnOnce(), mut work: impl FnMut()) {
     let is_done = unsafe {
         core::arch::asm!("", options(nostack, preserves_flags));
         (&raw mut JOB).write_volatile(job.cast());
-        commit();
+        wait();
+        frame.commit();
         (&raw mut JOB).write_volatile(core::ptr::null_mut());
         core::arch::asm!("", options(nostack, preserves_flags));
-        (*job).clear_alarm();
+        clear_alarm();
         (*job).work.is_none()
     };
     if !is_done {
@@ -84,63 +75,50 @@ pub(super) fn start() {
     // SAFETY: a job is there only while `commit_then` leaves it to the handlers. These are the
     // display's registers, and in vblank the weights draw nothing.
     unsafe {
-        if let Some(job) = (&raw const JOB).read_volatile().as_mut()
-            && job.work.is_some()
-            && job.phase == Phase::Idle
-        {
-            (job.status, job.weights) = (STATUS.read_volatile(), BLEND_WEIGHTS.read_volatile());
-            job.phase = Phase::Writing;
+        if let Some(job) = (&raw const JOB).read_volatile().as_mut() {
+            job.weights = BLEND_WEIGHTS.read_volatile();
             BLEND_WEIGHTS.write_volatile(UNWRITTEN);
-            job.set_alarm(FIRST_LOOK);
+            set_alarm(FIRST_LOOK);
         }
     }
 }
 
 fn look() {
-    // SAFETY: as in `start`. The job is let go of before its work lets other interrupts in.
+    // SAFETY: as in `start`. The job is withdrawn before its work lets other interrupts in.
     unsafe {
         let Some(job) = (&raw const JOB).read_volatile().as_mut() else {
             return;
         };
         let line = SCANLINE.read_volatile();
-        match job.phase {
-            Phase::Idle => {}
-            Phase::Written => {
-                job.clear_alarm();
-                if let Some(work) = job.work.take() {
-                    // The mixer's interrupt cannot wait for as long as a whole view takes.
-                    interruptable(work);
-                }
+        let is_written = BLEND_WEIGHTS.read_volatile() != UNWRITTEN;
+        if core::mem::replace(&mut job.is_written, is_written) {
+            clear_alarm();
+            (&raw mut JOB).write_volatile(core::ptr::null_mut());
+            if let Some(work) = job.work.take() {
+                // The mixer's interrupt cannot wait for as long as a whole view takes.
+                interruptable(work);
             }
-            Phase::Writing if (160..=LAST_LOOK).contains(&line) => {
-                job.set_alarm(line + LINES_BETWEEN_LOOKS);
-                if BLEND_WEIGHTS.read_volatile() != UNWRITTEN {
-                    job.phase = Phase::Written;
-                }
-            }
+        } else if (160..=LAST_LOOK).contains(&line) {
+            set_alarm(line + LINES_BETWEEN_LOOKS);
+        } else {
             // The commit just missed this vblank, and is waiting for the next.
-            Phase::Writing => job.clear_alarm(),
+            clear_alarm();
+            job.is_written = false;
+            if !is_written {
+                BLEND_WEIGHTS.write_volatile(job.weights);
+            }
         }
     }
 }
 
-impl Job<'_> {
-    #[inline(always)]
-    fn set_alarm(&self, line: u16) {
-        // SAFETY: the display's status register.
-        unsafe { STATUS.write_volatile(self.status & !ALARM | line << 8 | 1 << 5) };
-    }
+#[inline(always)]
+fn set_alarm(line: u16) {
+    // SAFETY: the display's status register.
+    unsafe { STATUS.write_volatile(STATUS.read_volatile() & 0xFF | line << 8 | ALARM) };
+}
 
-    #[inline(always)]
-    fn clear_alarm(&mut self) {
-        if core::mem::replace(&mut self.phase, Phase::Idle) != Phase::Idle {
-            // SAFETY: two of the display's registers get back what they held.
-            unsafe {
-                STATUS.write_volatile(self.status);
-                if BLEND_WEIGHTS.read_volatile() == UNWRITTEN {
-                    BLEND_WEIGHTS.write_volatile(self.weights);
-                }
-            }
-        }
-    }
+#[inline(always)]
+fn clear_alarm() {
+    // SAFETY: the display's status register.
+    unsafe { STATUS.write_volatile(STATUS.read_volatile() & !ALARM) };
 }

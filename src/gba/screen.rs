@@ -123,12 +123,8 @@ impl Screen {
     /// A `Screen` that is merely dropped keeps its share.
     #[inline(never)]
     pub fn put_aside(mut self, graphics: &mut Graphics<'_>) {
-        let frame = graphics.frame();
-        let commit = || {
-            vblank::wait_if_after(self.on_time_until);
-            frame.commit();
-        };
-        deadline::commit_then(commit, || vblank::set_sky(None));
+        let wait = || _ = vblank::wait_if_after(self.on_time_until);
+        deadline::commit_then(graphics.frame(), wait, || vblank::set_sky(None));
         if let Some(colours) = &mut self.game_colours {
             colours.fade(Wash::NONE);
         }
@@ -180,8 +176,9 @@ impl Screen {
     /// After a late frame it waits for the next vblank, and it does not wait for agb to collect
     /// dropped tiles, so the picture never tears.
     #[inline(always)]
-    pub fn commit(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
-        self.commit_with(stage, frame, |_| false);
+    pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
+        let layers = self.prepare(stage, &mut frame);
+        self.finish(stage, frame, layers);
     }
 
     /// The same, spending the wait on the game's own long jobs, such as a search.
@@ -196,15 +193,17 @@ impl Screen {
         mut frame: GraphicsFrame<'_>,
         mut work: impl FnMut(u32) -> bool,
     ) {
-        // Inlined, because agb's frame is large to move.
         let layers = self.prepare(stage, &mut frame);
         while work(self.cycles_left()) {}
+        self.finish(stage, frame, layers);
+    }
+
+    /// Inlined, as its callers are, because agb's frame is large to move.
+    #[inline(always)]
+    fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>, layers: Layers) {
         let mut on_time_until = self.on_time_until;
-        let commit = || {
-            on_time_until = vblank::wait_if_after(on_time_until);
-            frame.commit();
-        };
-        deadline::commit_then(commit, || self.present(stage, layers));
+        let wait = || on_time_until = vblank::wait_if_after(on_time_until);
+        deadline::commit_then(frame, wait, || self.present(stage, layers));
         (self.committed_at, self.on_time_until) = (vblank::count(), on_time_until);
     }
 
@@ -272,12 +271,11 @@ impl Screen {
 /// Commits in a vblank, with a black backdrop. Returns how long agb is then on time until.
 fn commit_in_black(frame: GraphicsFrame<'_>) -> u32 {
     let mut on_time_until = 0;
-    let commit = || {
+    let wait = || {
         // If the game has missed a vblank, agb would commit at once.
         vblank::wait();
         on_time_until = vblank::count().wrapping_add(1);
-        frame.commit();
     };
-    deadline::commit_then(commit, || hardware::set_backdrop(0));
+    deadline::commit_then(frame, wait, || hardware::set_backdrop(0));
     on_time_until
 }

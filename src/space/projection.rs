@@ -77,8 +77,29 @@ impl Projection {
     /// The pixel corner nearest to where a point is drawn: a sprite's anchor.
     #[inline(always)]
     pub const fn project(self, point: WorldPos) -> ViewPos {
-        let (across, twice_depth) = self.rotate(point);
-        let down = (twice_depth.to_bits() >> 1).wrapping_sub(point.z.to_bits());
+        Self::lift(self.rotate(point), point.z)
+    }
+
+    /// The same in more code, which at a dock needs no 64-bit product.
+    #[inline(always)]
+    pub(crate) const fn project_quickly(self, point: WorldPos) -> ViewPos {
+        if self.a.unsigned_abs() != ONE as u32 || self.b.unsigned_abs() != ONE as u32 {
+            return self.project(point);
+        }
+        let (x, y, a, b) = (
+            point.x.to_bits(),
+            point.y.to_bits(),
+            self.a >> 14,
+            self.b >> 14,
+        );
+        let across = x.wrapping_mul(a).wrapping_sub(y.wrapping_mul(b));
+        let twice_depth = x.wrapping_mul(b).wrapping_add(y.wrapping_mul(a));
+        Self::lift((Fx::from_bits(across), Fx::from_bits(twice_depth)), point.z)
+    }
+
+    #[inline(always)]
+    const fn lift((across, twice_depth): (Fx, Fx), z: Fx) -> ViewPos {
+        let down = (twice_depth.to_bits() >> 1).wrapping_sub(z.to_bits());
         ViewPos::new(round(across), round(Fx::from_bits(down)))
     }
 

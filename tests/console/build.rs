@@ -10,6 +10,11 @@ fn main() {
     }
     build
         .map_as(
+            "dusk",
+            "dusk.toml",
+            dimetric_bake::Options::default().turn_steps(0),
+        )
+        .map_as(
             "plaza",
             "plaza.csv",
             dimetric_bake::Options::default().only_dock(dimetric::space::Dock::new(0)),

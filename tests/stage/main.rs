@@ -5,6 +5,7 @@ use dimetric_test_support as support;
 mod actors;
 mod background;
 mod budget;
+mod colour;
 
 mod hiding;
 mod large;

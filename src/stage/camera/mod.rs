@@ -133,7 +133,7 @@ impl Camera {
 
     /// Finds the screen's corner in the view that `projection` gives.
     pub fn aim(&mut self, projection: Projection) {
-        let mut at = projection.project(self.target);
+        let mut at = projection.project_quickly(self.target);
         if self.lag != WorldVec::ZERO {
             let lag = projection.project(WorldPos::default() + self.lag);
             at = ViewPos::new(at.x + lag.x, at.y + lag.y);

@@ -1,5 +1,6 @@
 //! The ROMs in mGBA, against the same code on the host and against the hardware's rules.
 
+mod beside;
 mod cartridge;
 mod instruments;
 mod large;

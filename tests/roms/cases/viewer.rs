@@ -249,6 +249,33 @@ fn every_overlay_shows_and_none_drops_a_frame() {
 }
 
 #[test]
+fn a_caption_that_changes_is_never_corrupt() {
+    let mut gba = Gba::boot("viewer");
+    gba.run(90);
+    gba.watch_writes();
+    // To the statistics, which change all the time, and round again.
+    for _ in 0..6 {
+        gba.tap(Keys::SELECT);
+        for _ in 0..70 {
+            gba.take_writes();
+            gba.step(Keys::NONE);
+            // These are the layers of the picture that has just been drawn.
+            let shown = (0..4).filter(|layer| gba.read_u16(0x0400_0000) >> (8 + layer) & 1 != 0);
+            let block = |layer: u32| u32::from(gba.read_u16(0x0400_0008 + 2 * layer) >> 8 & 31);
+            let maps = Vec::from_iter(
+                shown
+                    .skip(1)
+                    .map(|layer| 0x0600_0000 + 0x800 * block(layer)),
+            );
+            // agb's allocator writes eight bytes at the start of a screenblock that it has back.
+            let writes = gba.take_writes();
+            let mut headers = writes.iter().filter(|write| write.length <= 8);
+            assert_eq!(headers.find(|write| maps.contains(&write.address)), None);
+        }
+    }
+}
+
+#[test]
 fn an_affine_object_of_agbs_survives_beside_the_engines_sprites() {
     let mut gba = Gba::boot("viewer");
     gba.run(60);

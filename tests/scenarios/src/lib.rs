@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+pub mod beside;
 pub mod grid;
 pub mod highlights;
 pub mod stress;

@@ -15,6 +15,7 @@ fn main() -> anyhow::Result<()> {
     turn(&folder);
     town(&folder);
     packed(&folder)?;
+    dusk(&folder)?;
     hiding::draw(&folder)
 }
 
@@ -38,6 +39,15 @@ fn town(folder: &Path) {
     gba.tap(Keys::A);
     gba.run(400);
     gba.screen().save_png(folder.join("town.png"));
+}
+
+fn dusk(folder: &Path) -> anyhow::Result<()> {
+    let source = Checkout::root().join("tests/console/dusk.toml");
+    let map = dimetric_bake::bake_map(source, &Options::default().turn_steps(0))?;
+    let mut stage = dimetric::stage!(&map.leak(), sprites: 1)?;
+    let mut renderer = Box::new(Renderer::new(Reserve::NONE)?);
+    Screen::from_pixels(renderer.draw(&mut stage)).save_png(folder.join("dusk.png"));
+    Ok(())
 }
 
 /// One angle of the schoolyard: exact on the left, and as it is by default on the right.

@@ -3,6 +3,7 @@
 mod bad_input;
 mod export;
 mod input;
+mod lamps;
 mod painting;
 mod rendering;
 mod walking;

@@ -12,9 +12,12 @@ pub(crate) struct SpriteAllocator {
     pub(super) free: i32,
     /// The pool is rebuilt when `free` falls below this.
     pub(super) low_water: i32,
-    pub banks: [Option<&'static [u16; 16]>; 16],
+    pub banks: [&'static [u16; 16]; 16],
     pub banks_changed: bool,
 }
+
+/// Not a palette of any sheet.
+pub(super) static NO_PALETTE: [u16; 16] = [0xFFFF; 16];
 
 impl SpriteAllocator {
     pub const fn new() -> Self {
@@ -23,19 +26,14 @@ impl SpriteAllocator {
             open: 0,
             free: 0,
             low_water: i32::MAX,
-            banks: [None; 16],
+            banks: [&NO_PALETTE; 16],
             banks_changed: true,
         }
     }
 
     #[inline(always)]
     pub(super) fn holds_palette(&self, sprite: &Sprite, appearance: &Appearance) -> bool {
-        // As pointers it is one comparison.
-        let held = match self.banks[sprite.tiles as usize >> 12] {
-            Some(palette) => palette,
-            None => core::ptr::null(),
-        };
-        core::ptr::eq(held, appearance.palette)
+        core::ptr::eq(self.banks[sprite.tiles as usize >> 12], appearance.palette)
     }
 
     hot!(

@@ -2,6 +2,7 @@
 //!
 //! Fading through the palettes reaches any colour, and leaves the blend unit to the game.
 
+use super::allocator::NO_PALETTE;
 use super::filter::Filter;
 use crate::map::format::{PALETTE_LEN, SKY_LEN};
 use crate::{Colour, Map};
@@ -62,7 +63,7 @@ impl Colours {
         &mut self,
         map: &Map,
         brightness: u8,
-        banks: &[Option<&[u16; 16]>; 16],
+        banks: &[&[u16; 16]; 16],
         banks_changed: bool,
     ) {
         self.background_changed = self.brightness.replace(brightness) != Some(brightness);
@@ -73,7 +74,7 @@ impl Colours {
     }
 
     #[inline(never)]
-    fn remake(&mut self, map: &Map, brightness: u8, banks: &[Option<&[u16; 16]>; 16]) {
+    fn remake(&mut self, map: &Map, brightness: u8, banks: &[&[u16; 16]; 16]) {
         let wash = self.filter.wash(brightness);
         if self.background_changed {
             let sky: &[u16] = map.array(map.header().sky);
@@ -88,7 +89,7 @@ impl Colours {
         }
         if self.sprites_changed {
             for (colours, words) in banks.iter().zip(&mut self.sprites) {
-                if let Some(colours) = colours {
+                if !core::ptr::eq(*colours, &NO_PALETTE) {
                     wash.apply(*colours, words);
                 }
             }

@@ -2,7 +2,7 @@
 //!
 //! A flash borrows a palette bank that no entry of this frame uses, and fills it with its colour.
 
-use super::allocator::SpriteAllocator;
+use super::allocator::{NO_PALETTE, SpriteAllocator};
 use super::colours::Colours;
 use crate::sprites::looks::{FLASH, FLASHES, Flashes, LOOK_SHIFT, TRANSLUCENT};
 
@@ -53,7 +53,7 @@ pub(super) fn apply(
             let bank = free.checked_ilog2()?;
             lent.push((colour, bank)).ok()?;
             free &= !(1 << bank);
-            allocator.banks[bank as usize] = None;
+            allocator.banks[bank as usize] = &NO_PALETTE;
             colours.fill_bank(bank as usize, colour);
             Some(bank)
         });

@@ -27,6 +27,7 @@ pub struct Art<'a> {
     first_bank: u8,
     /// Those that differ.
     tiles: u16,
+    is_opaque: bool,
 }
 
 impl<'a> Art<'a> {
@@ -60,7 +61,18 @@ impl<'a> Art<'a> {
             palettes: palettes.ok_or(Error::Invalid("these are not that picture's palettes"))?,
             first_bank,
             tiles,
+            is_opaque: false,
         })
+    }
+
+    /// For a `256` picture with no transparent pixel. If its module has nothing transparent and no
+    /// 16-colour picture, agb gives one of its colours the transparent entry, which this undoes.
+    #[must_use]
+    pub const fn opaque(self) -> Self {
+        Self {
+            is_opaque: true,
+            ..self
+        }
     }
 
     /// Sets its banks, and puts it on `layer` with its top-left corner at a column and a row of
@@ -102,7 +114,10 @@ impl<'a> Art<'a> {
         let (tiles, mut moved) = (&self.picture.tiles, [0_u32; 16]);
         for (moved, &word) in moved.iter_mut().zip(tiles.get_tile_data(tile)) {
             // 1 in each byte that is not transparent. No entry is above 47.
-            let opaque = ((word + LOW_BITS) & !LOW_BITS) >> 7;
+            let opaque = match self.is_opaque {
+                true => 0x0101_0101,
+                false => ((word + LOW_BITS) & !LOW_BITS) >> 7,
+            };
             *moved = word + opaque * u32::from(self.first_bank) * 16;
         }
         // SAFETY: it is aligned, and `replace_tile` copies from it and keeps no reference.

@@ -138,6 +138,7 @@ impl Snapshot {
 }
 
 /// Sets the colour behind everything.
+#[inline(always)]
 pub(super) fn set_backdrop(colour: u16) {
     // SAFETY: the first entry of palette memory.
     unsafe { PALETTES.cast::<u16>().write_volatile(colour) };

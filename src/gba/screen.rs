@@ -36,6 +36,8 @@ pub struct Screen {
     claim: ManuallyDrop<Box<Claim>>,
     game_colours: Option<Box<GameColours>>,
     fades_everything: bool,
+    /// The colour of the sky's first line, if it has a gradient.
+    first_line: Option<u16>,
     /// The count of vblanks when the last commit ended.
     committed_at: u32,
     /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
@@ -111,6 +113,7 @@ impl Screen {
             claim: ManuallyDrop::new(Box::new(claim)),
             game_colours: None,
             fades_everything: false,
+            first_line: None,
             committed_at: vblank::count(),
             on_time_until,
         })
@@ -250,9 +253,15 @@ impl Screen {
         let limits = &self.display.limits;
         if colours.background_changed || palettes::is_overwritten(self.committed_at) {
             palettes::set_background(&colours.background);
-            vblank::set_sky((colours.has_sky && limits.sky).then_some(&colours.sky));
+            let sky = (colours.has_sky && limits.sky).then_some(&colours.sky);
+            vblank::set_sky(sky);
+            self.first_line = sky.map(|lines| lines[0] as u16);
         }
-        vblank::mend_first_line();
+        // When a game sets any colour through its frame, agb writes all 256 as they were at some
+        // line of the last picture.
+        if let Some(colour) = self.first_line {
+            hardware::set_backdrop(colour);
+        }
         if colours.sprites_changed {
             hardware::set_colours(
                 256,

@@ -56,10 +56,12 @@ pub(super) fn wait() {
 /// passed. Returns that number for the next time.
 #[inline(always)]
 pub(super) fn wait_if_after(on_time_until: u32) -> u32 {
-    if count().wrapping_sub(on_time_until) as i32 > 0 {
+    let mut now = count();
+    if now.wrapping_sub(on_time_until) as i32 > 0 {
         wait();
+        now = count();
     }
-    count().wrapping_add(1)
+    now.wrapping_add(1)
 }
 
 /// Changes the sky, or with `None` leaves the backdrop alone. Call it early in vblank.
@@ -76,19 +78,6 @@ pub(super) fn set_sky(lines: Option<&[u32; SKY_LEN / 2]>) {
             restart_sky();
         } else if was_on {
             DMA0.add(2).write_volatile(0);
-        }
-    }
-}
-
-/// Puts back the colour of the sky's first line. When a game sets any colour through agb's frame,
-/// agb writes all 256 as they were at some line of the last picture.
-#[inline(always)]
-pub(super) fn mend_first_line() {
-    // SAFETY: aligned accesses, of which the handler makes none but reads.
-    unsafe {
-        if (&raw const SKY_IS_ON).read_volatile() {
-            let colour = (&raw const SKY).cast::<u16>().read_volatile();
-            PALETTES.cast::<u16>().write_volatile(colour);
         }
     }
 }

@@ -84,6 +84,7 @@ impl Caption {
     /// Draws a little more, and adds the caption to `frame`.
     #[inline]
     pub fn show(&mut self, frame: &mut GraphicsFrame) {
+        self.retired.take_if(|(_, is_gone)| *is_gone);
         if let Some((layout, renderer, layer)) = &mut self.drawing {
             match layout.next() {
                 Some(letters) => renderer.show(layer, &letters),
@@ -99,8 +100,9 @@ impl Caption {
     /// Adds the caption to a frame that has no time for more letters.
     #[inline]
     pub fn show_as_it_is(&mut self, frame: &mut GraphicsFrame) {
-        self.retired
-            .take_if(|(_, is_gone)| core::mem::replace(is_gone, true));
+        if let Some((_, is_gone)) = &mut self.retired {
+            *is_gone = true;
+        }
         if let Some(layer) = &self.shown {
             layer.show(frame);
         }

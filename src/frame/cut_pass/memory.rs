@@ -127,11 +127,14 @@ impl CutPass<'_> {
 
     fn find_bank(&mut self, number: usize) -> Option<u16> {
         let palette = self.appearances[number].palette;
-        for (bank, held) in (0..).zip(&self.allocator.banks) {
-            if let Some(held) = held.filter(|held| held[1] == palette[1] && *held == palette) {
-                self.appearances[number].palette = held;
-                return Some(bank);
-            }
+        if let Some(bank) = self
+            .allocator
+            .banks
+            .iter()
+            .position(|held| held[1] == palette[1] && *held == palette)
+        {
+            self.appearances[number].palette = self.allocator.banks[bank];
+            return Some(bank as u16);
         }
         let free = |this: &Self, ignoring: u8| {
             let users = this
@@ -150,7 +153,7 @@ impl CutPass<'_> {
             banks = free(self, flag::ABSENT | flag::STALE);
         }
         let bank = banks.trailing_zeros();
-        *self.allocator.banks.get_mut(bank as usize)? = Some(palette);
+        *self.allocator.banks.get_mut(bank as usize)? = palette;
         self.allocator.banks_changed = true;
         Some(bank as u16)
     }

@@ -270,6 +270,7 @@ fn art_of_16_and_of_256_colours_shows_beside_the_map() {
     for (order, name) in [
         (Order::DrawPanel, "panel"),
         (Order::DrawPortrait, "portrait"),
+        (Order::DrawOpaque, "badge"),
     ] {
         let mut pair = Pair::open();
         pair.order(order);

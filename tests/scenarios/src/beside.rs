@@ -28,7 +28,7 @@ orders! {
     Open,
     OpenWithHighlights,
     PutAside,
-    /// A full screen of 256 colours, over a second layer.
+    /// A full screen of 256 colours, on two layers.
     ShowTitle,
     /// An object of agb's.
     ShowBadge,
@@ -46,6 +46,7 @@ orders! {
     SetLastBankInFrame,
     DrawPanel,
     DrawPortrait,
+    DrawOpaque,
     /// Asks `Art` for too much.
     DrawTooMuch,
     MissAFrame,

@@ -21,6 +21,7 @@ static KID: Sheet = include_sheet!("kid");
 agb::include_background_gfx!(mod title, PICTURE => 256 deduplicate "art/title.png");
 agb::include_background_gfx!(mod panel, PICTURE => deduplicate "art/panel.png");
 agb::include_background_gfx!(mod portrait, PICTURE => 256 "art/portrait.png");
+agb::include_background_gfx!(mod opaque, PICTURE => 256 "art/badge.png");
 agb::include_aseprite!(mod badge, "art/badge.png");
 
 #[unsafe(no_mangle)]
@@ -45,9 +46,10 @@ impl Own {
         match order {
             Order::ShowTitle => {
                 graphics.set_background_palettes(title::PALETTES);
-                self.add_layer(TileFormat::EightBpp)
-                    .fill_with(&title::PICTURE);
-                self.add_layer(TileFormat::FourBpp);
+                for _ in 0..2 {
+                    self.add_layer(TileFormat::EightBpp)
+                        .fill_with(&title::PICTURE);
+                }
             }
             Order::ShowBadge => {
                 let mut object = Object::new(badge::BADGE.sprite(0));
@@ -84,6 +86,10 @@ impl Own {
                 // The second time, its tiles are in video memory already.
                 art.draw(graphics, layer, (2, 3))?;
                 art.draw(graphics, layer, (2, 3))?;
+            }
+            Order::DrawOpaque => {
+                let art = Art::new(&opaque::PICTURE, opaque::PALETTES, 15)?.opaque();
+                art.draw(graphics, self.add_layer(TileFormat::EightBpp), (2, 3))?;
             }
             Order::DrawTooMuch => {
                 let refusals = [

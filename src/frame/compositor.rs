@@ -239,7 +239,8 @@ impl Compositor {
         self.cold
             .colours
             .update(&shown.map, brightness, &allocator.banks, banks_changed);
-        if table.has_looks() || self.has_translucent {
+        self.has_translucent = false;
+        if table.has_looks() {
             self.apply_looks(table, limits);
         }
         self.background

@@ -33,8 +33,8 @@ pub(super) fn set_background(words: &[u32; GAMES_BANK * 8]) {
 /// or over the bank whose `turn` it is to be looked at.
 #[inline(always)]
 pub(super) fn is_overwritten(turn: u32) -> bool {
-    let bank = (turn as usize & 15).min(GAMES_BANK - 1);
-    read(1) & read(bank * 16 + 1) & MARK == 0
+    let bank = turn as usize & 15;
+    read(1) & MARK == 0 || read(bank * 16 + 1) & MARK == 0 && bank < GAMES_BANK
 }
 
 /// The game's own colours, kept while a fade stands in their place.

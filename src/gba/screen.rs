@@ -44,13 +44,6 @@ pub struct Screen {
     on_time_until: u32,
 }
 
-/// The numbers that agb has given to the engine's layers in one frame.
-#[derive(Clone, Copy)]
-struct Layers {
-    map: u8,
-    highlights: Option<u8>,
-}
-
 impl Screen {
     /// Takes the engine's share, until [`Self::put_aside`]. The screen is black until the first commit.
     ///
@@ -149,6 +142,7 @@ impl Screen {
 
     /// Adds the map's layer to `frame` now, and returns its id for agb's blending and windows.
     /// Without this, [`Self::commit`] adds it after the game's layers.
+    #[inline]
     pub fn show(&mut self, frame: &mut GraphicsFrame<'_>) -> RegularBackgroundId {
         let id = self.layer.show(frame);
         self.layer_number = Some(hardware::number_of(id));
@@ -180,8 +174,8 @@ impl Screen {
     /// dropped tiles, so the picture never tears.
     #[inline(always)]
     pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
-        let layers = self.prepare(stage, &mut frame);
-        self.finish(stage, frame, layers);
+        self.prepare(stage, &mut frame);
+        self.finish(stage, frame);
     }
 
     /// The same, spending the wait on the game's own long jobs, such as a search.
@@ -196,26 +190,25 @@ impl Screen {
         mut frame: GraphicsFrame<'_>,
         mut work: impl FnMut(u32) -> bool,
     ) {
-        let layers = self.prepare(stage, &mut frame);
+        self.prepare(stage, &mut frame);
         while work(self.cycles_left()) {}
-        self.finish(stage, frame, layers);
+        self.finish(stage, frame);
     }
 
     /// Inlined, as its callers are, because agb's frame is large to move.
     #[inline(always)]
-    fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>, layers: Layers) {
+    fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
         let mut on_time_until = self.on_time_until;
         let wait = || on_time_until = vblank::wait_if_after(on_time_until);
-        deadline::commit_then(frame, wait, || self.present(stage, layers));
+        deadline::commit_then(frame, wait, || self.present(stage));
         (self.committed_at, self.on_time_until) = (vblank::count(), on_time_until);
     }
 
     #[inline(never)]
-    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) -> Layers {
-        let map = match self.layer_number.take() {
-            Some(number) => number,
-            None => hardware::number_of(self.layer.show(frame)),
-        };
+    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
+        if self.layer_number.is_none() {
+            self.show(frame);
+        }
         if self.highlights.is_some() && self.highlights_number.is_none() {
             self.show_highlights(frame);
         }
@@ -223,26 +216,26 @@ impl Screen {
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
         stage.use_spare_time(|| self.cycles_left());
-        let highlights = self.highlights_number.take();
-        Layers { map, highlights }
     }
 
     /// In vblank, just after agb has written its part; perhaps in an interrupt.
     #[inline(never)]
-    fn present(&mut self, stage: &mut Stage, layers: Layers) {
+    fn present(&mut self, stage: &mut Stage) {
         let composed = stage.frame_mut();
         let unplaced =
             hardware::append_objects(&mut composed.hot.entries[..composed.entry_count]) as u16;
         composed.stats.drawn -= unplaced;
         composed.stats.shed_for_objects += unplaced;
-        hardware::scroll(layers.map, composed.background.scroll);
-        if let Some(layer) = layers.highlights {
+        let map = self.layer_number.take().unwrap_or(0);
+        hardware::scroll(map, composed.background.scroll);
+        if let Some(layer) = self.highlights_number {
             hardware::show_highlights(layer, composed.highlight_scroll());
         }
         if composed.has_translucent {
-            let highlights = layers.highlights.map_or(0, |layer| 1 << layer);
-            hardware::blend_objects_with(1 << layers.map | highlights);
+            let highlights = self.highlights_number.map_or(0, |layer| 1 << layer);
+            hardware::blend_objects_with(1 << map | highlights);
         }
+        self.highlights_number = None;
         self.write_colours(&composed.cold.colours);
         // SAFETY: as above.
         let (background, sprites) = unsafe { hardware::video_memory() };

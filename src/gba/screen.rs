@@ -36,17 +36,12 @@ pub struct Screen {
     claim: ManuallyDrop<Box<Claim>>,
     game_colours: Option<Box<GameColours>>,
     fades_everything: bool,
+    /// The colour of the sky's first line, if it has a gradient.
+    first_line: Option<u16>,
     /// The count of vblanks when the last commit ended.
     committed_at: u32,
     /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
     on_time_until: u32,
-}
-
-/// The numbers that agb has given to the engine's layers in one frame.
-#[derive(Clone, Copy)]
-struct Layers {
-    map: u8,
-    highlights: Option<u8>,
 }
 
 impl Screen {
@@ -111,6 +106,7 @@ impl Screen {
             claim: ManuallyDrop::new(Box::new(claim)),
             game_colours: None,
             fades_everything: false,
+            first_line: None,
             committed_at: vblank::count(),
             on_time_until,
         })
@@ -123,12 +119,8 @@ impl Screen {
     /// A `Screen` that is merely dropped keeps its share.
     #[inline(never)]
     pub fn put_aside(mut self, graphics: &mut Graphics<'_>) {
-        let frame = graphics.frame();
-        let commit = || {
-            vblank::wait_if_after(self.on_time_until);
-            frame.commit();
-        };
-        deadline::commit_then(commit, || vblank::set_sky(None));
+        let wait = || _ = vblank::wait_if_after(self.on_time_until);
+        deadline::commit_then(graphics.frame(), wait, || vblank::set_sky(None));
         if let Some(colours) = &mut self.game_colours {
             colours.fade(Wash::NONE);
         }
@@ -150,6 +142,7 @@ impl Screen {
 
     /// Adds the map's layer to `frame` now, and returns its id for agb's blending and windows.
     /// Without this, [`Self::commit`] adds it after the game's layers.
+    #[inline]
     pub fn show(&mut self, frame: &mut GraphicsFrame<'_>) -> RegularBackgroundId {
         let id = self.layer.show(frame);
         self.layer_number = Some(hardware::number_of(id));
@@ -180,8 +173,9 @@ impl Screen {
     /// After a late frame it waits for the next vblank, and it does not wait for agb to collect
     /// dropped tiles, so the picture never tears.
     #[inline(always)]
-    pub fn commit(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
-        self.commit_with(stage, frame, |_| false);
+    pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
+        self.prepare(stage, &mut frame);
+        self.finish(stage, frame);
     }
 
     /// The same, spending the wait on the game's own long jobs, such as a search.
@@ -196,24 +190,25 @@ impl Screen {
         mut frame: GraphicsFrame<'_>,
         mut work: impl FnMut(u32) -> bool,
     ) {
-        // Inlined, because agb's frame is large to move.
-        let layers = self.prepare(stage, &mut frame);
+        self.prepare(stage, &mut frame);
         while work(self.cycles_left()) {}
+        self.finish(stage, frame);
+    }
+
+    /// Inlined, as its callers are, because agb's frame is large to move.
+    #[inline(always)]
+    fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
         let mut on_time_until = self.on_time_until;
-        let commit = || {
-            on_time_until = vblank::wait_if_after(on_time_until);
-            frame.commit();
-        };
-        deadline::commit_then(commit, || self.present(stage, layers));
+        let wait = || on_time_until = vblank::wait_if_after(on_time_until);
+        deadline::commit_then(frame, wait, || self.present(stage));
         (self.committed_at, self.on_time_until) = (vblank::count(), on_time_until);
     }
 
     #[inline(never)]
-    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) -> Layers {
-        let map = match self.layer_number.take() {
-            Some(number) => number,
-            None => hardware::number_of(self.layer.show(frame)),
-        };
+    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
+        if self.layer_number.is_none() {
+            self.show(frame);
+        }
         if self.highlights.is_some() && self.highlights_number.is_none() {
             self.show_highlights(frame);
         }
@@ -221,26 +216,26 @@ impl Screen {
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
         stage.use_spare_time(|| self.cycles_left());
-        let highlights = self.highlights_number.take();
-        Layers { map, highlights }
     }
 
     /// In vblank, just after agb has written its part; perhaps in an interrupt.
     #[inline(never)]
-    fn present(&mut self, stage: &mut Stage, layers: Layers) {
+    fn present(&mut self, stage: &mut Stage) {
         let composed = stage.frame_mut();
         let unplaced =
             hardware::append_objects(&mut composed.hot.entries[..composed.entry_count]) as u16;
         composed.stats.drawn -= unplaced;
         composed.stats.shed_for_objects += unplaced;
-        hardware::scroll(layers.map, composed.background.scroll);
-        if let Some(layer) = layers.highlights {
+        let map = self.layer_number.take().unwrap_or(0);
+        hardware::scroll(map, composed.background.scroll);
+        if let Some(layer) = self.highlights_number {
             hardware::show_highlights(layer, composed.highlight_scroll());
         }
         if composed.has_translucent {
-            let highlights = layers.highlights.map_or(0, |layer| 1 << layer);
-            hardware::blend_objects_with(1 << layers.map | highlights);
+            let highlights = self.highlights_number.map_or(0, |layer| 1 << layer);
+            hardware::blend_objects_with(1 << map | highlights);
         }
+        self.highlights_number = None;
         self.write_colours(&composed.cold.colours);
         // SAFETY: as above.
         let (background, sprites) = unsafe { hardware::video_memory() };
@@ -251,9 +246,15 @@ impl Screen {
         let limits = &self.display.limits;
         if colours.background_changed || palettes::is_overwritten(self.committed_at) {
             palettes::set_background(&colours.background);
-            vblank::set_sky((colours.has_sky && limits.sky).then_some(&colours.sky));
+            let sky = (colours.has_sky && limits.sky).then_some(&colours.sky);
+            vblank::set_sky(sky);
+            self.first_line = sky.map(|lines| lines[0] as u16);
         }
-        vblank::mend_first_line();
+        // When a game sets any colour through its frame, agb writes all 256 as they were at some
+        // line of the last picture.
+        if let Some(colour) = self.first_line {
+            hardware::set_backdrop(colour);
+        }
         if colours.sprites_changed {
             hardware::set_colours(
                 256,
@@ -272,12 +273,11 @@ impl Screen {
 /// Commits in a vblank, with a black backdrop. Returns how long agb is then on time until.
 fn commit_in_black(frame: GraphicsFrame<'_>) -> u32 {
     let mut on_time_until = 0;
-    let commit = || {
+    let wait = || {
         // If the game has missed a vblank, agb would commit at once.
         vblank::wait();
         on_time_until = vblank::count().wrapping_add(1);
-        frame.commit();
     };
-    deadline::commit_then(commit, || hardware::set_backdrop(0));
+    deadline::commit_then(frame, wait, || hardware::set_backdrop(0));
     on_time_until
 }

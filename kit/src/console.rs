@@ -77,6 +77,8 @@ pub struct Console {
     pub clicks: Clicks,
     /// Whether L and R turn the camera. At first they do.
     pub may_turn: bool,
+    /// Dialogue goes to the top of the screen when it would cover this actor.
+    pub keep_in_view: Option<ActorId>,
     pub(crate) maps: &'static [&'static Map<'static>],
     pub(crate) spawned: Vec<(ActorId, Marker<'static>)>,
     pub(crate) events: Vec<Event>,
@@ -106,6 +108,7 @@ impl Console {
             machine,
             clicks: Clicks::default(),
             may_turn: true,
+            keep_in_view: None,
             maps,
             spawned: Vec::new(),
             events: Vec::new(),

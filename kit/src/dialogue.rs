@@ -5,9 +5,10 @@ use crate::{Buttons, Console, Prompt, Result};
 use alloc::vec::Vec;
 
 const LINES: usize = 3;
-/// The window's corner and size.
+/// The window's corner and size. It has a second place, at the top of the screen.
 const LEFT: i32 = 4;
-const TOP: i32 = 111;
+const LOW: i32 = 111;
+const HIGH: i32 = 3;
 const WIDTH: i32 = 232;
 const HEIGHT: i32 = 46;
 /// Ticks before the first letter, in which the window is painted.
@@ -33,7 +34,7 @@ impl Speaker {
 impl Console {
     /// Types out a text of any length, a page at a time. A or B hurries a page, and then turns it.
     pub fn say(&mut self, speaker: Speaker, text: &str) -> Result {
-        self.type_out(speaker, text, true)?;
+        self.type_out(speaker, text, self.window_top(), true)?;
         self.close_dialogue();
         Ok(())
     }
@@ -52,11 +53,12 @@ impl Console {
     ) -> Result<usize> {
         let was_in_one = core::mem::take(&mut self.is_in_cutscene);
         self.is_skipping = false;
-        self.type_out(speaker, question, false)?;
+        let top = self.window_top();
+        self.type_out(speaker, question, top, false)?;
         let chosen = self.run_menu(
             Place::Corner {
                 right: LEFT + WIDTH,
-                bottom: TOP,
+                bottom: if top == LOW { LOW } else { 157 },
             },
             answers,
             false,
@@ -96,13 +98,31 @@ impl Console {
         Ok(chosen)
     }
 
+    fn window_top(&self) -> i32 {
+        let foot = self
+            .keep_in_view
+            .and_then(|actor| self.stage.position(actor))
+            .filter(|_| self.is_stage_shown);
+        if foot.is_some_and(|foot| self.stage.to_screen(foot).y > LOW - 6) {
+            HIGH
+        } else {
+            LOW
+        }
+    }
+
     fn close_dialogue(&mut self) {
         self.ui
             .hide(&[slot::POINTER, slot::PORTRAIT, slot::DIALOGUE, slot::NAME]);
         self.pad.consume();
     }
 
-    fn type_out(&mut self, speaker: Speaker, text: &str, waits_at_the_end: bool) -> Result {
+    fn type_out(
+        &mut self,
+        speaker: Speaker,
+        text: &str,
+        top: i32,
+        waits_at_the_end: bool,
+    ) -> Result {
         if self.is_skipping {
             return Ok(());
         }
@@ -115,13 +135,13 @@ impl Console {
         for (number, page) in (1..).zip(pages) {
             let mut panel = theme.window(WIDTH, HEIGHT);
             panel.typed(indent, MARGIN, Ink::TEXT, page.clone());
-            self.ui.put(slot::DIALOGUE, LEFT, TOP, panel);
+            self.ui.put(slot::DIALOGUE, LEFT, top, panel);
             if number == 1 {
-                self.introduce(speaker);
+                self.introduce(speaker, top);
             }
             self.type_page(&page)?;
             if number < count || waits_at_the_end {
-                self.wait_for_reader(&page)?;
+                self.wait_for_reader(&page, top)?;
             }
             if self.is_skipping {
                 break;
@@ -130,13 +150,13 @@ impl Console {
         Ok(())
     }
 
-    fn introduce(&mut self, speaker: Speaker) {
+    fn introduce(&mut self, speaker: Speaker, top: i32) {
         let theme = self.ui.theme();
         if let Some(portrait) = speaker.portrait {
             self.ui.put(
                 slot::PORTRAIT,
                 LEFT + MARGIN,
-                TOP + (HEIGHT - portrait.height) / 2,
+                top + (HEIGHT - portrait.height) / 2,
                 theme.picture(portrait),
             );
             self.ui.show_with(slot::PORTRAIT, slot::DIALOGUE);
@@ -145,7 +165,11 @@ impl Console {
             self.ui.put(
                 slot::NAME,
                 LEFT + 4,
-                TOP - LINE,
+                if top == LOW {
+                    LOW - LINE
+                } else {
+                    HIGH + HEIGHT - 1
+                },
                 theme.label(Ink::EMPHASIS, speaker.name),
             );
         }
@@ -166,8 +190,8 @@ impl Console {
         Ok(())
     }
 
-    fn wait_for_reader(&mut self, page: &str) -> Result {
-        let (theme, x, y) = (self.ui.theme(), LEFT + WIDTH - 14, TOP + HEIGHT - 9);
+    fn wait_for_reader(&mut self, page: &str, top: i32) -> Result {
+        let (theme, x, y) = (self.ui.theme(), LEFT + WIDTH - 14, top + HEIGHT - 9);
         self.ui.put(slot::POINTER, x, y, theme.picture(theme.more));
         for clock in (0..32).cycle() {
             if self.is_skipping {

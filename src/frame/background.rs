@@ -67,6 +67,8 @@ pub(crate) struct Background {
     fresh_columns: Range<i32>,
     /// The switches, and the clock, that have changed since the last frame.
     switched: Changes,
+    /// A bit for each row of slots whose animated tiles have yet to catch up.
+    behind: u32,
     /// The layer's scroll registers.
     pub scroll: [u16; 2],
 }
@@ -81,6 +83,7 @@ impl Background {
             kept_rows: 0..0,
             fresh_columns: 0..0,
             switched: Changes::NONE,
+            behind: 0,
             scroll: [0; 2],
             window: [0; 2],
             base: [0; 2],
@@ -96,7 +99,10 @@ impl Background {
 
     /// Works out what the ring lacks for a camera. [`Self::write`] must follow.
     pub fn plan(&mut self, view_number: u8, view: &View, state: &MapState, camera: ViewPos) {
-        if self.view == Some(view_number) && camera == self.camera && state.looks_like(&self.state)
+        if self.view == Some(view_number)
+            && camera == self.camera
+            && state.looks_like(&self.state)
+            && self.behind == 0
         {
             self.up_to_date = true;
             return;
@@ -126,6 +132,7 @@ impl Background {
                 row
             };
         } else {
+            self.behind = 0;
             // Starting the ring afresh means that no row wraps, and a turn leaves the tile map alone.
             (
                 self.base,
@@ -150,14 +157,16 @@ impl Background {
     #[inline]
     pub fn write(&mut self, view: &View<'static>, layout: &Layout, memory: &mut [u32]) -> u16 {
         let (rows, columns) = (self.kept_rows.len() as i32, self.fresh_columns.len() as i32);
-        if self.up_to_date || rows == ROWS && columns == 0 && self.switched.is_empty() {
+        if self.up_to_date
+            || rows == ROWS && columns == 0 && self.switched.is_empty() && self.behind == 0
+        {
             return 0;
         }
         let Some(memory) = memory.as_chunks_mut().0.first_chunk_mut() else {
             return 0;
         };
-        let live_tiles = self.write_rows(view, layout, memory);
-        ((ROWS - rows) * COLUMNS + rows * columns) as u16 + live_tiles
+        let plain = ((ROWS - rows) * COLUMNS + rows * columns) as u16;
+        plain + self.write_rows(view, layout, memory, plain)
     }
 
     /// Returns the live tiles written.
@@ -167,9 +176,17 @@ impl Background {
         view: &View<'static>,
         layout: &Layout,
         memory: &mut VideoTiles,
+        plain: u16,
     ) -> u16 {
         let state = self.state;
-        let mut painter = Painter::new(view, &state, self.switched, self.base[0]);
+        let mut painter = Painter::new(
+            view,
+            &state,
+            self.switched,
+            self.base[0],
+            self.behind,
+            plain,
+        );
         let mut writer = TileWriter::new(view.picture, memory);
         let ([left, top], mut screen_row) = (self.window, 0);
         while screen_row < ROWS {
@@ -191,6 +208,7 @@ impl Background {
             painter.write(&mut writer, row, slots, columns, left..left + COLUMNS);
             screen_row += count;
         }
+        self.behind = painter.behind;
         painter.written
     }
 

@@ -1,5 +1,8 @@
 //! Writes rows of a view to video memory: the grid, a cutaway's strip in its place, and live tiles
 //! over both.
+//!
+//! A lake can fill the screen with more animated tiles than a frame has time for. Then the lower rows
+//! keep their last picture for a frame or two.
 
 use super::format::LiveTile;
 use super::state::Changes;
@@ -8,6 +11,11 @@ use super::{MapState, View};
 use crate::kernel::{max, min};
 
 use core::ops::Range;
+
+/// The animated tiles after which later rows wait for the next frame, and the ordinary tiles that take
+/// as long as one of them.
+const MOST_ANIMATED: u16 = 200;
+const PLAIN_FOR_A_LIVE: u16 = 4;
 
 pub(crate) struct Painter<'a> {
     view: &'a View<'static>,
@@ -24,6 +32,11 @@ pub(crate) struct Painter<'a> {
     base: i32,
     /// The live tiles written.
     pub written: u16,
+    /// So many may be, before animated ones wait.
+    allowed: u16,
+    /// A bit for each row of slots whose animated tiles were left behind: in the last frame, and in this.
+    were_behind: u32,
+    pub behind: u32,
 }
 
 /// Columns of some rows of the view's arrays, and the slots that they go to.
@@ -37,14 +50,22 @@ struct Part<'a> {
 }
 
 impl<'a> Painter<'a> {
+    /// `plain` is how many ordinary tiles the frame has to write.
     #[inline(always)]
-    pub fn new(view: &'a View<'static>, state: &'a MapState, switched: Changes, base: i32) -> Self {
+    pub fn new(
+        view: &'a View<'static>,
+        state: &'a MapState,
+        switched: Changes,
+        base: i32,
+        were_behind: u32,
+        plain: u16,
+    ) -> Self {
         // A packed view's grid holds only a likeness of a live tile's first variant.
         let unsettled = match view.is_packed() {
             true => Changes::ALL,
             false => state.changes_since(&MapState::FIRST),
         };
-        let is_settled = unsettled.is_empty() && switched.is_empty();
+        let is_settled = unsettled.is_empty() && switched.is_empty() && were_behind == 0;
         Self {
             view,
             state,
@@ -54,6 +75,9 @@ impl<'a> Painter<'a> {
             switched,
             base,
             written: 0,
+            allowed: MOST_ANIMATED.saturating_sub(plain / PLAIN_FOR_A_LIVE),
+            were_behind,
+            behind: 0,
         }
     }
 
@@ -145,7 +169,25 @@ impl<'a> Painter<'a> {
     #[inline(never)]
     fn write_live(&mut self, writer: &mut TileWriter, part: &Part, row: i32, first_slot: u16) {
         let (view, mut next) = (self.view, self.next_live[usize::from(part.is_strip)]);
-        let columns = if self.switched.is_empty() {
+        let (mut unsettled, mut switched, bit) =
+            (self.unsettled, self.switched, 1 << (first_slot >> 5 & 31));
+        // Rows that have waited come first, or on a quick clock they would wait for ever.
+        let must_wait = self.written >= self.allowed
+            || self.were_behind != 0 && self.were_behind & bit == 0 && switched.has_clock();
+        if self.were_behind & bit != 0 {
+            switched = switched.with_clock(true);
+        }
+        if must_wait
+            && !view.is_packed()
+            && (switched.has_clock() || unsettled.has_clock() && !part.fresh.is_empty())
+        {
+            self.behind |= bit;
+            (unsettled, switched) = (unsettled.with_clock(false), switched.with_clock(false));
+            if unsettled.is_empty() && switched.is_empty() {
+                return;
+            }
+        }
+        let columns = if switched.is_empty() {
             &part.fresh
         } else {
             &part.shown
@@ -168,9 +210,9 @@ impl<'a> Painter<'a> {
                 break;
             }
             let wanted = if part.fresh.contains(&column) {
-                &self.unsettled
+                &unsettled
             } else {
-                &self.switched
+                &switched
             };
             if wanted.affect(live.depends, view.switch_sets)
                 && let Some(variant) = view.variant(next, self.state)

@@ -133,6 +133,20 @@ impl Changes {
     };
 
     #[inline(always)]
+    pub const fn has_clock(&self) -> bool {
+        self.depends & LiveTile::CLOCK != 0
+    }
+
+    /// The same, with the clock among them or not.
+    #[inline(always)]
+    pub const fn with_clock(self, clock: bool) -> Self {
+        Self {
+            depends: self.depends & !LiveTile::CLOCK | if clock { LiveTile::CLOCK } else { 0 },
+            ..self
+        }
+    }
+
+    #[inline(always)]
     pub const fn is_empty(&self) -> bool {
         self.depends == 0
     }

@@ -81,7 +81,8 @@ pub(crate) fn tile(
 }
 
 /// The stencil under one row of one of a picture's tile columns.
-pub(crate) fn hidden_word(columns: &Columns, offset: [u32; 2], column: usize, row: usize) -> u32 {
+#[cfg(not(gba))]
+fn hidden_word(columns: &Columns, offset: [u32; 2], column: usize, row: usize) -> u32 {
     let word = |column: usize| {
         let word = columns
             .get(column)

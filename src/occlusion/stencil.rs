@@ -80,19 +80,63 @@ impl Stencil {
         );
     }
 
-    /// As [`Self::cut`], but every other hidden pixel stays, in palette entry `colour`.
-    pub fn silhouette(&self, picture: &[u32], width: usize, colour: u32, out: &mut [u32]) {
-        let across = (width >> 3).max(1);
-        for (tile, (source, target)) in picture.chunks(8).zip(out.chunks_mut(8)).enumerate() {
-            let (column, row) = (tile % across, tile / across * 8);
+    /// As [`Self::cut`], but the hidden pixels stay as a plain shape. `inks` has the palette entry of its
+    /// inside in the low four bits, and that of its outline in the high four.
+    pub fn silhouette(&self, picture: &[u32], width: usize, inks: u8, out: &mut [u32]) {
+        self.cut(picture, width, out);
+        // The words in a row of tiles.
+        let band = width & !7;
+        let (inside, outline) = (u32::from(inks & 15), u32::from(inks >> 4));
+        let around = |index: usize| picture.get(index).map_or(0, |&pixels| opaque(pixels));
+        let tiles = picture
+            .as_chunks::<8>()
+            .0
+            .iter()
+            .zip(out.as_chunks_mut::<8>().0);
+        let mut column = 0;
+        for (first, (source, target)) in (0_usize..).step_by(8).zip(tiles) {
+            let (is_first, is_last) = (column == 0, column + 8 == band);
+            column = if is_last { 0 } else { column + 8 };
+            if source.iter().fold(0, |all, row| all | row) == 0 {
+                continue;
+            }
             for (y, (&pixels, word)) in source.iter().zip(target).enumerate() {
-                let hidden = cut::hidden_word(&self.columns, self.offset, column, row + y);
-                let opaque = (pixels | pixels >> 1 | pixels >> 2 | pixels >> 3) & 0x1111_1111;
-                let checker = 0x0101_0101 << (y % 2 * 4);
-                *word = (pixels & !hidden) | ((opaque & hidden & checker) * (colour & 15));
+                let left_by_the_cut = *word;
+                if pixels == left_by_the_cut {
+                    continue;
+                }
+                let (own, index) = (opaque(pixels), first + y);
+                let above = around(index.wrapping_sub(if y == 0 { band - 7 } else { 1 }));
+                let below = around(index + if y == 7 { band - 7 } else { 1 });
+                // The next word matters only where the shape reaches this one's edge.
+                let left = own << 4
+                    | if own & 1 != 0 && !is_first {
+                        around(index - 8) >> 28
+                    } else {
+                        0
+                    };
+                let right = own >> 4
+                    | if own >> 28 != 0 && !is_last {
+                        around(index + 8) << 28
+                    } else {
+                        0
+                    };
+                let (hidden, within) = (
+                    opaque(pixels ^ left_by_the_cut),
+                    above & below & left & right,
+                );
+                *word =
+                    left_by_the_cut | ((hidden & within) * inside) | ((hidden & !within) * outline);
             }
         }
     }
+}
+
+/// The lowest bit of each pixel of a row that is not transparent.
+#[inline(always)]
+const fn opaque(pixels: u32) -> u32 {
+    let pairs = pixels | pixels >> 2;
+    (pairs | pairs >> 1) & 0x1111_1111
 }
 
 /// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and

@@ -6,4 +6,4 @@ pub(crate) mod sprite;
 mod table;
 
 pub use sprite::Importance;
-pub(crate) use table::{Extremes, SpriteTable};
+pub(crate) use table::{Extremes, SpriteTable, brightness};

@@ -267,7 +267,7 @@ pub(crate) struct Appearance {
     pub spot: LevelSpot,
     /// Half the side of the footprint whose floor must not hide its feet.
     pub radius: u8,
-    /// The palette entry of its silhouette, or 0 for none.
+    /// The palette entries of its silhouette and, in the high four bits, of its outline; or 0 for none.
     pub silhouette: u8,
 }
 

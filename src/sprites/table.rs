@@ -174,7 +174,15 @@ impl SpriteTable {
 
     /// `entry` is its colour in the sprite's palette, or 0 for none.
     pub fn set_silhouette(&mut self, slot: usize, entry: u8) {
-        self.appearances[slot].silhouette = entry;
+        let appearance = &mut self.appearances[slot];
+        // An entry that the sheet does not use is 0.
+        let darkness =
+            |index: &u8| brightness(appearance.palette[usize::from(*index)]).wrapping_sub(1);
+        let outline = (1..16)
+            .min_by_key(darkness)
+            .filter(|_| entry != 0)
+            .unwrap_or(0);
+        appearance.silhouette = entry | outline << 4;
         self.sprites[slot].invalidate();
     }
 
@@ -285,4 +293,9 @@ impl core::ops::IndexMut<usize> for SpriteTable {
     fn index_mut(&mut self, slot: usize) -> &mut Sprite {
         &mut self.sprites[slot]
     }
+}
+
+/// How light a colour looks.
+pub(crate) fn brightness(colour: u16) -> u16 {
+    (colour & 31) * 3 + (colour >> 5 & 31) * 6 + (colour >> 10 & 31)
 }

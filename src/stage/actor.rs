@@ -141,15 +141,12 @@ impl Actor<'_> {
         self
     }
 
-    /// Whether the parts that scenery hides show as a silhouette, in its palette's lightest colour.
+    /// Whether the parts that scenery hides show as a silhouette: in its palette's lightest colour,
+    /// outlined in its darkest.
     pub fn set_silhouette(&mut self, silhouette: bool) -> &mut Self {
         let appearance = self.actors.sprites.appearance(self.number);
-        let light = |index: &u8| {
-            [(0, 3), (5, 6), (10, 1)]
-                .map(|(at, weight)| (appearance.palette[usize::from(*index)] >> at & 31) * weight)
-                .iter()
-                .sum::<u16>()
-        };
+        let light =
+            |index: &u8| crate::sprites::brightness(appearance.palette[usize::from(*index)]);
         let entry = (1..16)
             .max_by_key(light)
             .filter(|_| silhouette)

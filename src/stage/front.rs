@@ -390,6 +390,12 @@ impl Stage {
         self.camera.framing.set_bounds(bounds.into());
     }
 
+    /// Keeps the target so many pixels further from the screen's top and bottom than bounds and the dead zone
+    /// would, and twice as many from its sides, so that the player sees what is coming. At first 0.
+    pub fn set_camera_margin(&mut self, pixels: u8) {
+        self.camera.framing.margin = pixels;
+    }
+
     /// Lets the followed actor move about a rectangle of this many pixels before the view scrolls.
     pub fn set_camera_dead_zone(&mut self, width: u8, height: u8) {
         self.camera.framing.set_dead_zone([width, height]);

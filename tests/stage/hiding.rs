@@ -191,7 +191,7 @@ fn a_silhouette_shows_half_of_what_is_hidden() {
     let actor = set.spawn(&plain_sheet([16, 32], RED), WorldPos::new(40, 40, 6));
     assert_eq!((set.count(RED), set.stage.stats().drawn), (0, 0));
     set.actor(actor).set_silhouette(true);
-    assert_eq!(set.count(RED), 256);
+    assert_eq!(set.count(RED), 512);
 }
 
 #[test]
@@ -205,9 +205,42 @@ fn a_silhouette_takes_the_nearest_colour_of_its_palette() {
     });
     let actor = set.spawn(&stripes, WorldPos::new(40, 40, 6));
     set.actor(actor).set_silhouette_colour(0x0C7A);
-    assert_eq!((set.count(RED), set.count(BLUE)), (256, 0));
+    assert_eq!((set.count(RED), set.count(BLUE)), (14 * 30, 512 - 14 * 30));
     set.actor(actor).set_silhouette_colour(0x6C63);
-    assert_eq!((set.count(RED), set.count(BLUE)), (0, 256));
+    assert_eq!((set.count(RED), set.count(BLUE)), (0, 512));
+}
+
+#[test]
+fn a_silhouette_is_outlined_wherever_its_shape_ends() {
+    let mut set = Set::new(&field(
+        7,
+        "[[solid]]\nshape = 'box'\nat = [3, 3]\nsize = [3, 3]\nheight = 90\n",
+    ));
+    let is_ink =
+        |x: i32, y: i32| (0..32).contains(&x) && (0..32).contains(&y) && (x * 5 + y * y) % 23 > 2;
+    let sheet = support::sheet_from_pixels([32, 32], [16, 32], 1, "", |_, x, y| {
+        is_ink(x as i32, y as i32).then_some([RED, BLUE][x as usize % 2])
+    });
+    let actor = set.spawn(&sheet, WorldPos::new(40, 40, 6));
+    set.actor(actor).set_silhouette(true);
+    let pixels = Vec::from_iter(
+        (0..32 * 32)
+            .map(|at| (at % 32, at / 32))
+            .filter(|&(x, y)| is_ink(x, y)),
+    );
+    let inside = pixels
+        .iter()
+        .filter(|&&(x, y)| {
+            [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+                .iter()
+                .all(|&(x, y)| is_ink(x, y))
+        })
+        .count();
+    assert!(inside > 200);
+    assert_eq!(
+        (set.count(RED), set.count(BLUE)),
+        (inside, pixels.len() - inside)
+    );
 }
 
 #[test]

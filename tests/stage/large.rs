@@ -116,7 +116,7 @@ fn a_wholly_hidden_one_takes_nothing_and_can_show_as_a_silhouette() {
     let actor = set.spawn(&plain_sheet([96, 96], RED), WorldPos::new(40, 40, 6));
     assert_eq!((set.count(RED), set.stage.stats().drawn), (0, 0));
     set.actor(actor).set_silhouette(true);
-    assert_eq!(set.count(RED), 96 * 96 / 2);
+    assert_eq!(set.count(RED), 96 * 96);
 }
 
 #[test]

@@ -90,7 +90,7 @@ impl CutPass<'_> {
                 (Some(Coverage::Clear), _) => copy_words(source, target),
                 (Some(Coverage::Hidden) | None, _) => clear_words(target),
                 (_, 0) => stencil.cut(source, width, target),
-                _ => stencil.silhouette(source, width, colour.into(), target),
+                _ => stencil.silhouette(source, width, colour, target),
             }
         }
         self.sprites[number].set_tiles(step.attributes(), tile, flag::CUT);

@@ -263,7 +263,7 @@ impl CutPass<'_> {
         let (tile, out) = self.allocate(number, (picture.len() >> 3) as u32)?;
         match appearance.silhouette {
             0 => stencil.cut(picture, width, out),
-            colour => stencil.silhouette(picture, width, colour.into(), out),
+            colour => stencil.silhouette(picture, width, colour, out),
         }
         self.sprites[number].set_tiles(appearance.step.attributes(), tile, flag::CUT);
         self.stats.recut += 1;

@@ -270,63 +270,68 @@ impl Grid {
         (index < usize::from(self.near_count)).then(|| self.near[index % MOST_NEAR].into())
     }
 
-    hot!(
-        /// Finds the others that a member would touch at `at`, or be close above or below. Returns whether
-        /// there are any. The last that it has touched counts only if they would overlap.
-        pub fn look_round(&mut self, slot: usize, at: &WorldPos) -> bool {
-            let Some(own) = at!(self.members, slot) else {
-                return false;
-            };
-            let (x, y, radius) = (
-                at.x.to_bits(),
-                at.y.to_bits(),
-                ((own.radius as i32) << 8) + TOUCH,
-            );
-            let reach = radius + ((self.widest as i32) << 8);
-            let (left, right) = (
-                x.wrapping_sub(reach) >> SQUARE_SHIFT,
-                x.wrapping_add(reach) >> SQUARE_SHIFT,
-            );
-            let (mut row, bottom) = (
-                y.wrapping_sub(reach) >> SQUARE_SHIFT,
-                y.wrapping_add(reach) >> SQUARE_SHIFT,
-            );
-            let (mut column, mut count) = (left, 0);
-            loop {
-                let mut link = self.first[(column & 15 | (row & 15) << 4) as usize].0 as usize;
-                while let Some(other) = at!(self.members, link) {
-                    let (dx, dy) = (
-                        other.at.x.to_bits().wrapping_sub(x),
-                        other.at.y.to_bits().wrapping_sub(y),
-                    );
-                    if (dx.wrapping_add(reach) as u32) < 2 * reach as u32
-                        && (dy.wrapping_add(reach) as u32) < 2 * reach as u32
-                        && link != slot
-                    {
-                        let apart = radius + ((other.radius as i32) << 8)
-                            - if link == own.touched.0 as usize {
-                                TOUCH
-                            } else {
-                                0
-                            };
-                        if dx * dx + dy * dy < apart * apart && count < MOST_NEAR {
-                            self.near[count] = link as u8;
-                            count += 1;
-                        }
+    /// Finds the others that a member would touch at `at`, or be close above or below. Returns whether
+    /// there are any. The last that it has touched counts only if they would overlap.
+    #[inline(always)]
+    fn find_near(&mut self, slot: usize, at: &WorldPos) -> bool {
+        let Some(own) = at!(self.members, slot) else {
+            return false;
+        };
+        let (x, y, radius) = (
+            at.x.to_bits(),
+            at.y.to_bits(),
+            ((own.radius as i32) << 8) + TOUCH,
+        );
+        let reach = radius + ((self.widest as i32) << 8);
+        let (left, right) = (
+            x.wrapping_sub(reach) >> SQUARE_SHIFT,
+            x.wrapping_add(reach) >> SQUARE_SHIFT,
+        );
+        let (mut row, bottom) = (
+            y.wrapping_sub(reach) >> SQUARE_SHIFT,
+            y.wrapping_add(reach) >> SQUARE_SHIFT,
+        );
+        let (mut column, mut count) = (left, 0);
+        loop {
+            let mut link = self.first[(column & 15 | (row & 15) << 4) as usize].0 as usize;
+            while let Some(other) = at!(self.members, link) {
+                let (dx, dy) = (
+                    other.at.x.to_bits().wrapping_sub(x),
+                    other.at.y.to_bits().wrapping_sub(y),
+                );
+                if (dx.wrapping_add(reach) as u32) < 2 * reach as u32
+                    && (dy.wrapping_add(reach) as u32) < 2 * reach as u32
+                    && link != slot
+                {
+                    let apart = radius + ((other.radius as i32) << 8)
+                        - if link == own.touched.0 as usize {
+                            TOUCH
+                        } else {
+                            0
+                        };
+                    if dx * dx + dy * dy < apart * apart && count < MOST_NEAR {
+                        self.near[count] = link as u8;
+                        count += 1;
                     }
-                    link = other.next.0 as usize;
                 }
-                if column < right {
-                    column += 1;
-                } else if row < bottom {
-                    (column, row) = (left, row + 1);
-                } else {
-                    self.near_count = count as u8;
-                    return count != 0;
-                }
+                link = other.next.0 as usize;
+            }
+            if column < right {
+                column += 1;
+            } else if row < bottom {
+                (column, row) = (left, row + 1);
+            } else {
+                self.near_count = count as u8;
+                return count != 0;
             }
         }
-    );
+    }
+
+    /// The same from ROM, for all but the usual case.
+    #[inline(never)]
+    pub fn look_round(&mut self, slot: usize, at: &WorldPos) -> bool {
+        self.find_near(slot, at)
+    }
 
     hot!(
         /// The first member from `slot` on that is new or busy, or that something has moved since the
@@ -383,7 +388,7 @@ impl Grid {
                     && differs(to, &member.at)
                 {
                     let changes_square = square_of(to) != square_of(&member.at);
-                    if self.look_round(slot, to) || slot >= self.members.len() {
+                    if self.find_near(slot, to) || slot >= self.members.len() {
                         break;
                     }
                     if changes_square {

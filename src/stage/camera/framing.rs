@@ -41,6 +41,8 @@ pub(in crate::stage) struct Framing {
     /// The first and the last cell along each axis, before they are fitted to the map.
     bounds: Option<[[u8; 2]; 2]>,
     map_size: [u8; 2],
+    /// See [`Stage::set_camera_margin`](crate::Stage::set_camera_margin).
+    pub margin: u8,
     /// Half the dead zone's width and height, and how far the focus is from the middle of it.
     dead_zone: [u8; 2],
     slack: [i8; 2],
@@ -125,11 +127,16 @@ impl Framing {
                 (i32::from(self.slack[axis]) - i32::from(moved)).clamp(-zone, zone) as i8;
         }
         let [right, down] = self.shaken();
+        let margin = i32::from(self.margin);
+        let sideways = (SIDEWAYS - 2 * margin).max(0);
         ViewPos::new(
             pixel.x
-                + (bounded.x - pixel.x + i32::from(self.slack[0])).clamp(-SIDEWAYS, SIDEWAYS)
+                + (bounded.x - pixel.x + i32::from(self.slack[0])).clamp(-sideways, sideways)
                 + right,
-            pixel.y + (bounded.y - pixel.y + i32::from(self.slack[1])).clamp(-ABOVE, BELOW) + down,
+            pixel.y
+                + (bounded.y - pixel.y + i32::from(self.slack[1]))
+                    .clamp((margin - ABOVE).min(0), (BELOW - margin).max(0))
+                + down,
         )
     }
 

@@ -47,8 +47,7 @@ impl Foe {
         console
             .stage
             .actor(id)?
-            .set_walker(Walker::DEFAULT.with_drop(8))
-            .set_translucent(kind == Kind::Moth);
+            .set_walker(Walker::DEFAULT.with_drop(8));
         foes.push(Self {
             id,
             kind,

@@ -59,7 +59,7 @@ pub fn console(machine: Machine) -> Result<Box<Console>> {
         dimetric::stage!(&maps::SQUARE, sprites: 32, cells: (16, 16), bodies: 16, routes: 2)?;
     stage.enable_boxes(dimetric::box_memory!())?;
     stage.set_camera_bounds(CameraBounds::Map);
-    stage.set_camera_dead_zone(16, 12);
+    stage.set_camera_margin(24);
     let mut console = Console::new(machine, stage, &THEME, MAPS);
     console.clicks = Clicks {
         tick: Some(&effects::TICK),

@@ -116,7 +116,9 @@ pub fn ending(visit: &mut Visit, boss: ActorId) -> Result {
         c.act(boss, mother::animations::HURT)?;
         c.stage.actor(boss)?.play(mother::animations::REST)?;
         c.say(MOTHER, "Enough, small flame. The summer is ending, and my children are so many, and so cold.")?;
-        c.face(tilly, boss)?;
+        // The lamp stands in front of the roof from the other docks.
+while c.stage.dock().index() != 0 { c.turn(Turn::Left)?; }
+c.face(tilly, boss)?;
         c.say(TILLY, "Is that all? You needn't lie *on* a lamp, you know. The loft under it is the warmest place in Wickham, and nobody uses it.")?;
         c.walk(tilly, maps::SUMMIT.marker(maps::summit::markers::BEACON)?)?;
         c.act(tilly, tilly::animations::CHEER)?;

@@ -45,9 +45,10 @@ impl Tilly {
             .set_walker(WALKER)
             .set_importance(Importance::High);
         actor
-            .set_silhouette(true)
+            .set_silhouette_colour(Colour::rgb(88, 192, 176).into())
             .set_solid(true)?
             .watch_regions(true)?;
+        console.keep_in_view = Some(id);
         console.stage.follow(id);
         console.stage.snap_camera();
         Ok(Self {

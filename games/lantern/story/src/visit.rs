@@ -26,7 +26,7 @@ pub const SKIES: [Colour; 4] = [
     Colour::WHITE,
     Colour::rgb(255, 240, 216),
     Colour::rgb(255, 208, 184),
-    Colour::rgb(136, 144, 224),
+    Colour::rgb(168, 176, 248),
 ];
 const UNDERGROUND: Colour = Colour::rgb(184, 176, 224);
 

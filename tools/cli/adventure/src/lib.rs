@@ -67,6 +67,7 @@ pub fn arrive(console: &mut Console, door: Door) -> Result<ActorId> {
         .stage
         .actor(lantern)?
         .play(items::animations::LANTERN)?;
+    console.keep_in_view = Some(player);
     console.stage.follow(player);
     console.stage.snap_camera();
     Ok(player)

@@ -1,7 +1,7 @@
 //! The ROM in mGBA, given the buttons that played the game on the host.
 
 use crate::{PLAYTHROUGH, mash};
-use dimetric_emulator::{Area, Gba, Keys, Rom, Screen};
+use dimetric_emulator::{Area, Gba, Keys, Rom, Screen, Write};
 use dimetric_kit::Buttons;
 
 fn keys(buttons: Buttons) -> Keys {
@@ -10,6 +10,22 @@ fn keys(buttons: Buttons) -> Keys {
 
 fn is_black(screen: &Screen) -> bool {
     screen.pixels().iter().all(|&pixel| pixel == 0)
+}
+
+/// Whether a write changes what the beam is drawing. Tiles may be written ahead of it.
+fn can_tear(gba: &Gba, write: &Write) -> bool {
+    let is_bank_in_use = |bank: u32| {
+        gba.objects()
+            .iter()
+            .any(|it| u32::from(it.attributes[2] >> 12) == bank)
+    };
+    !write.in_vblank()
+        && match (write.area, write.address & 0x3FF) {
+            // The sky is the backdrop's colour, changed on each line.
+            (Area::Palette, 0) => write.length > 2,
+            (Area::Palette, at @ 0x200..) => write.length > 32 || is_bank_in_use((at - 0x200) / 32),
+            (area, _) => matches!(area, Area::DisplayRegisters | Area::Palette | Area::Oam),
+        }
 }
 
 /// Set `SHOTS` to a folder for a picture of every second.
@@ -34,13 +50,12 @@ fn the_story_is_played_to_its_end_with_sound_and_no_late_frame() {
         let is_changing = is_black(gba.screen());
         dark = if is_changing { dark + 1 } else { 0 };
         longest_dark = longest_dark.max(dark * usize::from(visit.is_some()));
-        // The sky is the backdrop's colour, changed on each line.
-        let is_timed = |area| matches!(area, Area::DisplayRegisters | Area::Palette | Area::Oam);
-        let tears = gba.take_writes().iter().any(|it| {
-            is_timed(it.area) && !it.in_vblank() && (it.address, it.length) != (0x0500_0000, 2)
-        });
+        let tears = gba
+            .take_writes()
+            .into_iter()
+            .find(|write| can_tear(&gba, write));
         if !is_changing && gba.frames_run() > 20 {
-            late.extend((tears || frame.never_idle).then(|| {
+            late.extend((tears.is_some() || frame.never_idle).then(|| {
                 (
                     gba.frames_run(),
                     visit.map(|it| played.visits[it].map),

@@ -4,7 +4,8 @@ mod bot;
 mod emulated;
 mod kit;
 mod moves;
-mod story;
+mod scratch;
+mod story; // DBG
 
 use bot::Bot;
 use dimetric_kit::host::{Sight, Sram};

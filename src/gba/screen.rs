@@ -261,6 +261,14 @@ impl Screen {
                 colours.sprites[..limits.banks.count_ones() as usize].as_flattened(),
             );
         }
+        if self.game_colours.is_some() {
+            self.fade_games_colours(colours);
+        }
+    }
+
+    /// Not inlined, because the stack is at its deepest under [`Self::present`].
+    #[inline(never)]
+    fn fade_games_colours(&mut self, colours: &Colours) {
         if let Some(game_colours) = &mut self.game_colours {
             game_colours.fade(match self.fades_everything {
                 true => colours.fades(),

@@ -14,8 +14,8 @@ use core::ops::Range;
 
 /// The animated tiles after which later rows wait for the next frame, and the ordinary tiles that take
 /// as long as one of them.
-const MOST_ANIMATED: u16 = 200;
-const PLAIN_FOR_A_LIVE: u16 = 4;
+const MOST_ANIMATED: u16 = 120;
+const PLAIN_FOR_A_LIVE: u16 = 6;
 
 pub(crate) struct Painter<'a> {
     view: &'a View<'static>,

@@ -184,7 +184,8 @@ fn trace_any(
             }
             // The lower half of a patterned tile counts only if the card reaches it.
             let has_lower = relief.code() == 0 || card.bottom >= tile_y * 8 + 4;
-            let [upper, lower] = [0, 4].map(|line| words[line..line + 4] != [0; 4]);
+            let [upper, lower] = [0, 4]
+                .map(|line| words[line] | words[line + 1] | words[line + 2] | words[line + 3] != 0);
             traced.rows |=
                 (u32::from(upper) | u32::from(lower && has_lower) << 1) << (2 * first_row);
             traced.wholly_hidden &= relief.base() > card.threshold(tile_y * 8);

@@ -43,7 +43,7 @@ use window::{Stop, Window};
 pub const MIN_BUDGET: u32 = 24_000;
 /// How many cycles a search near three or more storeys, or a long one, may go over its budget with a
 /// walker of radius 8 or less.
-pub const STOREYS_OVERRUN: u32 = 40_000;
+pub const STOREYS_OVERRUN: u32 = 48_000;
 
 /// Why there is no path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

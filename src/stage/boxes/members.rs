@@ -67,8 +67,9 @@ impl BoxMemory {
                     | now.z.to_bits() ^ then.z.to_bits();
                 if moved != 0
                     || sprite.first_depth != record.first_depth
-                    || sprite.size[0] != record.outline[0]
-                    || sprite.corner_y as u8 != record.outline[1]
+                    || (sprite.size[0] ^ record.outline[0])
+                        | (sprite.corner_y as u8 ^ record.outline[1])
+                        != 0
                 {
                     break;
                 }

@@ -131,11 +131,13 @@ impl BoxMemory {
                 let member = self.member_mut(slot);
                 let nudge = depth - member.own as i32;
                 let demand = (depth + GAP) as i16;
-                (member.nudge, member.demands) = (nudge as i16, [demand; 2]);
-                if kind == 0 && nudge == 0 {
-                    // Two actors at their own depths are in order already.
-                    member.demands[0] = i16::MIN;
-                }
+                // Two actors at their own depths are in order already.
+                let of_actors = if kind as i32 | nudge == 0 {
+                    i16::MIN
+                } else {
+                    demand
+                };
+                (member.nudge, member.demands) = (nudge as i16, [of_actors, demand]);
                 let (number, first) =
                     (member.number as usize, first_depth(Bucket::Standing, nudge));
                 if number < sprites.len() {

@@ -390,6 +390,11 @@ impl Gba {
         self.profile = Some(Profile::new(self.rom.clone()));
     }
 
+    /// Ends the profile, which slows the emulator, and returns it.
+    pub fn take_profile(&mut self) -> Option<Profile> {
+        self.profile.take()
+    }
+
     /// The profile since it was last started.
     #[track_caller]
     pub fn profile(&self) -> &Profile {

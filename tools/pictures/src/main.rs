@@ -16,6 +16,7 @@ fn main() -> anyhow::Result<()> {
     town(&folder);
     packed(&folder)?;
     rooms(&folder)?;
+    games(&folder)?;
     dusk(&folder)?;
     hiding::draw(&folder)
 }
@@ -101,5 +102,30 @@ fn rooms(folder: &Path) -> anyhow::Result<()> {
         ));
     }
     Screen::save_sheet(&pictures, 2, folder.join("rooms.png"));
+    Ok(())
+}
+
+/// Snowball's demo, and Lantern: its title, its opening, its village, and its tower from a test's save.
+fn games(folder: &Path) -> anyhow::Result<()> {
+    let mut gba = Gba::boot("snowball");
+    gba.run(1000);
+    gba.screen().save_png(folder.join("snowball.png"));
+
+    let (mut gba, mut shots) = (Gba::boot("lantern"), Vec::new());
+    for (keys, frames) in [(Keys::NONE, 90), (Keys::A, 260), (Keys::START, 200)] {
+        gba.tap(keys);
+        gba.run(frames);
+        shots.push(gba.screen().clone());
+    }
+    shots[1].save_png(folder.join("lantern-village.png"));
+    let mut gba = Gba::boot("lantern");
+    let save =
+        std::fs::read(Checkout::root().join("games/lantern/story/tests/play/version-1.sav"))?;
+    gba.sram().copy_from_slice(&save);
+    gba.run(90);
+    gba.tap(Keys::A);
+    gba.run(100);
+    shots.push(gba.screen().clone());
+    Screen::save_sheet(&shots, 2, folder.join("lantern.png"));
     Ok(())
 }

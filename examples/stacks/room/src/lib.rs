@@ -126,7 +126,7 @@ impl Room {
             }
         }
         stage.tick();
-        // A silhouette is slow to draw, and a turn needs the time.
+        // A silhouette takes time, which a turn with boxes needs.
         let turning = stage.is_turning();
         if turning != was_turning {
             stage.actor(self.kid)?.set_silhouette(!turning);

@@ -5,7 +5,6 @@ mod emulated;
 mod kit;
 mod moves;
 mod scratch;
-mod story; // DBG
 
 use bot::Bot;
 use dimetric_kit::host::{Sight, Sram};

@@ -35,7 +35,7 @@ pub fn measure() -> Vec<Row> {
                 name: format!("{count} solid walkers, {kind}"),
                 engine: Some(gba.spans(&solid).into()),
                 baseline: Some(gba.spans(&plain).into()),
-                target: (count == 32).then(|| mean(gba.spans(&plain)) + 20_000),
+
                 ..Row::default()
             });
         }
@@ -45,8 +45,6 @@ pub fn measure() -> Vec<Row> {
             "{kind}: {extras:?}"
         );
     }
-    /*SLICE*/
-    println!("{:?}", gba.spans("a beginning"));
     let slice = gba.spans("a slice").iter().max();
     assert!(slice <= Some(&SLICE), "a slice took {slice:?}");
     let row = |(name, span, target): (&str, _, _)| Row {

@@ -10,6 +10,8 @@ use dimetric::{ActorId, Colour, Event, Map, Stage};
 
 /// The steps of a backdrop's fade, each a frame.
 const DARKEST: u8 = 16;
+/// What a frame has time for, beside a game and its sound.
+const ANIMATED_TILES: u16 = 90;
 
 /// Why a game has left what it was doing.
 #[derive(Debug, PartialEq, Eq)]
@@ -96,10 +98,11 @@ impl Console {
     /// `theme` and `maps` are the `THEME` and `MAPS` of [`include_kit!`](crate::include_kit!).
     pub fn new(
         machine: Machine,
-        stage: Stage,
+        mut stage: Stage,
         theme: &'static Theme,
         maps: &'static [&'static Map<'static>],
     ) -> Box<Self> {
+        stage.set_animation_limit(ANIMATED_TILES);
         Box::new(Self {
             stage,
             ui: Ui::new(theme),

@@ -14,6 +14,8 @@ use core::ops::Range;
 pub(crate) const SLOT_ROWS: usize = 21;
 /// The most columns that the screen touches.
 const COLUMNS: i32 = 31;
+/// So many ordinary tiles take as long to write as an animated one.
+const PLAIN_FOR_A_LIVE: u16 = 4;
 const ROWS: i32 = SLOT_ROWS as i32;
 
 /// Where the ring is in background memory.
@@ -69,6 +71,8 @@ pub(crate) struct Background {
     switched: Changes,
     /// A bit for each row of slots whose animated tiles have yet to catch up.
     behind: u32,
+    /// See [`Stage::set_animation_limit`](crate::Stage::set_animation_limit).
+    pub most_animated: u16,
     /// The layer's scroll registers.
     pub scroll: [u16; 2],
 }
@@ -84,6 +88,7 @@ impl Background {
             fresh_columns: 0..0,
             switched: Changes::NONE,
             behind: 0,
+            most_animated: u16::MAX,
             scroll: [0; 2],
             window: [0; 2],
             base: [0; 2],
@@ -185,7 +190,7 @@ impl Background {
             self.switched,
             self.base[0],
             self.behind,
-            plain,
+            self.most_animated.saturating_sub(plain / PLAIN_FOR_A_LIVE),
         );
         let mut writer = TileWriter::new(view.picture, memory);
         let ([left, top], mut screen_row) = (self.window, 0);

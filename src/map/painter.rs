@@ -1,8 +1,8 @@
 //! Writes rows of a view to video memory: the grid, a cutaway's strip in its place, and live tiles
 //! over both.
 //!
-//! A lake can fill the screen with more animated tiles than a frame has time for. Then the lower rows
-//! keep their last picture for a frame or two.
+//! A lake can fill the screen with more animated tiles than a frame has time for. If the game has set a
+//! limit, the lower rows then keep their last picture for a frame or two.
 
 use super::format::LiveTile;
 use super::state::Changes;
@@ -11,11 +11,6 @@ use super::{MapState, View};
 use crate::kernel::{max, min};
 
 use core::ops::Range;
-
-/// The animated tiles after which later rows wait for the next frame, and the ordinary tiles that take
-/// as long as one of them.
-const MOST_ANIMATED: u16 = 120;
-const PLAIN_FOR_A_LIVE: u16 = 6;
 
 pub(crate) struct Painter<'a> {
     view: &'a View<'static>,
@@ -50,7 +45,6 @@ struct Part<'a> {
 }
 
 impl<'a> Painter<'a> {
-    /// `plain` is how many ordinary tiles the frame has to write.
     #[inline(always)]
     pub fn new(
         view: &'a View<'static>,
@@ -58,7 +52,7 @@ impl<'a> Painter<'a> {
         switched: Changes,
         base: i32,
         were_behind: u32,
-        plain: u16,
+        allowed: u16,
     ) -> Self {
         // A packed view's grid holds only a likeness of a live tile's first variant.
         let unsettled = match view.is_packed() {
@@ -75,7 +69,7 @@ impl<'a> Painter<'a> {
             switched,
             base,
             written: 0,
-            allowed: MOST_ANIMATED.saturating_sub(plain / PLAIN_FOR_A_LIVE),
+            allowed,
             were_behind,
             behind: 0,
         }
@@ -169,6 +163,14 @@ impl<'a> Painter<'a> {
     #[inline(never)]
     fn write_live(&mut self, writer: &mut TileWriter, part: &Part, row: i32, first_slot: u16) {
         let (view, mut next) = (self.view, self.next_live[usize::from(part.is_strip)]);
+        // Most rows have none.
+        if view
+            .live_tiles
+            .get(next)
+            .is_none_or(|live| i32::from(live.row) > row)
+        {
+            return;
+        }
         let (mut unsettled, mut switched, bit) =
             (self.unsettled, self.switched, 1 << (first_slot >> 5 & 31));
         // Rows that have waited come first, or on a quick clock they would wait for ever.
@@ -204,23 +206,38 @@ impl<'a> Painter<'a> {
             reach *= 4;
         }
         next += rest[..reach.min(rest.len())].partition_point(before);
-        while let Some(live) = view.live_tiles.get(next) {
+        let clocks = [switched.has_clock(), unsettled.has_clock()];
+        let (phase, end) = (self.state.variant(LiveTile::CLOCK, &[]), columns.end);
+        let is_in_the_row =
+            |live: &&LiveTile| i32::from(live.row) == row && i32::from(live.column) < end;
+        for live in view
+            .live_tiles
+            .get(next..)
+            .unwrap_or(&[])
+            .iter()
+            .take_while(is_in_the_row)
+        {
+            next += 1;
             let column = i32::from(live.column);
-            if i32::from(live.row) != row || column >= columns.end {
-                break;
-            }
-            let wanted = if part.fresh.contains(&column) {
-                &unsettled
-            } else {
-                &switched
+            let is_fresh = part.fresh.contains(&column);
+            let variant = match live.depends {
+                LiveTile::CLOCK if clocks[usize::from(is_fresh)] => phase,
+                LiveTile::CLOCK => continue,
+                depends
+                    if [&switched, &unsettled][usize::from(is_fresh)]
+                        .affect(depends, view.switch_sets) =>
+                {
+                    self.state.variant(depends, view.switch_sets)
+                }
+                _ => continue,
             };
-            if wanted.affect(live.depends, view.switch_sets)
-                && let Some(variant) = view.variant(next, self.state)
+            if let Some(variant) = view
+                .variants
+                .get((live.first as usize).wrapping_add(variant))
             {
                 writer.write_tile(variant.tile, first_slot, column - self.base);
                 self.written += 1;
             }
-            next += 1;
         }
         self.next_live[usize::from(part.is_strip)] = next;
     }

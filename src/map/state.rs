@@ -84,6 +84,11 @@ impl MapState {
 
     #[inline(never)]
     fn switched_variant(&self, depends: u32, sets: &[[u32; 2]]) -> usize {
+        // Most depend on one switch alone.
+        if depends < LiveTile::CLOCK && depends.is_power_of_two() {
+            let switch = (0..15).find(|switch| depends >> switch == 1).unwrap_or(0);
+            return self.switches.get(switch).into();
+        }
         let mut variant = 0_usize;
         for (mut bits, mut switch) in switches_of(depends, sets).into_iter().zip([0, 32]) {
             while bits != 0 {

@@ -139,19 +139,6 @@ impl Walker {
         self.passes(edge) && edge.rise <= self.max_climb() && edge.fall <= self.drop as i32
     }
 
-    /// Whether an edge's step is within its climb and its drop, going there and coming back.
-    #[inline(always)]
-    pub(crate) const fn steps(&self, edge: &Edge) -> [bool; 2] {
-        if edge.rise | edge.fall == 0 {
-            return [true; 2];
-        }
-        let (climb, drop) = (self.max_climb(), self.drop as i32);
-        [
-            edge.rise <= climb && edge.fall <= drop,
-            edge.fall <= climb && edge.rise <= drop,
-        ]
-    }
-
     /// Whether the edge has no fence, and room overhead.
     #[inline(always)]
     pub(crate) const fn passes(&self, edge: &Edge) -> bool {

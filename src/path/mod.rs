@@ -344,26 +344,30 @@ impl PathFinder {
     /// Does the work of one phase and returns the next, or `None` when the budget has run out.
     fn work(&mut self, site: &Site<'_>, budget: &mut Budget) -> Option<Phase> {
         let terrain = site.terrain;
-        Some(match self.phase {
-            Phase::Survey => {
-                budget.spend(cycles::SURVEY)?;
-                self.survey.read(terrain, &self.traveller);
-                Phase::Mend
-            }
-            Phase::Mend => {
+        // These three follow each other for every tile, so each runs on into the next.
+        let mut phase = self.phase;
+        if matches!(phase, Phase::Survey) {
+            budget.spend(cycles::SURVEY)?;
+            self.survey.read(terrain, &self.traveller);
+            (self.phase, phase) = (Phase::Mend, Phase::Mend);
+        }
+        if matches!(phase, Phase::Mend) {
+            if self.survey.needs_mending() {
                 self.survey.mend(terrain, &self.traveller, budget)?;
-                if !site.obstructions.is_empty() {
-                    self.survey.obstruct(site, &self.traveller, budget)?;
-                }
-                self.survey
-                    .write(&mut self.window, self.traveller.size, budget)?;
-                Phase::Expand
             }
-            Phase::Expand => {
-                budget.spend(cycles::EXPAND)?;
-                let stop = self.window.expand(budget);
-                self.after(stop)?
+            if !site.obstructions.is_empty() {
+                self.survey.obstruct(site, &self.traveller, budget)?;
             }
+            self.survey
+                .write(&mut self.window, self.traveller.size, budget)?;
+            (self.phase, phase) = (Phase::Expand, Phase::Expand);
+        }
+        if matches!(phase, Phase::Expand) {
+            budget.spend(cycles::EXPAND)?;
+            let stop = self.window.expand(budget);
+            return self.after(stop);
+        }
+        Some(match phase {
             Phase::Recover => {
                 self.window.recover(budget)?;
                 Phase::Expand

@@ -526,6 +526,13 @@ impl Stage {
         self.scenery.begin_change(map, self.compositor.scratch())
     }
 
+    /// Lets a frame change about this many animated tiles, and fewer if it scrolls or turns. The lower rows
+    /// of a lake then follow a frame or two later, where all at once would make the frame late: a tile takes
+    /// about 800 cycles. At first there is no limit.
+    pub fn set_animation_limit(&mut self, tiles: u16) {
+        self.compositor.background.most_animated = tiles.max(1);
+    }
+
     /// Shows another bake of the same scene at once, such as its white model or a night version.
     /// The terrain, the actors and the switches stay as they are.
     pub fn set_picture(&mut self, map: &Map<'static>) -> Result<(), Error> {

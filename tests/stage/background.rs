@@ -66,6 +66,24 @@ fn any_camera_path_over_noise_and_water_shows_the_baked_picture() {
 }
 
 #[test]
+fn with_a_limit_a_lake_catches_up_within_a_few_frames() {
+    let map = support::map_from_csv(&vec![["1~"; 16].join(","); 16].join("\n"), 0);
+    let (mut set, mut behind, mut longest) = (Set::new(&map), 0, 0);
+    set.stage.set_animation_limit(120);
+    for tick in 1..=200 {
+        set.look(Dock::new(0), WorldPos::new(100 + tick as i32 / 4, 128, 0));
+        let is_behind = set.step()[..] != baked_picture(&set, &scenery_after(&map, tick));
+        behind = if is_behind { behind + 1 } else { 0 };
+        longest = longest.max(behind);
+        assert!(
+            tick == 1 || set.stage.stats().background_tiles < 200,
+            "tick {tick}"
+        );
+    }
+    assert!((1..=6).contains(&longest), "{longest}");
+}
+
+#[test]
 fn a_turn_over_noise_corrupts_no_tile() {
     let map = noise(12, 8);
     let mut set = Set::new(&map);

@@ -180,7 +180,7 @@ fn version_3_keeps_its_storeys_and_its_pictures() {
             has_floor
         );
     }
-    assert_eq!(digest_of_pictures(VERSION_3), 0);
+    assert_eq!(digest_of_pictures(VERSION_3), 0x04BC_40B5);
 }
 
 #[test]

@@ -44,7 +44,7 @@ impl<E: core::error::Error> From<E> for Stop {
 pub type Result<T = ()> = core::result::Result<T, Stop>;
 
 pub struct Console {
-    pub stage: Stage,
+    pub stage: Box<Stage>,
     pub ui: Ui,
     pub overlay: Overlay,
     pub audio: Audio,
@@ -69,18 +69,25 @@ pub struct Console {
     graphics: Graphics<'static>,
 }
 
+/// Apart from [`Console::new`], so that the stack need not hold both at once.
+#[inline(never)]
+pub fn new_stage() -> Result<Box<Stage>> {
+    let mut stage =
+        dimetric::stage!(&assets::SCHOOLYARD, sprites: 40, cells: (32, 32), highlights: 128)?;
+    // Deeper than the engine's, because they are blended with snow.
+    stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
+    stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
+    Ok(Box::new(stage))
+}
+
 impl Console {
     #[inline(never)]
     pub fn new(
         mut graphics: Graphics<'static>,
         mixer: &'static mut MixerController,
+        stage: Box<Stage>,
     ) -> Result<Box<Self>> {
         let screen = Screen::new(&mut graphics, ui::RESERVE.highlights())?;
-        let mut stage =
-            dimetric::stage!(&assets::SCHOOLYARD, sprites: 40, cells: (32, 32), highlights: 128)?;
-        // Deeper than the engine's, because they are blended with snow.
-        stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
-        stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
         let mut ui = Ui::new(&ui::THEME);
         let palette = ui
             .palette()

@@ -40,7 +40,7 @@ fn main(gba: agb::Gba) -> ! {
 
 fn run(gba: &'static mut agb::Gba) -> Result<core::convert::Infallible> {
     let mut saves = Saves::open(&mut gba.save);
-    let console = &mut *Console::new(gba.graphics.get(), &mut gba.mixer)?;
+    let console = &mut *Console::new(gba.graphics.get(), &mut gba.mixer, console::new_stage()?)?;
     let mut demo = 0;
     loop {
         let mut next = match title::run(console, &mut saves)? {

@@ -68,7 +68,8 @@ impl Pane {
 /// The panels on screen. A slot is a `usize`, or a game's own type that converts to one.
 pub struct Ui {
     theme: &'static Theme,
-    panes: [Pane; slot::COUNT],
+    /// On the heap, because a `Ui` passes over the stack as it is made.
+    panes: Vec<Pane>,
     /// A bit for each slot that has a panel waiting.
     waiting: u16,
     job: Option<(usize, Job)>,
@@ -83,7 +84,9 @@ impl Ui {
     pub fn new(theme: &'static Theme) -> Self {
         Self {
             theme,
-            panes: Default::default(),
+            panes: core::iter::repeat_with(Pane::default)
+                .take(slot::COUNT)
+                .collect(),
             waiting: 0,
             job: None,
             typing: None,

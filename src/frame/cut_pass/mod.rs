@@ -19,18 +19,17 @@ use crate::terrain::Terrain;
 /// Tiles kept back from sprites that could reuse their own, for those that have none yet.
 const SPARE_TILES: i32 = 64;
 
-hot!(
-    /// Gives a sprite its whole picture, if that is in sprite memory.
-    fn share(sprite: &mut Sprite, appearance: &Appearance, shared: &SharedPictures) -> bool {
-        let [pixels, .., timing] = appearance.step.words();
-        let Some(tile) = shared.get(appearance.sheet, pixels) else {
-            return false;
-        };
-        // `flipped` is the third byte of the last word, and is 0 or 1.
-        sprite.set_tiles(appearance.step.attributes() | timing << 12 & FLIP, tile, 0);
-        true
-    }
-);
+/// Gives a sprite its whole picture, if that is in sprite memory.
+#[inline(always)]
+fn share(sprite: &mut Sprite, appearance: &Appearance, shared: &SharedPictures) -> bool {
+    let [pixels, .., timing] = appearance.step.words();
+    let Some(tile) = shared.get(appearance.sheet, pixels) else {
+        return false;
+    };
+    // `flipped` is the third byte of the last word, and is 0 or 1.
+    sprite.set_tiles(appearance.step.attributes() | timing << 12 & FLIP, tile, 0);
+    true
+}
 
 /// What a sprite that the fast loop could not finish still needs.
 #[derive(Clone, Copy)]

@@ -110,6 +110,7 @@ impl Unpacker {
     }
 
     /// `sets` and `blob` must be the same in every call.
+    #[inline(always)]
     pub fn unpack(&mut self, sets: &[TileSet], blob: &[u8], band: &Band, memory: &mut VideoTiles) {
         if !(1..=TileSet::PADDING).contains(&band.columns.len()) {
             return;

@@ -75,6 +75,11 @@ impl<'a> TileWriter<'a> {
 
     #[inline(never)]
     pub fn write_band(&mut self, band: &Band) {
+        self.write(band);
+    }
+
+    #[inline(always)]
+    fn write(&mut self, band: &Band) {
         match self.picture {
             Picture::Plain { indices, tiles } => copy(indices, tiles, band, self.memory),
             #[cfg(gba)]
@@ -91,7 +96,7 @@ impl<'a> TileWriter<'a> {
             let tile = tiles.get(number as usize);
             return copy_words(tile.map_or(&[], |tile| &tile[..]), &mut self.memory[slot]);
         }
-        self.write_band(&Band {
+        self.write(&Band {
             rows: &[super::format::TileRow {
                 first: 0,
                 count: 1,

@@ -115,6 +115,11 @@ impl Survey {
         (self.tile, self.column, self.obstructed) = (tile, 0, 0);
     }
 
+    #[inline(always)]
+    pub const fn needs_mending(&self) -> bool {
+        self.unmended > self.first_row
+    }
+
     fn is_top(&self) -> bool {
         self.tile >= 16
     }
@@ -153,8 +158,10 @@ impl Survey {
         } else {
             end_row = first_row;
         }
-        self.rows[..first_row].fill(Row::SOLID);
-        self.rows[end_row..count as usize].fill(Row::SOLID);
+        if end_row - first_row != count as usize {
+            self.rows[..first_row].fill(Row::SOLID);
+            self.rows[end_row..count as usize].fill(Row::SOLID);
+        }
         self.inside = (1 << (2 * end_column)) - (1 << (2 * first_column));
         (self.origin, self.first_row, self.has_decks) = ([x, y], first_row, false);
         self.unmended = if detailed || traveller.is_home_closed {
@@ -172,7 +179,7 @@ impl Survey {
         traveller: &Traveller,
         budget: &mut Budget,
     ) -> Option<()> {
-        while self.unmended > self.first_row {
+        while self.needs_mending() {
             let index = self.unmended - 1;
             if self.column == 0 {
                 budget.spend(cycles::MEND_ROW)?;
@@ -313,10 +320,15 @@ impl Survey {
         let first = self.tile / 16 * PLANE + first_row * SIDE + column * TILE;
         write_nodes(&self.rows, size as usize, &mut window.nodes[first..]);
         window.surveyed |= 1 << self.tile;
-        if !marks_decks {
-            return Some(());
+        if marks_decks {
+            self.mark_decks(window, size, [column, first_row, first]);
         }
+        Some(())
+    }
 
+    /// `first` is the tile's first node.
+    #[inline(never)]
+    fn mark_decks(&self, window: &mut Window, size: i32, [column, first_row, first]: [usize; 3]) {
         // The nodes whose blocks touch a deck, in the tile's rows and one more on each side.
         let mut touching = [0; TILE + 2];
         for (index, row) in self.rows.iter().enumerate().take(count(size) as usize) {
@@ -344,7 +356,6 @@ impl Survey {
             }
         }
         window.bridged |= 1 << (self.tile % 16);
-        Some(())
     }
 }
 
@@ -365,8 +376,7 @@ fn refusals(
 ) -> (bool, bool) {
     let judge = |other: &Floor| {
         let edge = Edge::new(floor, side, other);
-        let (is_open, [there, back]) = (walker.passes(&edge), walker.steps(&edge));
-        (!(is_open && there), !(is_open && back))
+        (!walker.crosses(&edge), !walker.crosses(&edge.reversed()))
     };
     match terrain.raw(x, y) {
         h @ 1..=bits::HEIGHT => judge(&Floor::open([h as i32 * terrain.step_height, 0, 0])),

@@ -111,11 +111,11 @@ impl BoxMemory {
     hot!(
         /// Gives each member its depth.
         fn deepen(&mut self, sprites: &mut [Sprite]) {
-            let (words, mut index) = (self.sorter.words(), 0);
+            let mut index = 0;
             while let Some((slot, covers)) = self.sorter.nth(index) {
                 let member = self.member(slot);
                 let (mut depth, kind, mut word) =
-                    (member.least as i32, member.is_box as usize, words);
+                    (member.least as i32, member.is_box as usize, covers.0.len());
                 loop {
                     word -= 1;
                     let mut bits = covers.0[word & 3];

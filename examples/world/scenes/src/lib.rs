@@ -76,6 +76,7 @@ impl Tour {
             player: None,
             caption: "",
         };
+        stage.set_animation_limit(90);
         tour.set_up(stage, assets)?;
         Ok(tour)
     }

@@ -56,7 +56,7 @@ pub mod tag {
 
 pub fn console(machine: Machine) -> Result<Box<Console>> {
     let mut stage =
-        dimetric::stage!(&maps::SQUARE, sprites: 32, cells: (16, 16), bodies: 16, routes: 2)?;
+        dimetric::stage!(&maps::SQUARE, sprites: 32, cells: (16, 16), bodies: 12, routes: 2)?;
     stage.enable_boxes(dimetric::box_memory!())?;
     stage.set_camera_bounds(CameraBounds::Map);
     stage.set_camera_margin(24);

@@ -166,6 +166,7 @@ impl<'a> Visit<'a> {
         }
     }
 
+    #[inline(never)]
     fn react(&mut self, event: Event) -> Result {
         let tilly = self.tilly.id;
         match event {
@@ -202,6 +203,7 @@ impl<'a> Visit<'a> {
         Ok(())
     }
 
+    #[inline(never)]
     pub fn show_what_she_has(&mut self) {
         let Console { ui, progress, .. } = &mut *self.console;
         let most = most_hearts(progress) as usize;

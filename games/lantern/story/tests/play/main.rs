@@ -4,7 +4,7 @@ mod bot;
 mod emulated;
 mod kit;
 mod moves;
-mod scratch;
+mod story;
 
 use bot::Bot;
 use dimetric_kit::host::{Sight, Sram};

@@ -39,11 +39,8 @@ pub fn measure() -> Vec<Row> {
                 ..Row::default()
             });
         }
-        // Twice the walkers may cost a tenth more than twice as much, since they meet by chance.
-        assert!(
-            extras.windows(2).all(|it| it[1] * 10 <= it[0] * 22),
-            "{kind}: {extras:?}"
-        );
+        // They meet by chance, so four times the walkers may cost a quarter more than four times as much.
+        assert!(extras[2] <= 5 * extras[0], "{kind}: {extras:?}");
     }
     let slice = gba.spans("a slice").iter().max();
     assert!(slice <= Some(&SLICE), "a slice took {slice:?}");

@@ -311,7 +311,9 @@ impl Compositor {
             .count();
         self.forget_map();
         table.forget_tiles();
+        let most_animated = self.background.most_animated;
         self.background = Background::new();
+        self.background.most_animated = most_animated;
         self.hot.allocator = SpriteAllocator::new();
         self.cold.shared = SharedPictures::EMPTY;
     }

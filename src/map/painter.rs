@@ -55,7 +55,8 @@ impl<'a> Painter<'a> {
         allowed: u16,
     ) -> Self {
         // A packed view's grid holds only a likeness of a live tile's first variant.
-        let unsettled = match view.is_packed() {
+        // A game that has set a limit makes do with that.
+        let unsettled = match view.is_packed() && allowed > u16::MAX / 2 {
             true => Changes::ALL,
             false => state.changes_since(&MapState::FIRST),
         };
@@ -108,7 +109,7 @@ impl<'a> Painter<'a> {
             let view = self.view;
             // Rows that the cutaway leaves alone go in together.
             let is_whole = |&next: &usize| view.cut_away(whole.first_row + next as i32).is_none();
-            let run = (done..whole.slots.len()).take_while(is_whole).count();
+            let run = || 1 + (done + 1..whole.slots.len()).take_while(is_whole).count();
             let mut write = |is_strip, first_row, count, from: i32, to: i32| {
                 let clip = |all: &Range<i32>| max(all.start, from)..min(all.end, to);
                 let (fresh, shown) = (clip(&whole.fresh), clip(&whole.shown));
@@ -128,11 +129,15 @@ impl<'a> Painter<'a> {
                 count
             };
             done += if let Some((stored, columns)) = view.cut_away(row) {
-                write(false, row, 1, i32::MIN, columns.start);
-                write(true, stored, 1, columns.start, columns.end);
-                write(false, row, 1, columns.end, i32::MAX)
+                if columns.start > whole.shown.start {
+                    write(false, row, 1, i32::MIN, columns.start);
+                }
+                if columns.end < whole.shown.end {
+                    write(false, row, 1, columns.end, i32::MAX);
+                }
+                write(true, stored, 1, columns.start, columns.end)
             } else {
-                write(false, row, run, i32::MIN, i32::MAX)
+                write(false, row, run(), i32::MIN, i32::MAX)
             };
         }
     }

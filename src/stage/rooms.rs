@@ -89,13 +89,19 @@ impl Stage {
             .target()
             .1
             .and_then(|actor| self.actors.number_of(actor));
+        let lowest = rooms
+            .iter()
+            .map(|room| i32::from(room.max[2]))
+            .min()
+            .unwrap_or(i32::MAX);
         let live = self.actors.live;
         live.for_each(|number| {
             let number = usize::from(number);
             let at = self.actors.sprites[number].position;
             let is_above =
                 |room: &Cutaway| round(at.z) >= i32::from(room.max[2]) && is_over(room, at, 2);
-            let hidden = rooms.iter().any(is_above)
+            let hidden = round(at.z) >= lowest
+                && rooms.iter().any(is_above)
                 && Some(number) != followed
                 && self.actors.is_free_standing(number);
             if hidden != self.actors.states[number].is(traits::UPSTAIRS) {

@@ -67,6 +67,13 @@ impl Routes<'_> {
         let state = self.errands[slot].state;
         let may_overrun = state == State::SearchingFar || self.shared.finder.may_overrun();
         let budget = cycles.saturating_sub(MARGIN + if may_overrun { STOREYS_OVERRUN } else { 0 });
+        // Such a search only estimates its time, so it goes in short slices, with a look at the clock between.
+        #[cfg(gba)]
+        let budget = if may_overrun {
+            budget.min(MIN_BUDGET)
+        } else {
+            budget
+        };
         let is_a_beginning = matches!(state, State::Due | State::DueFar);
         if if is_a_beginning {
             cycles < self.cost_of_beginning()

@@ -128,6 +128,9 @@ impl Player {
             turn: is_new(Keys::R).then_some(Turn::Right),
         };
         self.tour.tick(&mut self.stage, &ASSETS, pad).unwrap();
+        if !self.compares {
+            self.renderer.commit(&mut self.stage);
+        }
         self.expected = self
             .compares
             .then(|| Screen::from_pixels(self.renderer.draw(&mut self.stage)));

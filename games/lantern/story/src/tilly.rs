@@ -115,11 +115,14 @@ impl Visit<'_> {
         let (at, is_free) = (her.position(), !her.is_airborne() && self.tilly.busy == 0);
         let ahead = at + her.facing().vector(const { Fx::lit("10") });
         let stage = &mut self.console.stage;
-        let found = stage
-            .actors_near(ahead, 11)
-            .find(|it| it.tag() == tag::USABLE && it.position().z.abs_diff(at.z) < 12);
-        let found =
-            found.filter(|_| is_free && !stage.actors_near(at, 30).any(|it| it.tag() == tag::FOE));
+        let found = is_free
+            .then(|| {
+                stage
+                    .actors_near(ahead, 11)
+                    .find(|it| it.tag() == tag::USABLE && it.position().z.abs_diff(at.z) < 12)
+            })
+            .flatten();
+        let found = found.filter(|_| !stage.actors_near(at, 30).any(|it| it.tag() == tag::FOE));
         let found = found.map(|it| (it.id(), it.position()));
         let mut bubble = stage.actor(self.bubble)?;
         bubble.set_visible(found.is_some());

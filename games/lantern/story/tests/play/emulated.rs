@@ -87,8 +87,12 @@ fn the_story_is_played_to_its_end_with_sound_and_no_late_frame() {
         gba.sram() == played.sram,
         "it has not played the host's game"
     );
-    // The frame before a black one, and the one after, are part of a change of map.
-    late.retain(|it| !blacks.iter().any(|black| black.abs_diff(it.0) <= 1));
+    // A change of map begins with the frame that starts its fade.
+    late.retain(|it| {
+        !blacks
+            .iter()
+            .any(|black| (black.saturating_sub(14)..=black + 1).contains(&it.0))
+    });
     assert!(late.is_empty(), "{} frames: {late:?}", late.len());
     // A change of map is two fades of 12 frames, and the black between them.
     assert!(gba.frames_run() >= 30_000 && 24 + longest_dark < 60);

@@ -39,8 +39,9 @@ pub fn measure() -> Vec<Row> {
                 ..Row::default()
             });
         }
-        // They meet by chance, so four times the walkers may cost a quarter more than four times as much.
-        assert!(extras[2] <= 5 * extras[0], "{kind}: {extras:?}");
+        // They meet by chance, so twice the walkers may cost a tenth more than twice as much. The field of 16
+        // is mostly edge, where they meet less.
+        assert!(extras[2] * 10 <= extras[1] * 22, "{kind}: {extras:?}");
     }
     let slice = gba.spans("a slice").iter().max();
     assert!(slice <= Some(&SLICE), "a slice took {slice:?}");

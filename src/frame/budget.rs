@@ -120,8 +120,7 @@ impl Limits {
 /// What the last frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-// Aligned, so that clearing it for each frame takes a few stores and no call.
-#[repr(align(4))]
+
 pub struct Stats {
     /// Sprites whose picture touches the screen, shadows included.
     pub in_sight: u16,

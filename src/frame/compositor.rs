@@ -92,6 +92,8 @@ pub(crate) struct Setting<'a> {
 }
 
 /// Turns a stage's sprites into frames.
+// In this order `stats` starts on a word, so clearing it takes a few stores and no call.
+#[repr(C)]
 pub(crate) struct Compositor {
     pub hot: Held<'static, HotTables>,
     pub cold: Held<'static, ColdTables>,

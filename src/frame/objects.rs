@@ -53,19 +53,24 @@ impl Tally {
             // A line is crossed by sprites that start in its own band and the `reach` before it.
             let reach = if self.heights >= 64 { 8 } else { 4 };
             let bands = &self.bands;
-            let (mut band, mut sum, mut most) = (32 - reach, 0, 0);
-            while band < 32 {
-                sum += bands[band];
-                band += 1;
+            let (mut sum, mut most) = (bands[28] + bands[29] + bands[30] + bands[31], 0);
+            if reach == 8 {
+                sum += bands[24] + bands[25] + bands[26] + bands[27];
             }
-            band = 0;
+            // Four bands at a time, because looping costs as much as a band does.
+            let mut band = 0;
             while band < SCREEN_HEIGHT as usize / 8 {
-                sum += bands[band];
-                if sum > most {
-                    most = sum;
-                }
-                sum -= bands[band.wrapping_sub(reach) & 31];
-                band += 1;
+                let (new, gone) = (band & 28, band.wrapping_sub(reach) & 28);
+                let first = sum + bands[new];
+                let second = first - bands[gone] + bands[new + 1];
+                let third = second - bands[gone + 1] + bands[new + 2];
+                let fourth = third - bands[gone + 2] + bands[new + 3];
+                sum = fourth - bands[gone + 3];
+                most = if first > most { first } else { most };
+                most = if second > most { second } else { most };
+                most = if third > most { third } else { most };
+                most = if fourth > most { fourth } else { most };
+                band += 4;
             }
             most
         }

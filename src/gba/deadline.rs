@@ -11,7 +11,7 @@
 //! ```
 
 use super::hardware::{BLEND_WEIGHTS, SCANLINE};
-
+use agb::display::GraphicsFrame;
 use agb::interrupt::{Interrupt, add_interrupt_handler, interruptable};
 
 const STATUS: *mut u16 = 0x0400_0004 as *mut u16;
@@ -25,8 +25,8 @@ const FIRST_LOOK: u16 = 172;
 const LINES_BETWEEN_LOOKS: u16 = 4;
 const LAST_LOOK: u16 = 220;
 
-/// It lives on the stack of `commit_then!`.
-pub(super) struct Job<'a> {
+/// It lives on the stack of [`commit_then`].
+struct Job<'a> {
     work: Option<&'a mut dyn FnMut()>,
     /// Whether agb had written the weights at the last look.
     is_written: bool,
@@ -44,67 +44,28 @@ pub(super) fn install() {
 
 /// Calls `wait`, commits `frame`, and runs `work` once agb has written the hardware.
 /// `work` may run in an interrupt, so it must not allocate or call agb.
-///
-/// It is a macro because passing agb's frame on to a function, even an inlined one, copies it.
-macro_rules! commit_then {
-    ($frame:expr, $wait:expr, $work:expr) => {{
-        let (wait, mut work) = ($wait, $work);
-        let mut job = $crate::gba::deadline::Job::new(&mut work);
-        // SAFETY: the job is taken back below, and not touched until then.
-        let job = unsafe { job.hand_over() };
-        $crate::gba::deadline::call(wait);
-        $frame.commit();
-        // SAFETY: it is the one that was handed over.
-        if !unsafe { $crate::gba::deadline::take_back(job) } {
-            work();
-        }
-    }};
-}
-pub(super) use commit_then;
-
-impl<'a> Job<'a> {
-    #[inline(always)]
-    pub fn new(work: &'a mut dyn FnMut()) -> Self {
-        Self {
-            work: Some(work),
-            is_written: false,
-            weights: 0,
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The caller leaves it alone until [`take_back`], which it calls before the job is dropped.
-    #[inline(always)]
-    pub unsafe fn hand_over(&mut self) -> *mut Self {
-        let job = &raw mut *self;
-        // SAFETY: by the contract. The empty block keeps the compiler from moving uses of its memory past it.
-        unsafe {
-            core::arch::asm!("", options(nostack, preserves_flags));
-            (&raw mut JOB).write_volatile(job.cast());
-        }
-        job
-    }
-}
-
 #[inline(always)]
-pub(super) fn call(wait: impl FnOnce()) {
-    wait();
-}
-
-/// Returns whether the job's work has been done.
-///
-/// # Safety
-///
-/// `job` is from [`Job::hand_over`].
-#[inline(always)]
-pub(super) unsafe fn take_back(job: *mut Job) -> bool {
-    // SAFETY: after the write no handler can reach it, and the empty block keeps the read after that.
-    unsafe {
+pub(super) fn commit_then(frame: GraphicsFrame<'_>, wait: impl FnOnce(), mut work: impl FnMut()) {
+    let mut job = Job {
+        work: Some(&mut work),
+        is_written: false,
+        weights: 0,
+    };
+    let job = &raw mut job;
+    // SAFETY: only the handlers use the job between the two writes, and it outlives the second.
+    // The empty blocks keep the compiler from moving other uses of its memory in between.
+    let is_done = unsafe {
+        core::arch::asm!("", options(nostack, preserves_flags));
+        (&raw mut JOB).write_volatile(job.cast());
+        wait();
+        frame.commit();
         (&raw mut JOB).write_volatile(core::ptr::null_mut());
         core::arch::asm!("", options(nostack, preserves_flags));
         clear_alarm();
         (*job).work.is_none()
+    };
+    if !is_done {
+        work();
     }
 }
 

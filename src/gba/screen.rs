@@ -16,16 +16,6 @@ use core::mem::ManuallyDrop;
 /// Whether a `Screen` has been made and not put aside.
 static mut IS_TAKEN: bool = false;
 
-/// The end of a commit. It is a macro for the reason that `commit_then!` is.
-macro_rules! finish {
-    ($screen:ident, $stage:ident, $frame:ident) => {
-        let mut on_time_until = $screen.on_time_until;
-        let wait = || on_time_until = vblank::wait_if_after(on_time_until);
-        deadline::commit_then!($frame, wait, || $screen.present($stage));
-        ($screen.committed_at, $screen.on_time_until) = (vblank::count(), on_time_until);
-    };
-}
-
 /// The engine's share of the video hardware.
 ///
 /// The map takes one background layer at priority 3 and the sprites have priority 2, so the
@@ -130,7 +120,7 @@ impl Screen {
     #[inline(never)]
     pub fn put_aside(mut self, graphics: &mut Graphics<'_>) {
         let wait = || _ = vblank::wait_if_after(self.on_time_until);
-        deadline::commit_then!(graphics.frame(), wait, || vblank::set_sky(None));
+        deadline::commit_then(graphics.frame(), wait, || vblank::set_sky(None));
         if let Some(colours) = &mut self.game_colours {
             colours.fade(Wash::NONE);
         }
@@ -185,7 +175,7 @@ impl Screen {
     #[inline(always)]
     pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
         self.prepare(stage, &mut frame);
-        finish!(self, stage, frame);
+        self.finish(stage, frame);
     }
 
     /// The same, spending the wait on the game's own long jobs, such as a search.
@@ -202,7 +192,16 @@ impl Screen {
     ) {
         self.prepare(stage, &mut frame);
         while work(self.cycles_left()) {}
-        finish!(self, stage, frame);
+        self.finish(stage, frame);
+    }
+
+    /// Inlined, as its callers are, because agb's frame is large to move.
+    #[inline(always)]
+    fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
+        let mut on_time_until = self.on_time_until;
+        let wait = || on_time_until = vblank::wait_if_after(on_time_until);
+        deadline::commit_then(frame, wait, || self.present(stage));
+        (self.committed_at, self.on_time_until) = (vblank::count(), on_time_until);
     }
 
     #[inline(never)]
@@ -287,6 +286,6 @@ fn commit_in_black(frame: GraphicsFrame<'_>) -> u32 {
         vblank::wait();
         on_time_until = vblank::count().wrapping_add(1);
     };
-    deadline::commit_then!(frame, wait, || hardware::set_backdrop(0));
+    deadline::commit_then(frame, wait, || hardware::set_backdrop(0));
     on_time_until
 }

@@ -20,8 +20,8 @@ pub(super) mod upper {
     /// Its marks as the flags of a floor.
     #[inline(always)]
     pub const fn flags(mark: u8) -> u32 {
-        (mark & BLOCKED != 0) as u32 * bits::BLOCKED
-            | (mark & OCCUPIED != 0) as u32 * bits::OCCUPIED
+        ((mark & BLOCKED != 0) as u32 * bits::BLOCKED)
+            | ((mark & OCCUPIED != 0) as u32 * bits::OCCUPIED)
     }
 }
 

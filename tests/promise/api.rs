@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     let root = Checkout::root();
     let mut host = Command::new("cargo");
     host.current_dir(root).args(["doc", "--target-dir=target"]);
-    document(host.arg("--package=dimetric-bake"))?;
+    document(host.args(["--package=dimetric-bake", "--package=dimetric-kit-bake"]))?;
     document(&mut Checkout::open()?.cargo("doc"))?;
 
     let mut faults = 0;
@@ -29,6 +29,12 @@ fn main() -> Result<()> {
             "gba/thumbv4t-none-eabi/doc/dimetric.json",
         ),
         ("dimetric-bake", "doc/dimetric_bake.json"),
+        ("dimetric-kit", "doc/dimetric_kit.json"),
+        (
+            "dimetric-kit-console",
+            "gba/thumbv4t-none-eabi/doc/dimetric_kit.json",
+        ),
+        ("dimetric-kit-bake", "doc/dimetric_kit_bake.json"),
     ] {
         let today = read(&root.join("target").join(json))?;
         let list = root.join(format!("tests/promise/api/{name}.txt"));
@@ -54,7 +60,8 @@ fn main() -> Result<()> {
 }
 
 fn document(cargo: &mut Command) -> Result<()> {
-    cargo.args(["--quiet", "--no-deps", "--lib", "--package=dimetric"]);
+    cargo.args(["--quiet", "--no-deps", "--lib"]);
+    cargo.args(["--package=dimetric", "--package=dimetric-kit"]);
     cargo.env("RUSTDOC", Checkout::root().join("scripts/rustdoc-json"));
     ensure!(cargo.status()?.success(), "cargo doc failed");
     Ok(())

@@ -21,7 +21,7 @@ use crate::terrain::Terrain;
 use crate::{Error, Map};
 use grid::{Grid, Member};
 
-/// Room for up to 255 `BODIES`: 400 bytes, and 44 each. See
+/// Room for up to 255 `BODIES`: 400 bytes, and 52 each. See
 /// [`Stage::enable_bodies`](crate::Stage::enable_bodies).
 pub struct BodyMemory<const BODIES: usize>(Grid<[Member; BODIES]>);
 

@@ -18,8 +18,8 @@ const FRIEND: u16 = 9;
 
 fn start(stage: &mut Stage, assets: &Assets) -> Result<ActorId, Error> {
     let map = stage.map();
-    for stop in 0..2 {
-        let porter = stage.spawn(&assets.scout, map.marker(STOPS[stop])?)?;
+    for (stop, name) in STOPS.into_iter().enumerate() {
+        let porter = stage.spawn(&assets.scout, map.marker(name)?)?;
         stage.actor(porter)?.set_solid(true)?.set_tag(stop as u16);
         turn_back(stage, porter)?;
     }

@@ -230,7 +230,7 @@ fn follows_the_tutorial(desk: &Desk) {
         .step_by(2);
     let mut steps = 0;
     for (place, code) in blocks.filter_map(|block| block.split_once('\n')?.1.split_once('\n')) {
-        let read = |name| fs::read_to_string(desk.path(&format!("g/{name}"))).unwrap_or_default();
+        let read = |name| fs::read_to_string(desk.path(format!("g/{name}"))).unwrap_or_default();
         let (name, text) = match place.split_once(" At the end of ") {
             Some((_, name)) => (name, read(name) + "\n" + code),
             None if let Some((name, anchor)) = place

@@ -103,7 +103,10 @@ fn it_arrives_next_to_whoever_or_whatever_is_on_its_goal() {
         world.actor(walker).walk_to(at(5, 3)).unwrap();
         world.wait_for(Event::Arrived(walker), 120);
         let apart = world.position(walker).distance(at(5, 3));
-        assert!((Fx::from_num(12)..=Fx::from_num(17)).contains(&apart), "{kind}: {apart}");
+        assert!(
+            (Fx::from_num(12)..=Fx::from_num(17)).contains(&apart),
+            "{kind}: {apart}"
+        );
     }
 }
 

@@ -120,7 +120,6 @@ impl Limits {
 /// What the last frame did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-
 pub struct Stats {
     /// Sprites whose picture touches the screen, shadows included.
     pub in_sight: u16,

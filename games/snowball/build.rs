@@ -2,7 +2,14 @@
 
 fn main() {
     let mut build = dimetric_bake::Build::new();
-    for map in ["schoolyard", "millpond", "hilltop"] {
+    for map in [
+        "schoolyard",
+        "millpond",
+        "hilltop",
+        "icehouse",
+        "lock",
+        "keep",
+    ] {
         build = build.map(format!("../../maps/{map}.toml"));
     }
     for sheet in [
@@ -10,7 +17,10 @@ fn main() {
     ] {
         build = build.sheet(format!("../../gfx/{sheet}.toml"));
     }
-    build.sheet("../../gfx/snowball/sheets/boulder.toml").run();
+    for sheet in ["boulder", "muffs"] {
+        build = build.sheet(format!("../../gfx/snowball/sheets/{sheet}.toml"));
+    }
+    build.run();
 
     dimetric_kit_bake::Build::new()
         .interface("../../gfx/snowball")
@@ -18,6 +28,7 @@ fn main() {
         .icon('●', "ball")
         .icon('○', "no-ball")
         .icon('★', "star")
+        .icon('☆', "no-star")
         .scores("sound/music.toml")
         .scores("sound/effects.toml")
         .text("src")

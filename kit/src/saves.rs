@@ -22,12 +22,14 @@ pub(crate) const SRAM: StorageInfo = StorageInfo {
 const HEADERS: [usize; 2] = [128, 256];
 const STATE: usize = 8;
 const REPLACED: u8 = 2;
+/// Where it keeps the game's name.
+const NAME: usize = 14;
 
 /// What the save memory holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Found {
-    /// Nothing of this game's. agb formats memory whose first bytes are damaged, so that is blank too.
+    /// Nothing of this game's.
     Blank,
     /// The last save.
     Save(Vec<u8>),
@@ -41,19 +43,45 @@ pub enum Found {
 
 /// The cartridge's save memory.
 pub struct Saves {
-    pub(crate) manager: Option<Manager>,
-    pub(crate) peek: Peek,
-    pub(crate) identity: [u8; 32],
+    manager: Option<Manager>,
+    peek: Peek,
+    identity: [u8; 32],
+    /// The memory was this game's, but agb found its first sector damaged, and formatted it.
+    was_wiped: bool,
 }
 
 impl Saves {
+    /// Looks at the memory before and after `open` gives it to agb.
+    pub(crate) fn opened_by(
+        peek: Peek,
+        name: &str,
+        open: impl FnOnce([u8; 32]) -> Option<Manager>,
+    ) -> Self {
+        let (identity, mut before, mut after) = (identity(name), [0; HEADERS[0]], [0; HEADERS[0]]);
+        peek.read(0, &mut before);
+        let manager = open(identity);
+        peek.read(0, &mut after);
+        // The damage may be to the name itself.
+        let wrong = identity.iter().zip(&before[NAME..]).filter(|(a, b)| a != b);
+        Self {
+            was_wiped: wrong.count() <= 1 && before != after,
+            manager,
+            peek,
+            identity,
+        }
+    }
+
     /// Reads the save.
     pub fn read(&mut self) -> Found {
         let Some(manager) = &mut self.manager else {
             return Found::NoMemory;
         };
         if manager.slot(0) == Slot::Empty {
-            return Found::Blank;
+            return if self.was_wiped {
+                Found::Damaged
+            } else {
+                Found::Blank
+            };
         }
         let Ok(bytes) = manager.read(0) else {
             return Found::Damaged;
@@ -75,7 +103,7 @@ impl Saves {
 }
 
 /// What marks a cartridge's save as a game's: the first 32 bytes of its name, filled out with spaces.
-pub(crate) fn identity(name: &str) -> [u8; 32] {
+fn identity(name: &str) -> [u8; 32] {
     core::array::from_fn(|index| name.as_bytes().get(index).copied().unwrap_or(b' '))
 }
 

@@ -15,6 +15,7 @@ use super::tile_pool::{LateUploads, SharedPictures};
 use crate::highlight::Highlights;
 use crate::kernel::{Held, copy_words};
 use crate::map::ShownMap;
+use crate::occlusion::Stencil;
 use crate::order::FIRST_VISIBLE;
 use crate::space::ViewPos;
 use crate::sprites::SpriteTable;
@@ -145,6 +146,9 @@ impl Compositor {
     /// Has all tiles and colours written again.
     pub fn forget_map(&mut self) {
         self.forget_scenery();
+        if let Some(highlights) = &mut self.highlights {
+            highlights.forget_tiles();
+        }
         self.background.forget();
         self.cold.colours.forget();
     }
@@ -214,6 +218,7 @@ impl Compositor {
                 trace_box: self.trace_box,
                 stats: &mut self.stats,
                 kept: &mut kept,
+                are_narrow: extremes.width <= Stencil::NARROW,
                 ranks: 0,
             }
             .run();

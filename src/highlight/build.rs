@@ -14,11 +14,13 @@ use crate::terrain::Terrain;
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub(super) mark: Mark,
+    /// The height of the spot's middle, for its dot.
+    pub(super) z: i16,
     pub(super) placed: Placed,
+    /// The mark that this entry had in the last finished build.
+    pub(super) built: Mark,
 }
 
-/// The cycles after which no further step is begun in a frame.
-const BUDGET: u32 = 26_000;
 const NOBODY: u8 = u8::MAX;
 
 /// What each step is reckoned to cost on the console, in cycles.
@@ -35,7 +37,7 @@ mod cost {
 /// A mark as it was when the build began, and where it is in the view.
 #[derive(Clone, Copy)]
 pub(super) struct Placed {
-    mark: Mark,
+    pub mark: Mark,
     face: Face,
     nearness: i16,
     /// The last row of the canvas that it touches.
@@ -69,7 +71,7 @@ enum Step {
 
 pub(super) struct Builder {
     step: Step,
-    count: usize,
+    pub count: usize,
     /// The first cell in the list of each row.
     heads: [u8; ROWS],
     row: usize,
@@ -211,18 +213,19 @@ impl Builder {
 
 /// The type of [`advance`].
 pub(super) type Advance =
-    fn(&mut Builder, &mut Canvas, &mut [Entry], &ShownMap, &Terrain<'static>) -> bool;
+    fn(&mut Builder, &mut Canvas, &mut [Entry], &ShownMap, &Terrain<'static>, u32) -> bool;
 
-/// Does a frame's share of the build. Returns whether it is complete.
+/// Builds on, and begins no step once `budget` cycles are spent. Returns whether it is complete.
 pub(super) fn advance(
     builder: &mut Builder,
     canvas: &mut Canvas,
     entries: &mut [Entry],
     shown: &ShownMap,
     terrain: &Terrain<'static>,
+    budget: u32,
 ) -> bool {
     let mut spent = 0;
-    while spent < BUDGET {
+    while spent < budget {
         let cost;
         (cost, builder.step) = match builder.step {
             Step::Idle | Step::Done => break,

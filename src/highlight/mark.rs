@@ -31,7 +31,7 @@ pub(crate) const COLOURS: [u16; 8] = {
     ]
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Mark {
     pub spot: Spot,
     pub colour: Highlight,

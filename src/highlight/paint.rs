@@ -19,7 +19,7 @@ use crate::space::{Cell, Projection};
 use crate::terrain::Floor;
 
 /// The index, in its palette bank, of the first colour's rim.
-const FIRST_INK: u32 = (crate::map::format::PALETTE_LEN % 16) as u32;
+pub(super) const FIRST_INK: u32 = (crate::map::format::PALETTE_LEN % 16) as u32;
 
 /// What the work is reckoned to cost on the console, in cycles.
 mod cost {

@@ -1,15 +1,15 @@
 //! The layer's tiles. Each is kept once, and serves for its mirror images too.
 
 use super::canvas::{FIRST_TILE, TILES};
-use crate::kernel::clear_words;
+use crate::kernel::{clear_words, copy_words};
 use crate::map::format::PALETTE_LEN;
 
 /// 8×8 pixels of four bits, a word a row.
 pub(super) type Tile = [u32; 8];
 
 /// The palette bank, as a tile map has it.
-const BANK: u32 = (PALETTE_LEN as u32 / 16) << 12;
-const FLIP_SHIFT: u32 = 10;
+pub(super) const BANK: u32 = (PALETTE_LEN as u32 / 16) << 12;
+pub(super) const FLIP_SHIFT: u32 = 10;
 
 pub(super) struct Tiles {
     /// The first stays blank.
@@ -113,6 +113,13 @@ impl Tiles {
             BANK | (FIRST_TILE + number) as u32
         }
     );
+}
+
+/// Copies tiles to video memory in pieces, so that the mixer's interrupt does not wait long.
+pub(super) fn write_tiles(tiles: &[Tile], memory: &mut [u32]) {
+    for (piece, place) in tiles.as_flattened().chunks(256).zip(memory.chunks_mut(256)) {
+        copy_words(piece, place);
+    }
 }
 
 /// A row of pixels from right to left.

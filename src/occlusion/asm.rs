@@ -71,11 +71,11 @@ pub(super) fn find_mask(card: &Card, view: &View, found: &mut MaskPlace, again: 
 
 /// Returns bit 2 if not everything is hidden and from bit 3 the rows, or all ones if it gave up.
 #[inline(always)]
-pub(super) fn trace(card: &Card, view: &View, columns: &mut Columns, corner: ViewPos) -> u32 {
+pub(super) fn trace(card: &Card, grid: &Grid, columns: &mut Columns, corner: ViewPos) -> u32 {
     let (card, columns) = ((&raw const *card).cast(), (&raw mut *columns).cast());
     let corner = corner.x << 16 | corner.y & 0xFFFF;
     // SAFETY: the routine checks its tiles against the stencil and against the grid's size, which
-    // `View::open` found the relief to have, and each pattern's number against their count. For a
+    // its maker found the relief to have, and each pattern's number against their count. For a
     // packed view it first checks each index against its array's length.
-    unsafe { (view.grid.trace)(card, &view.grid, columns, corner) }
+    unsafe { (grid.trace)(card, grid, columns, corner) }
 }

@@ -8,6 +8,8 @@ use super::records::Columns;
 use crate::kernel::max;
 use crate::map::View;
 use crate::map::format::{Pattern, Relief};
+#[cfg(gba)]
+use crate::map::grid::Grid;
 use crate::space::ViewPos;
 
 /// What a trace found.
@@ -30,7 +32,19 @@ pub(crate) fn trace(
     corner: ViewPos,
     columns: &mut Columns,
 ) -> Option<Traced> {
-    let seen = asm::trace(card, view, columns, corner);
+    trace_in(&view.grid, card, corner, columns)
+}
+
+/// The same in any grid.
+#[cfg(gba)]
+#[inline(always)]
+pub(super) fn trace_in(
+    grid: &Grid,
+    card: &Card,
+    corner: ViewPos,
+    columns: &mut Columns,
+) -> Option<Traced> {
+    let seen = asm::trace(card, grid, columns, corner);
     if seen == u32::MAX {
         None
     } else {

@@ -15,8 +15,11 @@
 mod asm;
 mod card;
 mod cut;
+#[cfg(gba)]
+mod cutaway;
 mod masks;
 mod records;
+mod silhouette;
 mod solid;
 mod stencil;
 

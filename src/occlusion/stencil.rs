@@ -3,6 +3,7 @@
 use super::Card;
 use super::cut::{self, Traced};
 use super::records::{Columns, STENCIL_ROWS};
+use super::silhouette;
 use crate::map::format::Relief;
 use crate::map::{MapState, View};
 use crate::space::ViewPos;
@@ -25,6 +26,8 @@ pub struct Stencil {
     pub(super) offset: [u32; 2],
     /// See [`Traced::rows`].
     pub(super) rows: u32,
+    /// What the last silhouette has left in the last columns, or 0.
+    ready_for: usize,
 }
 
 impl Default for Stencil {
@@ -33,13 +36,20 @@ impl Default for Stencil {
     }
 }
 
+/// The columns that a narrow picture straddles.
+const NARROW_COLUMNS: usize = Stencil::NARROW as usize / 8 + 1;
+
 impl Stencil {
+    /// The width in pixels up to which a trace leaves the silhouettes' columns alone.
+    pub const NARROW: u8 = 32;
+
     /// An empty stencil.
     pub const fn new() -> Self {
         Self {
             columns: [[0; STENCIL_ROWS]; 9],
             offset: [0; 2],
             rows: 0,
+            ready_for: 0,
         }
     }
 
@@ -81,66 +91,42 @@ impl Stencil {
     }
 
     /// As [`Self::cut`], but the hidden pixels stay as a plain shape. `inks` has the palette entry of its
-    /// inside in the low four bits, and that of its outline in the high four.
-    pub fn silhouette(&self, picture: &[u32], width: usize, inks: u8, out: &mut [u32]) {
-        self.cut(picture, width, out);
-        // The words in a row of tiles.
-        let band = width & !7;
-        let (inside, outline) = (u32::from(inks & 15), u32::from(inks >> 4));
-        let around = |index: usize| picture.get(index).map_or(0, |&pixels| opaque(pixels));
-        let tiles = picture
-            .as_chunks::<8>()
-            .0
-            .iter()
-            .zip(out.as_chunks_mut::<8>().0);
-        let mut column = 0;
-        for (first, (source, target)) in (0_usize..).step_by(8).zip(tiles) {
-            let (is_first, is_last) = (column == 0, column + 8 == band);
-            column = if is_last { 0 } else { column + 8 };
-            if source.iter().fold(0, |all, row| all | row) == 0 {
-                continue;
-            }
-            for (y, (&pixels, word)) in source.iter().zip(target).enumerate() {
-                let left_by_the_cut = *word;
-                if pixels == left_by_the_cut {
-                    continue;
-                }
-                let (own, index) = (opaque(pixels), first + y);
-                let above = around(index.wrapping_sub(if y == 0 { band - 7 } else { 1 }));
-                let below = around(index + if y == 7 { band - 7 } else { 1 });
-                // The next word matters only where the shape reaches this one's edge.
-                let left = own << 4
-                    | if own & 1 != 0 && !is_first {
-                        around(index - 8) >> 28
-                    } else {
-                        0
-                    };
-                let right = own >> 4
-                    | if own >> 28 != 0 && !is_last {
-                        around(index + 8) << 28
-                    } else {
-                        0
-                    };
-                let (hidden, within) = (
-                    opaque(pixels ^ left_by_the_cut),
-                    above & below & left & right,
-                );
-                *word =
-                    left_by_the_cut | ((hidden & within) * inside) | ((hidden & !within) * outline);
-            }
+    /// inside in the low four bits, and that of its outline in the high four. `is_hidden` says that the
+    /// trace found all of it hidden, which saves the cut. The stencil is spoilt until the next trace.
+    #[inline(always)]
+    pub fn silhouette(
+        &mut self,
+        picture: &[u32],
+        width: usize,
+        inks: u8,
+        is_hidden: bool,
+        out: &mut [u32],
+    ) {
+        if !is_hidden {
+            self.cut(picture, width, out);
         }
+        let room = self.columns[NARROW_COLUMNS..].as_flattened_mut();
+        silhouette::fill(
+            picture,
+            width >> 3,
+            inks,
+            is_hidden,
+            out,
+            room,
+            &mut self.ready_for,
+        );
+    }
+
+    /// Must be called before a silhouette, unless no picture that has been traced since the last was
+    /// over `NARROW` pixels wide.
+    #[inline(always)]
+    pub fn forget_silhouette(&mut self) {
+        self.ready_for = 0;
     }
 }
 
-/// The lowest bit of each pixel of a row that is not transparent.
-#[inline(always)]
-const fn opaque(pixels: u32) -> u32 {
-    let pairs = pixels | pixels >> 2;
-    (pairs | pairs >> 1) & 0x1111_1111
-}
-
 /// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and
-/// switched tiles, and cards over the view's edge or a cutaway's.
+/// switched tiles, and cards over the view's edge.
 #[inline(never)]
 fn trace_any(
     view: &View,
@@ -151,11 +137,7 @@ fn trace_any(
 ) -> Traced {
     #[cfg(gba)]
     if view.strip.count != 0
-        && let Some(grid) = view.grid_under(
-            ViewPos::new(card.left, card.top),
-            ViewPos::new(card.right, card.bottom),
-        )
-        && let Some(traced) = cut::trace(&View { grid, ..*view }, card, corner, columns)
+        && let Some(traced) = super::cutaway::trace(view, card, corner, columns)
     {
         return traced;
     }

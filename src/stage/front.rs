@@ -172,10 +172,13 @@ impl Stage {
         );
     }
 
-    /// Lets searches go on for as long as `cycles_left` says that the frame has time.
+    /// Lets highlights and searches go on for as long as `cycles_left` says that the frame has time.
     #[cfg(gba)]
     #[inline(always)]
     pub(crate) fn use_spare_time(&mut self, cycles_left: impl Fn() -> u32) {
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.use_spare_time(self.scenery.shown(), &self.scenery.terrain, &cycles_left);
+        }
         self.extensions
             .use_spare_time(&mut self.actors, &self.scenery.terrain, cycles_left);
     }
@@ -549,6 +552,9 @@ impl Stage {
         let unsettled = self.actors_by_floors_of(switch, state);
         self.scenery.set_switch(switch, state);
         unsettled.for_each(|number| self.actors.unsettle(number.into(), &self.scenery.terrain));
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.measure(&self.scenery.board());
+        }
         self.forget_scenery();
         Ok(())
     }
@@ -622,8 +628,8 @@ impl Stage {
     /// Highlights a spot, or changes its colour. The stage needs room for
     /// [`highlights`](crate::stage!), and the screen [`Reserve::highlights`](crate::Reserve::highlights).
     ///
-    /// Changes take some frames to draw, and then appear together. Highlights vanish during a
-    /// turn, and a change of map removes them.
+    /// Highlights take some frames to draw. Meanwhile, and during a turn, each is a dot in the middle
+    /// of its cell; but if only a few have changed, the old ones stay. A change of map removes them.
     pub fn highlight(&mut self, spot: Spot, colour: Highlight) -> Result<(), Error> {
         if self.terrain().surface_index(spot.cell, spot.level).is_err() {
             return Err(Error::Invalid("there is no surface there to highlight"));
@@ -631,7 +637,7 @@ impl Stage {
         let highlights = self.compositor.highlights.as_deref_mut();
         highlights
             .ok_or(Error::Invalid("give stage! room for highlights"))?
-            .set(spot, colour)
+            .set(spot, colour, &self.scenery.board())
     }
 
     /// Removes a spot's highlight, if it has one.
@@ -645,6 +651,14 @@ impl Stage {
     pub fn clear_highlights(&mut self) {
         if let Some(highlights) = &mut self.compositor.highlights {
             highlights.clear();
+        }
+    }
+
+    /// Holds the drawing of highlights to about this many cycles a frame; a cell takes about 11,000
+    /// in all. With `None`, as at first, it has 30,000 and whatever the console's frame has to spare.
+    pub fn set_highlight_budget(&mut self, cycles: Option<u32>) {
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.set_budget(cycles);
         }
     }
 

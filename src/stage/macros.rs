@@ -10,7 +10,7 @@
 /// | `sprites` | so many actors, shadows and attached sprites: at most 256 | |
 /// | `cells` | a map of this size, and any of its sub-cells blocked | 3 bytes a cell |
 /// | `levels` | marks on every floor of such a map, where cells have this many levels | a byte a cell for each above two |
-/// | `highlights` | [highlighted](crate::Stage::highlight) cells: at most 255 | 23 KB, and 30 bytes each |
+/// | `highlights` | [highlighted](crate::Stage::highlight) cells: at most 255 | 28 KB, and 40 bytes each |
 /// | `bodies` | actors that are [solid](crate::Actor::set_solid) or touchable, or watch regions: at most 255 | of IWRAM: 400 bytes, and 52 each |
 /// | `routes` | actors that [`walk_to`](crate::Actor::walk_to) somewhere at once | 22 KB, and 44 bytes each |
 /// | `long_routes` | the same in its place, across a whole map | 69 KB, and 190 bytes each |

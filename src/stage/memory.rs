@@ -78,7 +78,7 @@ impl<const SPRITES: usize, const TERRAIN_WORDS: usize> Default
     }
 }
 
-/// Room for up to 255 highlighted `CELLS`: 23 KB, and 30 bytes a cell.
+/// Room for up to 255 highlighted `CELLS`: 28 KB, and 40 bytes a cell.
 /// See [`Stage::enable_highlights`](crate::Stage::enable_highlights).
 pub struct HighlightMemory<const CELLS: usize>(pub(super) Highlights<[Entry; CELLS]>);
 

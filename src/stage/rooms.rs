@@ -32,7 +32,7 @@ fn holds(cutaway: &Cutaway, point: WorldPos) -> bool {
 /// # Rooms
 impl Stage {
     /// The room whose inside is shown: the one that holds the actor that the camera follows, or the
-    /// point that it looks at.
+    /// point that it looks at, unless the game has [chosen](Self::open_room_at).
     pub fn room(&self) -> Option<Room> {
         self.room_of(self.scenery.cutaway()?)
     }
@@ -55,13 +55,28 @@ impl Stage {
         })
     }
 
+    /// Shows the inside of the room that holds a point, or of none if it is out of doors, wherever
+    /// the camera looks. `None`, or another map or picture, leaves it to the camera again.
+    pub fn open_room_at(&mut self, point: Option<WorldPos>) {
+        self.scenery.holds_cutaway = point.is_some();
+        match point {
+            Some(_) => self.cut_away_at(point),
+            None => self.follow_into_rooms(),
+        }
+    }
+
     /// Cuts away the room that the camera's target has gone into, or closes the one that it has left.
     #[inline(never)]
     pub(super) fn follow_into_rooms(&mut self) {
-        let (target, _) = self.camera.target();
-        let found = self.map().cutaways().iter().find(|it| holds(it, target));
-        let found = found
-            .filter(|_| !self.camera.is_adrift)
+        if !self.scenery.holds_cutaway {
+            self.cut_away_at((!self.camera.is_adrift).then_some(self.camera.target().0));
+        }
+    }
+
+    #[inline(always)]
+    fn cut_away_at(&mut self, point: Option<WorldPos>) {
+        let found = point
+            .and_then(|point| self.map().cutaways().iter().find(|it| holds(it, point)))
             .map(|it| usize::from(it.first));
         if found != self.scenery.cutaway() {
             self.scenery.set_cutaway(found);

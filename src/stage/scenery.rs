@@ -23,6 +23,8 @@ pub(super) struct Scenery {
     /// The cutaway that the map is seen from, if any.
     cutaway: Option<u16>,
     has_rooms: bool,
+    /// The game, and not the camera, has chosen the cutaway.
+    pub holds_cutaway: bool,
     /// The map to change to once the screen is black.
     next_map: Option<Map<'static>>,
     pub terrain: Terrain<'static>,
@@ -39,6 +41,7 @@ impl Scenery {
             steps: map.header().turn_steps,
             next_map: None,
             cutaway: None,
+            holds_cutaway: false,
             has_rooms: !map.cutaways().is_empty(),
             terrain,
             shown: ShownMap {
@@ -255,7 +258,7 @@ impl Scenery {
     fn show_map(&mut self, map: Map<'static>) {
         (self.shown.map, self.shown.state) = (map, map.first_state());
         (self.steps, self.phase_ticks) = (map.header().turn_steps, map.header().phase_ticks);
-        self.has_rooms = !map.cutaways().is_empty();
+        (self.has_rooms, self.holds_cutaway) = (!map.cutaways().is_empty(), false);
         self.set_cutaway(None);
     }
 

@@ -9,6 +9,7 @@ fn main() {
         );
     }
     build
+        .map("../../maps/schoolyard.toml")
         .map_as(
             "dusk",
             "dusk.toml",

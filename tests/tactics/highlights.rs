@@ -167,6 +167,45 @@ impl Rig {
         lit(&drawn)
     }
 
+    /// Requires a dot on each cell's middle, and nothing elsewhere, from this many degrees round.
+    #[track_caller]
+    fn check_dots(&mut self, degrees: f64) {
+        let (drawn, corner) = (self.draw(), self.stage.view().1);
+        assert_eq!(self.stage.stats().highlight_tiles_dropped, 0);
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let middles = Vec::from_iter(self.marks.iter().map(|&(spot, colour)| {
+            let cell = self.stage.terrain().cell(spot.cell);
+            let z = height(&cell.surface(spot.level).unwrap(), 0.5, 0.5);
+            let [x, y] = [spot.cell.x, spot.cell.y].map(|at| 16.0 * f64::from(at) + 8.0);
+            let (x, y) = (x * cos + y * sin, y * cos - x * sin);
+            let (across, down) = (x - y, (x + y) / 2.0 - z);
+            (
+                across - f64::from(corner.x),
+                down - f64::from(corner.y),
+                colour,
+            )
+        }));
+        for (index, pixel) in drawn.iter().enumerate() {
+            let (x, y) = ((index % 240) as f64 + 0.5, (index / 240) as f64 + 0.5);
+            // A dot is 10×6 px, and may be a pixel and a half to the right.
+            let within = |across: f64, down: f64| {
+                let is_near = move |it: &&(f64, f64, _)| {
+                    (x - 0.5 - it.0).abs() < across && (y - it.1).abs() < down
+                };
+                middles.iter().filter(is_near)
+            };
+            if COLOURS.map(inks).as_flattened().contains(pixel) {
+                let mut owners = within(6.0, 3.5);
+                assert!(
+                    owners.any(|it| inks(it.2).contains(pixel)),
+                    "{x}, {y} at {degrees}°"
+                );
+            } else {
+                assert_eq!(within(3.0, 1.4).count(), 0, "{x}, {y} at {degrees}°");
+            }
+        }
+    }
+
     #[track_caller]
     fn check_every_dock(
         &mut self,
@@ -302,39 +341,75 @@ fn they_keep_up_with_a_camera_at_two_pixels_a_frame_across_a_large_map() {
 }
 
 #[test]
-fn changes_appear_whole_and_a_turn_hides_them() {
-    let mut rig = Rig::new(&map_from_csv(&csv(10, || 1), 4));
+fn a_large_change_shows_dots_at_once_and_a_small_one_leaves_the_rest_whole() {
+    let mut rig = Rig::new(&map_from_csv(&csv(10, || 1), 0));
     rig.light((5, 5), 60, |_| Highlight::Blue);
+    rig.check_dots(0.0);
     rig.settle();
-    let old = rig.draw();
     rig.light((5, 5), 41, |_| Highlight::Red);
-    let new = rig.expected();
-    assert!(rig.draw() == old);
+    rig.check_dots(0.0);
+    let (dots, new) = (rig.draw(), rig.expected());
+    assert!(rig.stage.highlights_pending());
     while rig.stage.highlights_pending() {
-        assert!([old, new].contains(&rig.draw()));
+        assert!([dots, new].contains(&rig.draw()));
     }
+    let old = rig.draw();
+    assert!(old == new);
+
     rig.stage.unhighlight(rig.marks.remove(3).0);
     rig.marks[7].1 = Highlight::Green;
     rig.stage
         .highlight(rig.marks[7].0, Highlight::Green)
         .unwrap();
-    rig.settle();
-    rig.check();
-
-    rig.stage.turn(Turn::Right);
-    let mut between = 0;
-    while rig.stage.is_turning() {
-        rig.stage.tick();
-        let [a, b] = rig.stage.view().0.projection().coefficients();
-        between += usize::from(a.abs() != b.abs());
-        assert!(lit(&rig.draw()) == 0 || a.abs() == b.abs());
+    let new = rig.expected();
+    while rig.stage.highlights_pending() {
+        assert!([old, new].contains(&rig.draw()));
     }
-    assert!(between > 5);
-    rig.look(Dock::new(1), WorldPos::new(80, 80, 6));
-    rig.settle();
-    assert!(rig.check() > 0);
+    rig.check();
     rig.stage.clear_highlights();
     assert_eq!(lit(&rig.draw()), 0);
+}
+
+#[test]
+fn every_cell_has_its_dot_in_every_frame_of_a_turn() {
+    let mut dice = Dice(6);
+    let rough = csv(12, || 1 + dice.below(5));
+    let mut rig = Rig::new(&map_from_csv(&rough, 12));
+    rig.light((6, 6), 61, |spot| COLOURS[spot.cell.x as usize % 4]);
+    rig.settle();
+    (0..4).for_each(|_| rig.stage.turn(Turn::Right));
+    // Off to one side, so that dots cross the screen's edges.
+    rig.stage.look_at(WorldPos::new(30, 170, 0));
+    let (mut steps, mut last) = (0, rig.stage.view().0.projection());
+    while rig.stage.is_turning() {
+        rig.stage.tick();
+        let projection = rig.stage.view().0.projection();
+        steps += u32::from(std::mem::replace(&mut last, projection) != projection);
+        rig.check_dots(f64::from(steps) * 7.5);
+    }
+    assert_eq!(steps, 48);
+    rig.look(Dock::new(0), WorldPos::new(80, 80, 6));
+    rig.settle();
+    assert!(rig.check() > 0);
+}
+
+#[test]
+fn a_floor_that_a_switch_takes_away_has_no_dot() {
+    let mut rig = Rig::new(&map_from_toml(
+        "turn_steps = 0\n[grid]\nheights = '1 1 1'\n\
+         [[switch]]\nname = 'plank'\nstates = ['laid', 'gone']\n\
+         [[bridge]]\nat = [1, 0]\nheight = 8\nswitch = 'plank'\nstate = 'laid'",
+    ));
+    rig.light((1, 0), 4, |_| Highlight::Blue);
+    let all = rig.marks.clone();
+    rig.stage.set_switch("plank", "gone").unwrap();
+    rig.marks.retain(|&(spot, _)| spot != Spot::deck(1, 0));
+    rig.stage.set_highlight_budget(Some(0));
+    rig.check_dots(0.0);
+    rig.stage.set_switch("plank", "laid").unwrap();
+    rig.marks = all;
+    assert_eq!(rig.marks.len(), 4);
+    rig.check_dots(0.0);
 }
 
 #[test]
@@ -342,7 +417,8 @@ fn marks_that_change_in_every_frame_still_appear() {
     let mut rig = Rig::new(&map_from_csv(&csv(10, || 1), 0));
     let appeared = (0..40).any(|frame| {
         rig.light((5, 5), 40 + frame % 2, |_| Highlight::Blue);
-        lit(&rig.draw()) > 0
+        // More than their dots.
+        lit(&rig.draw()) > 40 * 100
     });
     assert!(appeared);
 }

@@ -339,3 +339,27 @@ fn invisible_walls_stop_walkers_and_neither_the_eye_nor_sight() {
         assert_eq!(world.position(walker).x, 26);
     }
 }
+
+#[test]
+fn a_game_can_choose_which_room_is_open() {
+    let tower = TOWER.replace("storeys = 8", "storeys = 2");
+    let tower = tower.split("[[marker]]").next().unwrap();
+    let map = bake(&scene(&flat(7), tower)).unwrap().leak();
+    let mut stage = dimetric::stage!(&map, sprites: 1).unwrap();
+    let [hall, loft] = [0, 1].map(|storey| Cell::new(3, 2).centre(floor(storey)));
+    let outside = Cell::new(0, 0).centre(floor(0));
+    stage.look_at(hall);
+    for (point, storey) in [
+        (Some(loft), Some(1)),
+        (Some(outside), None),
+        (None, Some(0)),
+    ] {
+        stage.open_room_at(point);
+        stage.tick();
+        assert_eq!(stage.room().map(|room| room.storey), storey);
+    }
+    stage.open_room_at(Some(loft));
+    stage.change_map(&map).unwrap();
+    (0..30).for_each(|_| stage.tick());
+    assert_eq!(stage.room().map(|room| room.storey), Some(0));
+}

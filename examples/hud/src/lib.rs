@@ -1,9 +1,14 @@
-//! A caption for the example ROMs, drawn by agb's own text renderer on an agb background.
+//! A caption for the example ROMs, in agb's font and layout, on an agb background.
 #![no_std]
 
-use agb::display::font::{Font, Layout, LayoutSettings, RegularBackgroundTextRenderer};
+extern crate alloc;
+
+mod letters;
+
+use agb::display::font::{Font, Layout, LayoutSettings};
 use agb::display::tiled::{RegularBackground, RegularBackgroundSize, TileFormat};
 use agb::display::{Graphics, GraphicsFrame, Palette16, Priority, Rgb15};
+use letters::Letters;
 
 static FONT: Font = agb::include_font!("../../gfx/font.json", "../../gfx/font.png");
 
@@ -13,8 +18,8 @@ pub const BANK: u8 = 15;
 /// The colours of [`BANK`].
 #[derive(Clone, Copy)]
 pub enum Ink {
-    White = 1,
-    Dark,
+    Dark = 2,
+    White,
     Red,
     Gold,
     Cyan,
@@ -25,7 +30,7 @@ pub enum Ink {
 /// agb's text is slow, so new text is drawn out of sight, a few letters in each frame.
 pub struct Caption {
     shown: Option<RegularBackground>,
-    drawing: Option<(Layout, RegularBackgroundTextRenderer, RegularBackground)>,
+    drawing: Option<(Layout, Letters, RegularBackground)>,
     /// Text that has been replaced or removed, and whether a frame has been made without it since.
     /// agb writes in a dropped layer's tile map, so it is kept until it is off the screen.
     retired: Option<(RegularBackground, bool)>,
@@ -56,12 +61,11 @@ impl Caption {
     /// Starts drawing `text`, which replaces the old text once it is whole.
     pub fn set(&mut self, text: &str) {
         let settings = LayoutSettings::new()
-            .with_palette_index(Ink::White as u8)
-            .with_drop_shadow(Ink::Dark as u8)
+            .with_palette_index(1)
             .with_max_chars_per_group(2);
         self.drawing = Some((
             Layout::new(text, &FONT, &settings),
-            RegularBackgroundTextRenderer::new((4, 2), BANK),
+            Letters::new(),
             RegularBackground::new(
                 Priority::P0,
                 RegularBackgroundSize::Background32x32,
@@ -87,7 +91,7 @@ impl Caption {
         self.retired.take_if(|(_, is_gone)| *is_gone);
         if let Some((layout, renderer, layer)) = &mut self.drawing {
             match layout.next() {
-                Some(letters) => renderer.show(layer, &letters),
+                Some(letters) => renderer.draw(layer, &letters),
                 None => {
                     let whole = self.drawing.take().map(|(.., layer)| layer);
                     self.replace(whole);

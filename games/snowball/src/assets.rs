@@ -1,8 +1,8 @@
 //! Everything that the build script makes.
 
 pub use effects as sfx;
-pub use maps::{HILLTOP, MILLPOND, SCHOOLYARD};
-pub use sheets::{BOULDER, BRUISER, CURSOR, EFFECTS, ITEMS, KID, SCOUT, SHADOW};
+pub use maps::{HILLTOP, ICEHOUSE, KEEP, LOCK, MILLPOND, SCHOOLYARD};
+pub use sheets::{BOULDER, BRUISER, CURSOR, EFFECTS, ITEMS, KID, MUFFS, SCOUT, SHADOW};
 
 dimetric::include_assets!();
 dimetric_kit::include_kit!();

@@ -13,19 +13,25 @@ use crate::assets::{self, sfx};
 use crate::overlay::Overlay;
 
 use crate::snow::Snow;
+use crate::telemetry;
 use crate::ui::{self, Ui};
 use agb::display::{Graphics, Layer};
 use agb::fixnum::num;
 use agb::sound::mixer::MixerController;
 use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
-use dimetric::{Event, Highlight, Map, Stage, gba::Screen};
+use dimetric::{CameraBounds, Event, Highlight, Map, Stage, gba::Screen};
 use dimetric_kit::ui::LONGEST_STEP;
 use dimetric_kit::{Audio, Buttons, Pad};
 
 /// The cycles kept for what follows the game's own code: the tick, the interface and the sprites.
 const AFTER_AT_REST: u32 = 115_000;
 const AFTER_IN_A_TURN: u32 = 165_000;
+/// The most that the game's own code takes from one call of [`Console::make_room`] to the next.
+const GAME_STEP: u32 = 35_000;
+/// The camera's margin when it shows one child. That keeps them clear of the menu and the dialogue.
+pub const LEAST_MARGIN: u8 = 38;
+
 /// Why the game has left what it was doing.
 #[derive(Debug)]
 pub enum Stop {
@@ -53,6 +59,11 @@ pub struct Console {
     pub is_demo: bool,
     /// START has been pressed, and nobody has answered it yet.
     pub wants_pause: bool,
+    /// Whether L and R turn the map.
+    pub may_turn: bool,
+    /// What the camera's margin is to be. It gets there a pixel at a time, so the view does not jump.
+    pub wanted_margin: u8,
+    margin: u8,
     /// Frames since power-on.
     pub clock: u32,
     /// A thrower let go of a snowball in the last frame.
@@ -77,6 +88,8 @@ pub fn new_stage() -> Result<Box<Stage>> {
     // Deeper than the engine's, because they are blended with snow.
     stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
     stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
+    stage.set_camera_bounds(CameraBounds::Map);
+    stage.set_camera_margin(LEAST_MARGIN);
     Ok(Box::new(stage))
 }
 
@@ -101,6 +114,9 @@ impl Console {
             pad: Pad::default(),
             is_demo: false,
             wants_pause: false,
+            may_turn: true,
+            wanted_margin: LEAST_MARGIN,
+            margin: LEAST_MARGIN,
             clock: 0,
             released: false,
             map_changed: false,
@@ -121,6 +137,7 @@ impl Console {
     #[inline(never)]
     pub fn frame_with(&mut self, work: &mut dyn FnMut(u32) -> bool) -> Result {
         self.tick();
+        telemetry::camera(&self.stage);
         self.overlay.place_numbers(&self.stage, &mut self.ui);
 
         let mut frame = self.graphics.frame();
@@ -144,7 +161,7 @@ impl Console {
         self.pad.update(Buttons::held());
         self.turns +=
             i32::from(self.pad.pressed(Buttons::R)) - i32::from(self.pad.pressed(Buttons::L));
-        self.turns = self.turns.clamp(-2, 2);
+        self.turns = self.turns.clamp(-2, 2) * i32::from(self.may_turn);
         self.wants_pause |= self.pad.pressed(Buttons::START);
         if self.is_demo
             && self
@@ -157,7 +174,7 @@ impl Console {
     }
 
     fn tick(&mut self) {
-        if !core::mem::take(&mut self.holding_still) && !self.stage.is_turning() {
+        if !core::mem::take(&mut self.holding_still) && self.may_turn && !self.stage.is_turning() {
             let held = i32::from(self.pad.held(Buttons::R)) - i32::from(self.pad.held(Buttons::L));
             let asked = self.turns.signum();
             self.turns -= asked;
@@ -170,6 +187,10 @@ impl Console {
                 });
                 self.audio.play(&sfx::SWISH);
             }
+        }
+        if self.margin != self.wanted_margin {
+            self.margin = self.wanted_margin.clamp(self.margin - 1, self.margin + 1);
+            self.stage.set_camera_margin(self.margin);
         }
         self.stage.tick();
         self.released = false;
@@ -185,6 +206,14 @@ impl Console {
 
     pub fn wait(&mut self, frames: u32) -> Result {
         (0..frames).try_for_each(|_| self.frame())
+    }
+
+    /// Shows a frame in which no turn begins, and keeps its buttons for the next.
+    pub fn pause_briefly(&mut self) -> Result {
+        self.holding_still = true;
+        self.frame()?;
+        self.pad.defer();
+        Ok(())
     }
 
     /// Calls `work` with the cycles that it may spend, until it returns `false`. It may run over
@@ -221,9 +250,9 @@ impl Console {
         }
     }
 
-    /// Waits, if it must, for a frame in which the game's own code has `cycles` more.
+    /// Waits, if it must, for a frame with time for a step of the game's own code.
     /// Meanwhile no turn begins, so one comes; if even that is too short, it is the best there is.
-    pub fn make_room(&mut self, cycles: u32) -> Result {
+    pub fn make_room(&mut self) -> Result {
         let mut was_calm = false;
         loop {
             self.holding_still = true;
@@ -233,12 +262,11 @@ impl Console {
             } else {
                 AFTER_IN_A_TURN
             };
-            if was_calm || self.screen.cycles_left() > after + cycles {
+            if was_calm || self.screen.cycles_left() > after + GAME_STEP {
                 return Ok(());
             }
             was_calm = is_calm;
-            self.frame()?;
-            self.pad.defer();
+            self.pause_briefly()?;
         }
     }
 
@@ -254,12 +282,16 @@ impl Console {
         }
         self.stage.despawn_all();
         self.stage.set_dock(Dock::default());
+        self.stage.set_camera_margin(LEAST_MARGIN);
+        (self.margin, self.wanted_margin) = (LEAST_MARGIN, LEAST_MARGIN);
         Ok(())
     }
 
     /// Turns the camera without a sound.
-    pub fn turn_by_itself(&mut self) {
-        self.spin = 1;
-        self.stage.turn(Turn::Right);
+    pub fn turn_by_itself(&mut self, turn: Turn) {
+        if !self.stage.is_turning() {
+            self.spin = if turn == Turn::Left { -1 } else { 1 };
+            self.stage.turn(turn);
+        }
     }
 }

@@ -17,9 +17,7 @@ pub struct Line {
 
 /// Shows a line beside its speaker's face, and leaves it there. Returns `false` to skip the rest.
 pub fn speak(console: &mut Console, battle: &Battle, line: &Line) -> Result<bool> {
-    console
-        .ui
-        .hide(&[Slot::Unit, Slot::Target, Slot::Hints, Slot::Note]);
+    console.ui.hide(&[Slot::Unit, Slot::Hints]);
     let id = UnitId::ALL[line.speaker];
     let mut panel = THEME.framed(hud::window_of(id.team()), 232, 45);
     let name = hud::name_of(id);

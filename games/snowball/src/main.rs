@@ -43,7 +43,11 @@ fn run(gba: &'static mut agb::Gba) -> Result<core::convert::Infallible> {
     let console = &mut *Console::new(gba.graphics.get(), &mut gba.mixer, console::new_stage()?)?;
     let mut demo = 0;
     loop {
-        let mut next = match title::run(console, &mut saves)? {
+        // From two of the docks, the title would be the back of the school's roof.
+        console.may_turn = false;
+        let choice = title::run(console, &mut saves)?;
+        console.may_turn = true;
+        let mut next = match choice {
             Choice::Play(players) => {
                 title::choose_battle(console, &saves, players)?.map(|setup| (setup, false))
             }

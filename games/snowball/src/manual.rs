@@ -44,7 +44,7 @@ const PAGES: [(&str, &str); 5] = [
          Ⓑ Go back, or look round the map\n\
          ⓁⓇ Turn the map, at any time\n\
          Ⓢ Pause, or suspend the battle\n\
-         *SELECT* Go over or under a bridge",
+         *SELECT* Go to another floor",
     ),
 ];
 

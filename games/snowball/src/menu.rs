@@ -1,17 +1,15 @@
-//! The kit's menu with Snowball's sounds, and the line of button hints.
+//! The kit's menu with Snowball's sounds, and the button hints.
 
 use crate::assets::sfx;
 use crate::console::{Console, Result};
 use crate::telemetry::{self, Prompt};
-use crate::ui::{Ink, Slot, THEME};
+use crate::ui::{self, BOTTOM_PLATES, Ink, PLATE_WIDTH, Slot, THEME};
 
 pub use dimetric_kit::ui::{Answer, Entry, Place};
 
-/// The top of the line of hints.
-pub const HINTS_TOP: i32 = 148;
 pub const BOTTOM_RIGHT: Place = Place::Corner {
-    right: 238,
-    bottom: HINTS_TOP,
+    right: 240,
+    bottom: BOTTOM_PLATES,
 };
 
 pub struct Menu {
@@ -79,14 +77,13 @@ impl Menu {
     }
 }
 
-/// Says what the buttons do, along the bottom of the screen.
-pub fn hints(console: &mut Console, line: &'static str) {
-    let mut panel = THEME.clear(240, 12);
-    panel
-        .fill(0, 0, 240, 12, Ink::FILL)
-        .text(4, 3, Ink::TEXT, line)
-        .text(190, 3, Ink::PALE, "ⓁⓇ Turn");
-    console.ui.put(Slot::Hints, 0, HINTS_TOP, panel);
+/// Says what the buttons do, in the bottom right corner. The second line is short.
+pub fn hints(console: &mut Console, lines: &'static str) {
+    let mut panel = ui::plate(lines);
+    panel.text_before(PLATE_WIDTH - 4, 14, Ink::PALE, "ⓁⓇ Turn");
+    console
+        .ui
+        .put(Slot::Hints, PLATE_WIDTH, BOTTOM_PLATES, panel);
 }
 
 /// Asks a question whose first answer is the safe one. Returns whether the second was chosen.

@@ -56,8 +56,8 @@ impl Saves {
         }
     }
 
-    /// Tells the player, once, what was wrong with the save. What needs no answer is returned.
-    pub fn greet(&mut self, console: &mut Console) -> Result<Option<&'static str>> {
+    /// Tells the player, once, what was wrong with the save.
+    pub fn greet(&mut self, console: &mut Console) -> Result {
         match self.news.take() {
             None => {}
             Some(News::NoMemory) => dialogue::tell(
@@ -71,11 +71,7 @@ impl Saves {
                 )?;
                 self.write(console)?;
             }
-            // agb formats memory whose header is damaged, so that looks blank too.
-            Some(News::Unusable(SaveError::Blank)) => {
-                self.write(console)?;
-                return Ok(Some("Save memory blank or unreadable: new game."));
-            }
+            Some(News::Unusable(SaveError::Blank)) => _ = self.write(console)?,
             Some(News::Unusable(SaveError::Damaged)) => {
                 dialogue::tell(
                     console,
@@ -96,14 +92,14 @@ impl Saves {
                 }
             }
         }
-        Ok(None)
+        Ok(())
     }
 
     pub fn progress(&self) -> &Progress {
         &self.save.progress
     }
 
-    pub fn suspended(&self) -> Option<(Match, &Battle)> {
+    pub fn suspended(&self) -> Option<(Match, &Suspended)> {
         let suspended = self.save.suspended.as_ref()?;
         let (players, skill) = match suspended.players[1] {
             Player::Human => (Players::Two, Skill::default()),
@@ -115,7 +111,7 @@ impl Saves {
                 players,
                 skill,
             },
-            &suspended.battle,
+            suspended,
         ))
     }
 
@@ -141,21 +137,23 @@ impl Saves {
         self.save.suspended = Some(Suspended {
             map: setup.chapter as u8,
             players: [Player::Human, red],
+            dock: console.stage.dock(),
             battle: battle.clone(),
         });
         self.write(console)
     }
 
-    /// Records a victory, if there was one, and drops the suspended battle if it is over.
+    /// Records a victory and its score, if there was one, and drops the suspended battle if it is over.
     pub fn finish(
         &mut self,
         console: &mut Console,
-        won: Option<Match>,
+        won: Option<(Match, u16)>,
         drop_suspended: bool,
     ) -> Result {
-        if let Some(Match { chapter, skill, .. }) = won {
+        if let Some((Match { chapter, skill, .. }, score)) = won {
             let progress = &mut self.save.progress;
             progress.skill = skill;
+            progress.scores[chapter] = progress.scores[chapter].max(score);
             if progress.beaten[chapter].is_none_or(|best| (best as u8) < skill as u8) {
                 progress.beaten[chapter] = Some(skill);
             }

@@ -3,6 +3,8 @@
 
 use crate::console::{Console, Result};
 use agb::external::portable_atomic::{AtomicU32, Ordering::Relaxed};
+use dimetric::Stage;
+use dimetric::space::WorldPos;
 use dimetric::tactics::Spot;
 use snowball_rules::Battle;
 
@@ -64,4 +66,23 @@ pub fn changed(battle: &Battle) {
     let [_, commands, hash] = &SNOWBALL_BATTLE;
     hash.store(battle.hash(), Relaxed);
     commands.store(commands.load(Relaxed) + 1, Relaxed);
+}
+
+/// The dock, or 4 in a turn; and the world's origin on screen.
+#[unsafe(no_mangle)]
+static SNOWBALL_CAMERA: [AtomicU32; 3] = [const { AtomicU32::new(0) }; _];
+
+pub fn camera(stage: &Stage) {
+    let dock = if stage.is_turning() {
+        4
+    } else {
+        stage.dock().index()
+    };
+    let origin = stage.to_screen(WorldPos::default());
+    for (word, value) in SNOWBALL_CAMERA
+        .iter()
+        .zip([dock.into(), origin.x, origin.y])
+    {
+        word.store(value as u32, Relaxed);
+    }
 }

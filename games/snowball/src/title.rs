@@ -7,11 +7,13 @@ use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::saves::Saves;
 use crate::setup::{Match, Players};
 use crate::telemetry::Prompt;
-use crate::ui::{Ink, Slot, THEME};
+use crate::ui::{self, BOTTOM_PLATES, Slot, THEME, stars};
 use crate::{chapters, manual};
 use dimetric_kit::Buttons;
 
+use alloc::format;
 use alloc::vec::Vec;
+use dimetric::space::{Dock, Turn};
 use snowball_rules::Skill;
 
 /// Frames without a button before the demo: ten seconds.
@@ -39,16 +41,11 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
     while console.stage.is_fading() {
         console.frame()?;
     }
-    let mut notice = saves.greet(console)?;
+    saves.greet(console)?;
     loop {
         console
             .ui
             .centre(Slot::Banner, 6, THEME.picture(&art::LOGO));
-        if let Some(notice) = notice.take() {
-            console
-                .ui
-                .centre(Slot::Hints, 147, THEME.label(Ink::TEXT, notice));
-        }
         let suspended = saves.suspended().map(|(setup, _)| setup);
         let labels = ["Resume battle", "One player", "Two players", "How to play"];
         let first = usize::from(suspended.is_none());
@@ -76,8 +73,12 @@ pub fn run(console: &mut Console, saves: &mut Saves) -> Result<Choice> {
             };
             if idle == DEMO_AFTER {
                 return Ok(Choice::Demo);
-            } else if idle % TURN_EVERY == TURN_EVERY - 1 {
-                console.turn_by_itself();
+            } else if idle % TURN_EVERY == TURN_EVERY - 1
+                || console.pad.pressed(Buttons::L | Buttons::R)
+            {
+                // To and fro, between the docks that see the school's front.
+                let is_home = console.stage.dock() == Dock::default();
+                console.turn_by_itself(if is_home { Turn::Right } else { Turn::Left });
             }
         }
         backdrop.rest(&mut console.stage)?;
@@ -131,6 +132,13 @@ pub fn choose_battle(
             false => "Win the battle before this one\nto open it.",
         };
         console.ui.centre(Slot::Note, 3, THEME.message(summary));
+        match progress.scores[setup.chapter] {
+            best @ 1.. if players == Players::One => {
+                let panel = ui::plate(format!("Best score\n*{best}*"));
+                console.ui.put(Slot::Unit, 0, BOTTOM_PLATES, panel);
+            }
+            _ => console.ui.hide(&[Slot::Unit]),
+        }
         if core::mem::replace(&mut shown, setup.chapter) != setup.chapter {
             Backdrop::enter(console, setup)?;
         }
@@ -160,7 +168,7 @@ fn choose_skill(console: &mut Console, usual: Skill) -> Result<Option<Skill>> {
         .centre(Slot::Note, 3, THEME.message("How well do the Reds play?"));
     let entries = Skill::ALL.map(|skill| Entry {
         detail: stars(skill),
-        ..Entry::new(["Easy", "Normal", "Hard"][skill as usize])
+        ..Entry::new(ui::SKILLS[skill as usize])
     });
     let menu = Menu::open(
         console,
@@ -172,8 +180,4 @@ fn choose_skill(console: &mut Console, usual: Skill) -> Result<Option<Skill>> {
     Ok(Skill::ALL
         .get(menu.choose(console, Some(entries.len()))?)
         .copied())
-}
-
-const fn stars(skill: Skill) -> &'static str {
-    ["★", "★★", "★★★"][skill as usize]
 }

@@ -2,6 +2,7 @@
 
 use crate::assets::art;
 use dimetric::Reserve;
+use snowball_rules::Skill;
 
 pub use crate::assets::THEME;
 pub use dimetric_kit::ui::{Ink, MARGIN, Panel, Picture, Text, Ui};
@@ -44,6 +45,25 @@ impl From<Slot> for usize {
     fn from(slot: Slot) -> Self {
         slot as Self
     }
+}
+
+/// The height of the four plates in the screen's corners. The rows between them are the play's.
+pub const PLATE_HEIGHT: i32 = 24;
+pub const PLATE_WIDTH: i32 = 120;
+pub const BOTTOM_PLATES: i32 = 160 - PLATE_HEIGHT;
+
+/// A plate with two short lines on it.
+pub fn plate(text: impl Into<Text>) -> Panel {
+    let mut panel = THEME.framed(&art::PLATE, PLATE_WIDTH, PLATE_HEIGHT);
+    panel.text(4, 3, Ink::TEXT, text);
+    panel
+}
+
+pub const SKILLS: [&str; 3] = ["Easy", "Normal", "Hard"];
+
+/// The stars for beating an opponent.
+pub const fn stars(skill: Skill) -> &'static str {
+    ["★☆☆", "★★☆", "★★★"][skill as usize]
 }
 
 /// A number below 100, in large digits.

@@ -1,6 +1,6 @@
 //! The cartridge's save memory.
 
-use crate::saves::{SRAM, Saves, identity};
+use crate::saves::{SRAM, Saves};
 use agb::save::{SaveManager, SaveSlotManager};
 
 pub type Manager = SaveSlotManager;
@@ -29,11 +29,6 @@ impl Saves {
     /// Opens the memory. The first 32 bytes of `name` mark a save as this game's, and any other is
     /// erased, so never change them.
     pub fn open(manager: &mut SaveManager, name: &str) -> Self {
-        let identity = identity(name);
-        Self {
-            manager: manager.init_sram(1, identity).ok(),
-            peek: Peek,
-            identity,
-        }
+        Self::opened_by(Peek, name, |identity| manager.init_sram(1, identity).ok())
     }
 }

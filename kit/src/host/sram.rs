@@ -1,6 +1,6 @@
 //! Save memory for tests.
 
-use crate::saves::{SRAM, Saves, identity};
+use crate::saves::{SRAM, Saves};
 use agb_save::{SaveSlotManager, StorageInfo, StorageMedium};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -73,11 +73,8 @@ impl StorageMedium for Medium {
 impl Saves {
     /// Opens the memory as the console does. The first 32 bytes of `name` mark a save as this game's.
     pub fn open(memory: &Sram, name: &str) -> Self {
-        let identity = identity(name);
-        Self {
-            manager: Manager::new(Medium(memory.clone()), 1, identity).ok(),
-            peek: memory.clone(),
-            identity,
-        }
+        Self::opened_by(memory.clone(), name, |identity| {
+            Manager::new(Medium(memory.clone()), 1, identity).ok()
+        })
     }
 }

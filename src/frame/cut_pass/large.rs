@@ -90,7 +90,10 @@ impl CutPass<'_> {
                 (Some(Coverage::Clear), _) => copy_words(source, target),
                 (Some(Coverage::Hidden) | None, _) => clear_words(target),
                 (_, 0) => stencil.cut(source, width, target),
-                _ => stencil.silhouette(source, width, colour, target),
+                _ => {
+                    stencil.forget_silhouette();
+                    stencil.silhouette(source, width, colour, false, target);
+                }
             }
         }
         self.sprites[number].set_tiles(step.attributes(), tile, flag::CUT);

@@ -38,6 +38,8 @@ enum Left {
     Whole,
     /// A cut copy, by the stencil as it stands.
     Traced,
+    /// The silhouette of its whole picture.
+    Hidden,
 }
 
 /// Stage 2 of the cut for a box. Only enabling boxes supplies it.
@@ -65,6 +67,8 @@ pub(crate) struct CutPass<'a> {
     pub stats: &'a mut Stats,
     /// Once memory has run short: the tiles that this frame's sprites use.
     pub kept: &'a mut Option<TileSet>,
+    /// Nothing wider than [`Stencil::NARROW`] can have been traced.
+    pub are_narrow: bool,
     /// The ranks that have stale sprites, a bit each.
     pub ranks: u8,
 }
@@ -149,7 +153,8 @@ impl CutPass<'_> {
                     _ if flags & (flag::BOX | flag::LARGE) != 0 => {
                         self.update_box_or_large(number, stencil.as_deref_mut())
                     }
-                    (Left::Traced, Some(stencil)) => self.finish_cut(number, stencil),
+                    (Left::Traced, Some(stencil)) => self.finish_cut(number, stencil, false),
+                    (Left::Hidden, Some(stencil)) => self.finish_cut(number, stencil, true),
                     _ => self.upload(number),
                 };
                 if updated.is_none() {
@@ -194,7 +199,10 @@ impl CutPass<'_> {
                     return Left::Whole;
                 }
                 if appearance.silhouette != 0 {
-                    return Left::Traced;
+                    return match coverage {
+                        Coverage::Hidden => Left::Hidden,
+                        _ => Left::Traced,
+                    };
                 }
                 if matches!(coverage, Coverage::Hidden) {
                     sprite.set_wholly_hidden();
@@ -231,6 +239,8 @@ impl CutPass<'_> {
     fn update_box_or_large(&mut self, number: usize, stencil: Option<&mut Stencil>) -> Option<()> {
         let flags = self.sprites[number].flags();
         let stencil = stencil.filter(|_| flags & flag::MASKED != 0);
+        // Their traces are not bounded by the table's widest picture.
+        self.are_narrow = false;
         match (stencil, flags & flag::LARGE != 0) {
             (Some(stencil), true) => self.cut_pieces(number, stencil),
             (None, true) => self.upload_pieces(number),
@@ -247,24 +257,28 @@ impl CutPass<'_> {
                 sprite.set_wholly_hidden();
                 Some(())
             }
-            _ => self.finish_cut(number, stencil),
+            _ => self.finish_cut(number, stencil, false),
         }
     }
 
     /// Gives a sprite that has been traced what scenery leaves of its picture.
-    fn finish_cut(&mut self, number: usize, stencil: &Stencil) -> Option<()> {
+    fn finish_cut(&mut self, number: usize, stencil: &mut Stencil, is_hidden: bool) -> Option<()> {
         self.claim_bank(number)?;
-        let appearance = self.appearances[number];
+        let appearance = &self.appearances[number];
         let (picture, width) = (
             appearance.picture(true)?,
             usize::from(appearance.step.size[0]),
         );
-        let (tile, out) = self.allocate(number, (picture.len() >> 3) as u32)?;
-        match appearance.silhouette {
-            0 => stencil.cut(picture, width, out),
-            colour => stencil.silhouette(picture, width, colour, out),
+        let (inks, shape) = (appearance.silhouette, appearance.step.attributes());
+        if !self.are_narrow {
+            stencil.forget_silhouette();
         }
-        self.sprites[number].set_tiles(appearance.step.attributes(), tile, flag::CUT);
+        let (tile, out) = self.allocate(number, (picture.len() >> 3) as u32)?;
+        match inks {
+            0 => stencil.cut(picture, width, out),
+            _ => stencil.silhouette(picture, width, inks, is_hidden, out),
+        }
+        self.sprites[number].set_tiles(shape, tile, flag::CUT);
         self.stats.recut += 1;
         Some(())
     }

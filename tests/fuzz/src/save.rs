@@ -36,6 +36,7 @@ fn seeds() -> Vec<Vec<u8>> {
         let suspended = Some(Suspended {
             map: 1,
             players,
+            dock: dimetric::space::Dock::new(commands as u8),
             battle: battle.clone(),
         });
         Save {

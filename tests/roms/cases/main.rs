@@ -5,6 +5,7 @@ mod cartridge;
 mod instruments;
 mod large;
 mod path_twins;
+mod sight;
 mod snowball;
 mod stacks;
 mod stress;

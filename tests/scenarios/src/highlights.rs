@@ -17,6 +17,8 @@ pub fn play(
 ) -> Result<(), Error> {
     match frame % ACT {
         0 if frame == 0 => {
+            // The host has no spare time, and must keep in step.
+            stage.set_highlight_budget(Some(30_000));
             stage.spawn(kid, stage.map().marker("item-1")?)?;
         }
         0 => stage.change_map(&maps[(frame / ACT) as usize % maps.len()])?,
@@ -45,7 +47,11 @@ pub fn play(
 }
 
 /// Highlights every surface within `reach` cells of the middle.
-fn light(stage: &mut Stage, reach: i16, colour: fn(usize) -> Highlight) -> Result<(), Error> {
+pub(crate) fn light(
+    stage: &mut Stage,
+    reach: i16,
+    colour: fn(usize) -> Highlight,
+) -> Result<(), Error> {
     stage.clear_highlights();
     for y in 6 - reach..=6 + reach {
         let width = reach - (y - 6).abs();

@@ -8,6 +8,7 @@ extern crate alloc;
 pub mod beside;
 pub mod grid;
 pub mod highlights;
+pub mod sight;
 pub mod stress;
 pub mod trials;
 pub mod warehouse;

@@ -17,6 +17,8 @@ pub struct Cast {
     pub cursor: Sheet<'static>,
 }
 
+/// For the player's silhouette, in RGB555. The usual one is white, and so is the schoolyard.
+const SKY_BLUE: u16 = 0x7EF0;
 const WALKERS: usize = 11;
 const PALETTES: [&str; 3] = ["red", "green", "gold"];
 const ITEMS: [&str; 4] = ["apple", "lantern", "mitten", "snowballs"];
@@ -64,6 +66,7 @@ impl People {
             .set_speed(Fx::ONE);
         actor
             .set_importance(Importance::High)
+            .set_silhouette_colour(SKY_BLUE)
             .set_shadow(Some(&cast.shadow))?;
         stage.follow(player);
         stage.snap_camera();

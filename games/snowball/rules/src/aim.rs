@@ -18,7 +18,6 @@ use crate::situation::Situation;
 use crate::unit::{Special, Unit};
 use dimetric::space::Cell;
 use dimetric::tactics::Spot;
-use dimetric::terrain::Level;
 
 /// The most reach that height adds.
 const HEIGHT_REACH: u8 = 2;
@@ -57,7 +56,7 @@ impl Battle {
         field: &'a Field<'_>,
         attack: Attack,
     ) -> impl Iterator<Item = Spot> + use<'a> {
-        let (unit, board) = (*self.unit(self.active), field.board());
+        let (unit, board, gap) = (*self.unit(self.active), field.board(), self.gap(field));
         let (z, Cell { x, y }) = (field.height(unit.spot), unit.spot.cell);
         let most = i16::from(match attack.special(unit.kind) {
             None | Some(Special::Lob) => unit.reach() + HEIGHT_REACH,
@@ -68,7 +67,8 @@ impl Battle {
             (-width..=width).map(move |east| Cell::new(x + east, y + south))
         });
         cells
-            .flat_map(|cell| [Level::Ground, Level::Deck].map(|level| Spot { cell, level }))
+            .flat_map(move |cell| board.levels(cell).map(move |level| Spot { cell, level }))
+            .filter(move |&spot| !gap.holds(spot))
             .filter(move |&spot| {
                 board
                     .open_height(spot)
@@ -89,6 +89,7 @@ impl Battle {
         let above = field
             .board()
             .open_height(target)
+            .filter(|_| !self.gap(field).holds(target))
             .map(|there| field.height(unit.spot) - there);
         if !above.is_some_and(|above| unit.reaches(attack, unit.spot.distance(target), above)) {
             return Err(Illegal::OutOfRange);

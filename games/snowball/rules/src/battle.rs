@@ -84,6 +84,8 @@ pub struct Battle {
     pub(crate) moved: bool,
     pub(crate) acted: bool,
     pub(crate) before_move: Option<BeforeMove>,
+    /// The second drawbridge is up, and not the first.
+    pub(crate) raised: bool,
 }
 
 impl Battle {
@@ -98,7 +100,7 @@ impl Battle {
                 spot,
                 facing: towards(spot, field.places[index ^ 4]),
                 warmth: kind.stats().warmth,
-                snowballs: kind.stats().pockets - 1,
+                snowballs: kind.stats().pockets,
                 charge: dice.below(30) as u8,
                 mitten: false,
                 lantern: false,
@@ -124,6 +126,7 @@ impl Battle {
             moved: false,
             acted: false,
             before_move: None,
+            raised: false,
         };
         battle.begin_turn();
         battle
@@ -198,7 +201,9 @@ impl Battle {
     /// One step of [`Self::movement`], after `range.start`. Returns `false` when it is complete.
     #[inline(never)]
     pub fn widen(&self, field: &Field<'_>, id: UnitId, range: &mut Range) -> bool {
+        let gap = self.gap(field);
         range.advance(&field.board(), |spot| match self.standing_on(spot) {
+            None if gap.holds(spot) || spot.level.index() >= Field::LEVELS => Passage::Closed,
             None => Passage::Open,
             Some(other) if other.team() == id.team() => Passage::Through,
             Some(_) => Passage::Closed,

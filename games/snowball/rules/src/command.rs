@@ -126,6 +126,9 @@ pub enum Event {
     Pushed { unit: UnitId, push: Push },
     /// The unit falls, and lies where it is for the rest of the battle.
     KnockedOut { unit: UnitId },
+    /// The drawbridge in the row of `bank` rises, and the other comes down. Whoever and whatever lay
+    /// on it is now on `bank`.
+    BridgeRose { bank: Spot },
     /// From now on every turn ends with a loss of warmth.
     DuskFell,
     /// It is this unit's turn.

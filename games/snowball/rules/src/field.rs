@@ -4,7 +4,7 @@ use crate::unit::Kind;
 use dimetric::map::{Map, MapError};
 use dimetric::space::WorldPos;
 use dimetric::tactics::{Board, Mobility, Obstacles, Spot};
-use dimetric::terrain::{Terrain, TerrainError};
+use dimetric::terrain::{Level, Terrain, TerrainError};
 
 const MARKERS: [&str; 12] = [
     "blue-1", "blue-2", "blue-3", "blue-4", "red-1", "red-2", "red-3", "red-4", "item-1", "item-2",
@@ -54,16 +54,21 @@ pub struct Field<'a> {
     obstacles: Obstacles<'a>,
     /// The spot of each of [`MARKERS`].
     pub(crate) places: [Spot; 12],
+    /// A spot on the bank beside each drawbridge.
+    pub(crate) banks: Option<[Spot; 2]>,
 }
 
 impl<'a> Field<'a> {
     /// The most cells along a side.
     pub const MAX_SIDE: u16 = 32;
+    /// The floors of a cell that can be stood on, from its ground up.
+    pub const LEVELS: usize = 3;
     /// A length of buffer that suits every field.
     pub const WORDS: usize = Terrain::words(Self::MAX_SIDE, Self::MAX_SIDE);
 
     /// Opens a map that has the markers `blue-1` to `blue-4`, `red-1` to `red-4` and `item-1` to
-    /// `item-4`.
+    /// `item-4`. If it has `bridge-1` and `bridge-2`, the decks in their rows are drawbridges, which
+    /// must be down in the first states of the map's switches.
     pub fn new(map: &Map<'a>, buffer: &'a mut [u32]) -> Result<Self, FieldError> {
         let source = map.terrain().map_err(FieldError::Map)?;
         // First, or a map that is too large would be blamed on the buffer.
@@ -84,6 +89,7 @@ impl<'a> Field<'a> {
             terrain,
             obstacles,
             places: [Spot::default(); 12],
+            banks: None,
         };
         for (index, name) in MARKERS.into_iter().enumerate() {
             let spot = field
@@ -92,6 +98,16 @@ impl<'a> Field<'a> {
             let free =
                 spot.filter(|spot| field.is_open(*spot) && !field.places[..index].contains(spot));
             field.places[index] = free.ok_or(FieldError::Misplaced(name))?;
+        }
+        let bank = |name| {
+            let spot = field
+                .board()
+                .spot_at(marker(name).ok_or(FieldError::Missing(name))?);
+            spot.filter(|&spot| spot.level == Level::Ground && field.is_open(spot))
+                .ok_or(FieldError::Misplaced(name))
+        };
+        if marker("bridge-1").is_some() {
+            field.banks = Some([bank("bridge-1")?, bank("bridge-2")?]);
         }
         Ok(field)
     }
@@ -122,7 +138,13 @@ impl<'a> Field<'a> {
 
     /// Whether a unit could stand on `spot`.
     pub fn is_open(&self, spot: Spot) -> bool {
-        self.board().open_height(spot).is_some()
+        spot.level.index() < Self::LEVELS && self.board().open_height(spot).is_some()
+    }
+
+    /// Whether there is snow to scoop on `spot`: everywhere but over water.
+    #[inline]
+    pub fn has_snow(&self, spot: Spot) -> bool {
+        spot.level == Level::Ground || !self.terrain.cell(spot.cell).water
     }
 
     /// How a kind of unit gets about here.

@@ -4,7 +4,8 @@
 //!   "SNOW"  version: u16  length: u16  the body, of that length  CRC-32 of all before it: u32
 //! ```
 //!
-//! Every version keeps this envelope: it is how a newer save is told from a damaged one.
+//! Every version keeps this envelope: it is how a newer save is told from a damaged one. Version 1
+//! had three maps, and no scores, dock or drawbridges.
 
 use crate::battle::{Battle, BeforeMove, ITEMS, Item, ItemKind, UNITS};
 use crate::field::Field;
@@ -12,10 +13,14 @@ use crate::opponent::Skill;
 use crate::order::FULL_CHARGE;
 use crate::random::Random;
 use crate::unit::{COMPASS, Kind, Unit, UnitId};
+use dimetric::space::{Cell, Dock};
 use dimetric::tactics::Spot;
+use dimetric::terrain::Level;
 
 /// The battles of the game, each on its own map.
-pub const MAPS: usize = 3;
+pub const MAPS: usize = 6;
+/// Those that version 1 had. They are still the first.
+const FIRST_MAPS: usize = 3;
 
 const MAGIC: &[u8; 4] = b"SNOW";
 const HEADER: usize = 8;
@@ -48,6 +53,8 @@ const RECORDS: [Option<Skill>; 4] = [
 pub struct Progress {
     /// For each map, the strongest opponent beaten there.
     pub beaten: [Option<Skill>; MAPS],
+    /// For each map, the best score; 0 if there is none.
+    pub scores: [u16; MAPS],
     /// The opponent last chosen.
     pub skill: Skill,
     /// Bits for the game to use as it likes: lessons shown, options.
@@ -61,6 +68,8 @@ pub struct Suspended {
     pub map: u8,
     /// Who plays blue, and who red.
     pub players: [Player; 2],
+    /// Where the camera was.
+    pub dock: Dock,
     /// The battle. Check [`Battle::fits`] before going on with it.
     pub battle: Battle,
 }
@@ -105,7 +114,7 @@ type Bytes = heapless::Vec<u8, { Save::MAX_BYTES }>;
 
 impl Save {
     /// The version that [`Self::encode`] writes.
-    pub const VERSION: u16 = 1;
+    pub const VERSION: u16 = 2;
     /// The most bytes that it writes.
     pub const MAX_BYTES: usize = 192;
 
@@ -118,6 +127,9 @@ impl Save {
         for record in self.progress.beaten {
             out.choice(&RECORDS, record);
         }
+        for score in self.progress.scores {
+            out.bytes(&score.to_le_bytes());
+        }
         out.choice(&Skill::ALL, self.progress.skill);
         out.bytes(&self.progress.flags.to_le_bytes());
         out.bytes(&[self.suspended.is_some().into()]);
@@ -126,6 +138,7 @@ impl Save {
             for player in suspended.players {
                 out.choice(&PLAYERS, player);
             }
+            out.bytes(&[suspended.dock.index()]);
             out.battle(&suspended.battle);
         }
         let length = (out.0.len() - HEADER) as u16;
@@ -143,7 +156,9 @@ impl Save {
             return Err(SaveError::Blank);
         }
         match open_envelope(bytes) {
-            Some((Self::VERSION, body)) => Reader(body).save().ok_or(SaveError::Damaged),
+            Some((version @ 1..=Self::VERSION, body)) => {
+                Reader(body).save(version).ok_or(SaveError::Damaged)
+            }
             Some((version, _)) if version > Self::VERSION => Err(SaveError::Newer(version)),
             _ => Err(SaveError::Damaged),
         }
@@ -176,7 +191,7 @@ impl Battle {
         units
             .map(|unit| unit.spot)
             .chain(self.items().map(|(_, item)| item.spot))
-            .all(|spot| field.is_open(spot))
+            .all(|spot| field.is_open(spot) && !self.gap(field).holds(spot))
     }
 
     /// What the rules take for granted, beyond each number being in its range.
@@ -244,6 +259,7 @@ impl Writer {
             self.unit(&before.unit);
             self.bytes(&before.taken.to_le_bytes());
         }
+        self.bytes(&[battle.raised.into()]);
     }
 }
 
@@ -286,7 +302,11 @@ impl Reader<'_> {
 
     fn spot(&mut self) -> Option<Spot> {
         let [x, y] = self.several(|this| this.up_to(Field::MAX_SIDE as u8 - 1).map(i16::from))?;
-        self.choice(&[Spot::ground(x, y), Spot::deck(x, y)])
+        let level = self.choice(&Level::ALL[..Field::LEVELS])?;
+        Some(Spot {
+            cell: Cell::new(x, y),
+            level,
+        })
     }
 
     fn unit(&mut self) -> Option<Unit> {
@@ -303,7 +323,7 @@ impl Reader<'_> {
         })
     }
 
-    fn battle(&mut self) -> Option<Battle> {
+    fn battle(&mut self, version: u16) -> Option<Battle> {
         let battle = Battle {
             units: self.several(Self::unit)?,
             items: self.several(|this| {
@@ -325,21 +345,33 @@ impl Reader<'_> {
                 }),
                 false => None,
             },
+            raised: version > 1 && self.flag()?,
         };
         battle.is_consistent().then_some(battle)
     }
 
-    fn save(mut self) -> Option<Save> {
+    fn save(mut self, version: u16) -> Option<Save> {
+        let maps = if version > 1 { MAPS } else { FIRST_MAPS };
+        let mut beaten = [None; MAPS];
+        for record in &mut beaten[..maps] {
+            *record = self.choice(&RECORDS)?;
+        }
         let progress = Progress {
-            beaten: self.several(|this| this.choice(&RECORDS))?,
+            beaten,
+            scores: if version > 1 {
+                self.several(Self::number)?
+            } else {
+                [0; MAPS]
+            },
             skill: self.choice(&Skill::ALL)?,
             flags: self.number()?,
         };
         let suspended = match self.flag()? {
             true => Some(Suspended {
-                map: self.up_to(MAPS as u8 - 1)?,
+                map: self.up_to(maps as u8 - 1)?,
                 players: self.several(|this| this.choice(&PLAYERS))?,
-                battle: self.battle()?,
+                dock: Dock::new(if version > 1 { self.up_to(3)? } else { 0 }),
+                battle: self.battle(version)?,
             }),
             false => None,
         };

@@ -2,6 +2,7 @@
 
 use crate::battle::{Battle, UNITS};
 use crate::command::Illegal;
+use crate::drawbridges::Span;
 use crate::field::Field;
 use crate::forecast::{Attack, Blow, Flank, Forecast, LEDGE, Landing, Obstruction, Push};
 use crate::unit::{COMPASS, Special, Unit, UnitId, towards};
@@ -21,6 +22,7 @@ const SHOULDER: u8 = 5;
 #[derive(Clone, Debug)]
 pub(crate) struct Situation {
     pub units: [Unit; UNITS],
+    pub gap: Span,
     bodies: [Hitbox; UNITS],
 }
 
@@ -28,6 +30,7 @@ impl Situation {
     pub fn new(battle: &Battle, field: &Field<'_>) -> Self {
         let mut situation = Self {
             units: battle.units,
+            gap: battle.gap(field),
             bodies: [Hitbox::default(); UNITS],
         };
         for id in UnitId::ALL {
@@ -140,7 +143,7 @@ impl Situation {
         field
             .board()
             .neighbours(self.units[id.index()].spot, &tumbling, |spot, crossed| {
-                if Some(crossed) == side {
+                if Some(crossed) == side && !self.gap.holds(spot) {
                     next = Some(spot);
                 }
             });

@@ -6,7 +6,6 @@ use crate::field::Field;
 use crate::unit::{COMPASS, Unit, towards};
 use dimetric::space::Facing;
 use dimetric::tactics::{Range, Spot};
-use dimetric::terrain::Level;
 
 /// The warmth that an apple gives back.
 const APPLE: u8 = 12;
@@ -43,7 +42,7 @@ impl Battle {
             Command::Undo => self.undo(&mut events)?,
             Command::Attack(attack, target) => self.attack(field, attack, target, &mut events)?,
             Command::Scoop => {
-                self.can_scoop()?;
+                self.can_scoop(field)?;
                 let gain = self.units[self.active.index()].take(ItemKind::Snowballs);
                 (self.acted, self.before_move) = (true, None);
                 tell(
@@ -54,7 +53,7 @@ impl Battle {
                     },
                 );
             }
-            Command::End(facing) => self.end_turn(facing, &mut events)?,
+            Command::End(facing) => self.end_turn(field, facing, &mut events)?,
         }
         if let Some(team) = self.winner() {
             tell(&mut events, Event::Won { team });
@@ -63,13 +62,13 @@ impl Battle {
     }
 
     /// Whether the active unit may scoop, or why not.
-    pub fn can_scoop(&self) -> Result<(), Illegal> {
+    pub fn can_scoop(&self, field: &Field<'_>) -> Result<(), Illegal> {
         let unit = self.unit(self.active);
         if self.acted {
             Err(Illegal::AlreadyActed)
         } else if unit.snowballs >= unit.kind.stats().pockets {
             Err(Illegal::PocketsFull)
-        } else if unit.spot.level == Level::Deck {
+        } else if !field.has_snow(unit.spot) {
             Err(Illegal::NoSnow)
         } else {
             Ok(())
@@ -151,7 +150,12 @@ impl Battle {
         }
     }
 
-    fn end_turn(&mut self, facing: Facing, events: &mut Events) -> Result<(), Illegal> {
+    fn end_turn(
+        &mut self,
+        field: &Field<'_>,
+        facing: Facing,
+        events: &mut Events,
+    ) -> Result<(), Illegal> {
         if !COMPASS.contains(&facing) {
             return Err(Illegal::DiagonalFacing);
         }
@@ -166,6 +170,7 @@ impl Battle {
         }
         if self.winner().is_none() {
             self.begin_turn();
+            self.work_bridges(field, events);
             if self.turn == DUSK_TURN {
                 tell(events, Event::DuskFell);
             }

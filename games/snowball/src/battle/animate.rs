@@ -1,25 +1,28 @@
 //! Plays the rules' events on the stage. The battle has already changed; this only shows how.
 
-use super::cast::{CHEST, HEAD, above};
+use super::cast::{BRIDGES, CHEST, HEAD, above};
 use super::{Fight, hud};
 use crate::assets::{self, sfx};
 use crate::console::Result;
 use crate::dialogue;
+use crate::overlay::Pin;
 use crate::ui::{Ink, Panel, Slot, THEME, Text, ink};
 use alloc::format;
+use dimetric::Bucket;
 use dimetric::space::{Facing, Fx, WorldPos, WorldVec};
-use dimetric::tactics::{Flight, Way};
-use dimetric::{ActorId, Bucket};
+use dimetric::tactics::{Flight, Spot, Way};
 use snowball_rules::{Attack, Event, Harm, ItemKind, Landing, Push, Special, UnitId};
 
 const FRAMES_A_CELL: u32 = 12;
 /// A change of height, in pixels, above which a child hops.
 const STRIDE: i32 = 4;
+/// Dots behind a snowball.
+const TRAIL: usize = 5;
 
 impl Fight<'_> {
     pub(super) fn animate(&mut self, events: &[Event]) -> Result {
         for (index, event) in events.iter().enumerate() {
-            self.console.make_room(25_000)?;
+            self.console.make_room()?;
             self.show_event(event)?;
             // The victims of one lob are all hit at once.
             let more_victims = matches!(
@@ -109,12 +112,12 @@ impl Fight<'_> {
             }
             Event::Pushed { unit, push } => self.push(unit, push)?,
             Event::KnockedOut { unit } => {
+                self.cast.reveal(&mut self.console.stage, unit, false)?;
                 self.actor(unit)?.die();
                 self.console.audio.play(&sfx::FALL);
-                self.rest(28)?;
-                self.splash(self.position(unit))?;
-                self.rest(20)?;
+                self.rest(52)?;
             }
+            Event::BridgeRose { bank } => self.work_bridges(bank)?,
             Event::DuskFell => {
                 const DUSK: &str = "*Dusk is falling!*\nFrom now on, every turn costs ♥.";
                 if self.console.is_demo {
@@ -141,34 +144,22 @@ impl Fight<'_> {
         Ok(())
     }
 
-    /// Takes an actor along a flight, up to the time `until`.
-    fn glide(&mut self, actor: ActorId, flight: Flight, until: u16, frames: u32) -> Result {
+    fn hop(&mut self, unit: UnitId, to: WorldPos, lift: u8, frames: u32) -> Result {
+        let flight = Flight::arc(self.position(unit), to, lift);
         let pace = u32::from(Flight::END).div_ceil(frames) as u16;
         let mut time = 0;
-        while time < until {
-            time = (time + pace).min(until);
-            self.console
-                .stage
-                .actor(actor)?
-                .set_position(flight.at(time));
+        while time < Flight::END {
+            time = (time + pace).min(Flight::END);
+            self.actor(unit)?.set_position(flight.at(time));
             self.rest(1)?;
         }
         Ok(())
     }
 
-    fn hop(&mut self, unit: UnitId, to: WorldPos, lift: u8, frames: u32) -> Result {
-        self.glide(
-            self.cast.unit(unit),
-            Flight::arc(self.position(unit), to, lift),
-            Flight::END,
-            frames,
-        )
-    }
-
     fn walk(&mut self, unit: UnitId, way: Way) -> Result {
         for spot in way {
             let (from, to) = (self.position(unit), self.field.position(spot));
-            self.look_at(to);
+            self.look_at(to)?;
             let rise = (to.z - from.z).abs().to_num::<i32>();
             let mut actor = self.actor(unit)?;
             actor.set_facing(Facing::along(to - from).unwrap_or_default());
@@ -189,7 +180,15 @@ impl Fight<'_> {
 
     fn throw(&mut self, unit: UnitId, attack: Attack, flight: Flight, until: u16) -> Result {
         let special = attack.special(self.battle.unit(unit).kind);
-        self.look_between(self.position(unit), above(flight.at(until), -CHEST));
+        let target = above(
+            flight.at(Flight::END),
+            if special == Some(Special::Lob) {
+                0
+            } else {
+                -CHEST + 2
+            },
+        );
+        self.look_at_throw(self.position(unit), target, special == Some(Special::Lob))?;
         if let Some(special) = special {
             self.pop(unit, Ink::TEXT, format!("{}!", special.name()));
             self.rest(14)?;
@@ -216,9 +215,70 @@ impl Fight<'_> {
             .set_bucket(Bucket::Effect)
             .set_shadow(Some(&assets::SHADOW))?
             .play("snowball")?;
-        self.glide(ball, flight, until, frames)?;
+        // A trail of dots, because snow is hard to see against snow.
+        let (pace, mut time) = (u32::from(Flight::END).div_ceil(frames) as u16, 0_u16);
+        for frame in 0..u32::from(until.div_ceil(pace)) {
+            if frame % (2 + frames / 24) == 1 {
+                let pins = &mut self.console.overlay.pins;
+                if pins.len() == TRAIL {
+                    pins.remove(0);
+                }
+                pins.push((Pin::Dot, flight.at(time.saturating_sub(pace))));
+            }
+            time = (time + pace).min(until);
+            self.console
+                .stage
+                .actor(ball)?
+                .set_position(flight.at(time));
+            self.rest(1)?;
+        }
+        self.console.overlay.pins.clear();
         self.console.stage.despawn(ball);
         self.console.overlay.dismiss_numbers();
+        Ok(())
+    }
+
+    /// Shows one drawbridge going up, and then the other coming down.
+    fn work_bridges(&mut self, bank: Spot) -> Result {
+        let (raised, ground) = (
+            self.battle.raised_bridge(self.field).unwrap_or(0),
+            self.field.position(bank),
+        );
+        self.console.ui.hide(&[Slot::Target]);
+        hud::tag(&mut self.console.ui, "The bridges change!");
+        for (bridge, state) in [(raised, "up"), (1 - raised, "down")] {
+            let marker = self
+                .chapter()
+                .map
+                .marker(["bridge-1", "bridge-2"][bridge])?;
+            self.look_at(marker.position)?;
+            self.rest(24)?;
+            if bridge == raised {
+                self.tip_onto(bank, ground)?;
+            }
+            for state in ["moving", state] {
+                self.console.make_room()?;
+                self.console.stage.set_switch(BRIDGES[bridge], state)?;
+                self.console.audio.play(&sfx::STEP);
+                self.console.pause_briefly()?;
+                self.rest(10)?;
+            }
+        }
+        self.console.ui.hide(&[Slot::Note]);
+        Ok(())
+    }
+
+    /// Moves whoever and whatever the rules have tipped off a drawbridge.
+    fn tip_onto(&mut self, bank: Spot, ground: WorldPos) -> Result {
+        for id in UnitId::ALL {
+            if self.battle.unit(id).spot == bank && self.position(id) != ground {
+                self.hop(id, ground, 6, 12)?;
+            }
+        }
+        for (slot, item) in self.battle.items().filter(|(_, item)| item.spot == bank) {
+            self.cast
+                .add_item(&mut self.console.stage, self.field, slot, item)?;
+        }
         Ok(())
     }
 
@@ -274,7 +334,7 @@ impl Fight<'_> {
     }
 
     fn pop_panel(&mut self, unit: UnitId, panel: Panel) {
-        let at = above(self.position(unit), HEAD);
+        let at = above(self.position(unit), HEAD + 3);
         self.console.overlay.pop(&mut self.console.ui, at, panel);
     }
 

@@ -5,7 +5,7 @@ use crate::console::{Console, Result};
 use crate::setup::Match;
 use crate::{assets, chapters};
 use alloc::vec;
-use dimetric::space::Facing;
+use dimetric::space::{Facing, WorldPos};
 use dimetric::tactics::{Flight, Spot};
 use dimetric::{ActorId, Bucket, Stage};
 use snowball_rules::{Battle, Field, Team, UnitId};
@@ -50,6 +50,12 @@ impl Backdrop {
         let (x, y) = (map.size().0 as i16 / 2, map.size().1 as i16 / 2 + 1);
         let middle = field.position(Spot::ground(x, y));
         stage.look_at(middle);
+        // Where they start indoors, it shows the top of the building, from outside.
+        let first = cast.position(stage, UnitId::ALL[0]);
+        if stage.room_at(first).is_some() {
+            stage.open_room_at(Some(WorldPos::default()));
+            stage.look_at(above(middle, 84));
+        }
         stage.snap_camera();
         // Only the schoolyard has an open middle. Elsewhere they stay where they will start.
         for id in UnitId::ALL.into_iter().filter(|_| setup.chapter == 0) {

@@ -15,6 +15,14 @@ pub const HEAD: i32 = 31;
 const TEAM_COLOURS: [u16; 2] = [0x71E8, 0x253C];
 const CURSOR_COLOUR: u16 = 0x1E5B;
 
+/// The lock's switches, in the order of the rules' drawbridges.
+pub const BRIDGES: [&str; 2] = ["north", "south"];
+
+/// A team has two kids, and its last unit is the one with no hat.
+pub const fn wears_earmuffs(id: UnitId) -> bool {
+    id.index() % 4 == 3
+}
+
 pub fn above(position: WorldPos, pixels: i32) -> WorldPos {
     position + WorldVec::new(0, 0, pixels)
 }
@@ -22,6 +30,8 @@ pub fn above(position: WorldPos, pixels: i32) -> WorldPos {
 pub struct Cast {
     units: [ActorId; UNITS],
     items: [Option<ActorId>; ITEMS],
+    /// Who has a silhouette.
+    revealed: [bool; UNITS],
     diamond: ActorId,
     arrow: ActorId,
     /// Puffs and sparkles, each with the frames that it has left.
@@ -47,6 +57,7 @@ impl Cast {
         let mut cast = Self {
             units: [diamond; _],
             items: [None; _],
+            revealed: [false; _],
             diamond,
             arrow,
             effects: [None; _],
@@ -54,6 +65,7 @@ impl Cast {
         for id in UnitId::ALL {
             let unit = battle.unit(id);
             let sheet = match unit.kind {
+                Kind::Kid if wears_earmuffs(id) => &assets::MUFFS,
                 Kind::Kid => &assets::KID,
                 Kind::Scout => &assets::SCOUT,
                 Kind::Bruiser => &assets::BRUISER,
@@ -74,6 +86,9 @@ impl Cast {
         for (slot, item) in battle.items() {
             cast.add_item(stage, field, slot, item)?;
         }
+        if let Some(raised) = battle.raised_bridge(field) {
+            stage.set_switch(BRIDGES[raised], "up")?;
+        }
         Ok(cast)
     }
 
@@ -86,11 +101,11 @@ impl Cast {
         stage.position(self.unit(id)).unwrap_or_default()
     }
 
-    /// Lets these units, and no others, show through scenery.
-    pub fn reveal(&self, stage: &mut Stage, units: [Option<UnitId>; 2]) -> Result {
-        for id in UnitId::ALL {
+    /// Lets a unit show through scenery, or not.
+    pub fn reveal(&mut self, stage: &mut Stage, id: UnitId, shows: bool) -> Result {
+        if core::mem::replace(&mut self.revealed[id.index()], shows) != shows {
             let mut actor = stage.actor(self.unit(id))?;
-            match units.contains(&Some(id)) {
+            match shows {
                 true => actor.set_silhouette_colour(TEAM_COLOURS[id.team() as usize]),
                 false => actor.set_silhouette(false),
             };
@@ -100,7 +115,9 @@ impl Cast {
 
     pub fn add_item(&mut self, stage: &mut Stage, field: &Field, slot: u8, item: Item) -> Result {
         self.remove_item(stage, slot);
-        let id = stage.spawn(&assets::ITEMS, field.position(item.spot))?;
+        // What a unit drops lies beside it, and not on its face.
+        let aside = if usize::from(slot) < ITEMS - UNITS { 0 } else { 6 };
+        let id = stage.spawn(&assets::ITEMS, field.position(item.spot) + WorldVec::new(aside, aside, 0))?;
         stage
             .actor(id)?
             .set_bucket(Bucket::Item)

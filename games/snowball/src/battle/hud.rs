@@ -1,23 +1,20 @@
 //! The panels of a battle.
 //!
 //! ```text
-//! ┌ order ────┐ ┌ note ─────┐
-//!
-//! ┌ unit ───┐     ┌ target ─┐   or the menu
-//! hints
+//! [ order, or target ][ note  ]
+//!                      [ menu ]      The 112 rows between the plates are the play's.
+//! [ unit             ][ hints ]
 //! ```
 
-use crate::assets::NAMES;
-use crate::assets::art;
-use crate::menu::HINTS_TOP;
-use crate::ui::{Ink, MARGIN, Panel, Picture, Slot, THEME, Text, Ui, ink};
+use super::cast::wears_earmuffs;
+use crate::assets::{NAMES, art};
+use crate::ui::{
+    self, BOTTOM_PLATES, Ink, PLATE_HEIGHT, PLATE_WIDTH, Panel, Picture, Slot, THEME, Text, Ui, ink,
+};
 use alloc::format;
 use alloc::string::String;
 use snowball_rules::{Battle, Flank, Forecast, ItemKind, Kind, Landing, Obstruction, Team, UnitId};
 
-const UNIT_WIDTH: i32 = 104;
-const UNIT_HEIGHT: i32 = 40;
-const NOTE_WIDTH: i32 = 120;
 /// Turns in the strip, this one included.
 const TURNS_SHOWN: usize = 6;
 
@@ -34,6 +31,8 @@ pub const fn window_of(team: Team) -> &'static Picture {
 
 pub const fn face_of(battle: &Battle, id: UnitId) -> &'static Picture {
     match (battle.unit(id).kind, id.team()) {
+        (Kind::Kid, Team::Blue) if wears_earmuffs(id) => &art::MUFFS_BLUE,
+        (Kind::Kid, Team::Red) if wears_earmuffs(id) => &art::MUFFS_RED,
         (Kind::Kid, Team::Blue) => &art::KID_BLUE,
         (Kind::Kid, Team::Red) => &art::KID_RED,
         (Kind::Scout, Team::Blue) => &art::SCOUT_BLUE,
@@ -60,7 +59,7 @@ fn bar(warmth: u8, kind: Kind, length: u32) -> i32 {
 
 /// The active unit's face, and those whose turns come next.
 pub fn order(ui: &mut Ui, battle: &Battle) {
-    let mut panel = THEME.clear(TURNS_SHOWN as i32 * 18 + 5, 25);
+    let mut panel = THEME.clear(TURNS_SHOWN as i32 * 18 + 5, 22);
     let turns = core::iter::once(battle.active()).chain(battle.coming_order());
     for (place, id) in (0..TURNS_SHOWN as i32).zip(turns) {
         let (x, unit) = (place * 18 + if place > 0 { 3 } else { 0 }, battle.unit(id));
@@ -75,80 +74,66 @@ pub fn order(ui: &mut Ui, battle: &Battle) {
             .picture(x + 1, 2, face_of(battle, id));
         panel.fill(x + 1, 19, bar(unit.warmth, unit.kind, 17), 2, Ink::EMPHASIS);
     }
-    ui.put(Slot::Order, 2, 2, panel);
+    ui.put(Slot::Order, 2, 1, panel);
 }
 
 /// A unit's panel. The last `at_stake` of its warmth is marked on the bar.
 fn unit_panel(battle: &Battle, id: UnitId, warmth: u8, at_stake: u8) -> Panel {
-    const LEFT: i32 = 28;
-    const RIGHT: i32 = UNIT_WIDTH - MARGIN;
-    const BAR: i32 = RIGHT - LEFT - 2;
+    const LEFT: i32 = 23;
+    const RIGHT: i32 = PLATE_WIDTH - 3;
+    const BAR: u32 = 48;
     let unit = battle.unit(id);
-    let stats = unit.kind.stats();
-    let mut panel = THEME.framed(window_of(id.team()), UNIT_WIDTH, UNIT_HEIGHT);
-    panel
-        .fill(6, 7, 18, 18, Ink::PALE)
-        .picture(7, 9, face_of(battle, id));
-    for (x, held, picture) in [
-        (6, unit.mitten, &art::MITTEN),
-        (16, unit.lantern, &art::LANTERN),
-    ] {
-        if held {
-            panel.picture(x, 27, picture);
-        }
-    }
-    panel
-        .text(LEFT, 7, Ink::TEXT, name_of(id))
-        .text_before(RIGHT, 7, Ink::PALE, stats.name);
-    panel.fill(LEFT, 18, BAR + 2, 6, Ink::FILL);
-    if at_stake > 0 {
-        panel.fill(
-            LEFT + 1,
-            19,
-            bar(warmth, unit.kind, BAR as u32),
-            4,
-            Ink::TEXT,
-        );
-    }
-    panel.fill(
-        LEFT + 1,
-        19,
-        bar(warmth.saturating_sub(at_stake), unit.kind, BAR as u32),
-        4,
-        Ink::EMPHASIS,
-    );
-    panel.text(LEFT, 27, Ink::TEXT, format!("♥{warmth}/{}", stats.warmth));
+    let (stats, name) = (unit.kind.stats(), name_of(id));
+    let plate = match id.team() {
+        Team::Blue => &art::PLATE_BLUE,
+        Team::Red => &art::PLATE_RED,
+    };
     let pockets: String = (0..stats.pockets)
         .map(|ball| if ball < unit.snowballs { '●' } else { '○' })
         .collect();
-    panel.text_before(RIGHT + 1, 27, Ink::TEXT, pockets);
+    let mut panel = THEME.framed(plate, PLATE_WIDTH, PLATE_HEIGHT);
+    panel
+        .fill(2, 3, 18, 18, Ink::PALE)
+        .picture(3, 5, face_of(battle, id))
+        .text(LEFT, 4, Ink::TEXT, name)
+        .text(LEFT + THEME.width(name) + 4, 4, Ink::PALE, stats.name)
+        .text_before(RIGHT, 4, Ink::TEXT, pockets)
+        .fill(LEFT, 15, BAR as i32 + 2, 6, Ink::FILL);
+    if at_stake > 0 {
+        panel.fill(LEFT + 1, 16, bar(warmth, unit.kind, BAR), 4, Ink::TEXT);
+    }
+    let safe = bar(warmth.saturating_sub(at_stake), unit.kind, BAR);
+    panel.fill(LEFT + 1, 16, safe, 4, Ink::EMPHASIS).text(
+        LEFT + BAR as i32 + 5,
+        14,
+        Ink::TEXT,
+        format!("♥{warmth}"),
+    );
+    for (x, held, picture) in [
+        (RIGHT - 18, unit.mitten, &art::MITTEN),
+        (RIGHT - 9, unit.lantern, &art::LANTERN),
+    ] {
+        if held {
+            panel.fill(x, 13, 9, 9, Ink::PALE).picture(x, 13, picture);
+        }
+    }
     panel
 }
 
 pub fn active(ui: &mut Ui, battle: &Battle) {
     let id = battle.active();
-    ui.put(
-        Slot::Unit,
-        2,
-        HINTS_TOP - UNIT_HEIGHT,
-        unit_panel(battle, id, battle.unit(id).warmth, 0),
-    );
+    let panel = unit_panel(battle, id, battle.unit(id).warmth, 0);
+    ui.put(Slot::Unit, 0, BOTTOM_PLATES, panel);
 }
 
+/// It covers the order of turns.
 pub fn target(ui: &mut Ui, battle: &Battle, id: UnitId, warmth: u8, at_stake: u8) {
-    ui.put(
-        Slot::Target,
-        238 - UNIT_WIDTH,
-        HINTS_TOP - UNIT_HEIGHT,
-        unit_panel(battle, id, warmth, at_stake),
-    );
+    ui.put(Slot::Target, 0, 0, unit_panel(battle, id, warmth, at_stake));
 }
 
 /// Two short lines.
 pub fn note(ui: &mut Ui, text: impl Into<Text>) {
-    let mut panel = THEME.framed(&art::WINDOW, NOTE_WIDTH, 32);
-    panel.text(MARGIN, MARGIN - 1, Ink::TEXT, text);
-    ui.put(Slot::Note, 238 - NOTE_WIDTH, 1, panel);
+    ui.put(Slot::Note, PLATE_WIDTH, 0, ui::plate(text));
 }
 
 /// A few words in the note's place, which hide less of the map.

@@ -1,41 +1,51 @@
 //! The lesson of the first battle: each thing is explained when the player first meets it.
 
-use super::Fight;
+use super::{Fight, hud};
 use crate::chapters::{otto, pip, wren};
 use crate::console::Result;
 use crate::dialogue::{self, Line};
 use crate::ui::Slot;
+use snowball_rules::UnitId;
 
+/// Each is taught while what it names is on screen.
 #[derive(Clone, Copy)]
 pub enum Topic {
-    Turn,
+    Goal,
+    Orders,
     Move,
+    Item,
+    Undo,
     Aim,
+    Blocked,
     Facing,
     Scoop,
 }
 
-static LINES: [&[Line]; 5] = [
+static LINES: [&[Line]; 9] = [
+    &[wren(
+        "That's Rufus, and his warmth is at the\ntop. Chill all the Reds to *0* ♥ to win.\nⒶ reads on; Ⓑ skips my lesson.",
+    )],
     &[
         wren(
-            "New to this? Chill all four Reds to\n*0* ♥ and we win. Ⓐ reads on;\nⒷ skips my whole lesson.",
-        ),
-        wren(
-            "On your turn, *move* once and *act*\nonce, in either order. The faces at\nthe top show who goes next.",
+            "Pick from this menu. *Move* once and\n*act* once, in either order. The faces\nat the top show who goes next.",
         ),
         wren("Can't see behind something?\nⓁ and Ⓡ *turn the map*. Try it now!"),
     ],
+    &[pip("Pick a *blue* cell to walk to.")],
     &[pip(
-        "Pick a *blue* cell. Stop on an item to\ntake it. Until you act, you can\n*undo* the move.",
+        "Stop on this to *take* it.\nThe note at the top says what it does.",
     )],
-    &[
-        pip(
-            "The dots show the arc, and the note\nat the top your chance. Hits from\nthe *side* and *behind* are likelier.",
-        ),
-        pip("Walls and people block a throw.\nFrom *high ground* it goes farther."),
-    ],
     &[otto(
-        "Last, pick a way to *face*.\nNever show a Red your back.",
+        "Wrong spot? Until you act,\n*Undo move* takes you back.",
+    )],
+    &[pip(
+        "The dots show the arc, and the note\nat the top your chance. Hits from\nthe *side* and *behind* are likelier.",
+    )],
+    &[pip(
+        "The *cross* is where this throw would\nstop. Try from somewhere else.",
+    )],
+    &[otto(
+        "Last, pick an *arrow* to face that way.\nNever show a Red your back.",
     )],
     &[otto(
         "Empty pockets? *Scoop* fills them,\nbut that's your action for the turn.",
@@ -43,11 +53,18 @@ static LINES: [&[Line]; 5] = [
 ];
 
 impl Fight<'_> {
-    /// Explains a topic, if it has still to be explained. Returns whether that took the panels away.
+    const fn is_untaught(&self, topic: Topic) -> bool {
+        self.untaught >> topic as u8 & 1 != 0
+    }
+
+    /// Explains a topic, if it has still to be explained. Returns whether that took the lower plates
+    /// and the menu's pointer away.
     pub(super) fn teach(&mut self, topic: Topic) -> Result<bool> {
-        let is_new = self.untaught >> topic as u8 & 1 != 0;
+        let is_new = self.is_untaught(topic);
         if is_new {
             self.untaught &= !(1 << topic as u8);
+            self.console.make_room()?;
+            self.make_way_for_dialogue(true);
             for line in LINES[topic as usize] {
                 if !dialogue::speak(self.console, &self.battle, line)? {
                     self.untaught = 0;
@@ -55,7 +72,24 @@ impl Fight<'_> {
                 }
             }
             self.console.ui.hide(&[Slot::Dialogue]);
+            self.make_way_for_dialogue(false);
+            self.console.pad.consume();
+            self.console.make_room()?;
         }
         Ok(is_new)
+    }
+
+    /// The first topic, with the camera on a rival.
+    pub(super) fn teach_the_goal(&mut self) -> Result {
+        if self.is_untaught(Topic::Goal) {
+            let rufus = UnitId::ALL[4];
+            let unit = *self.battle.unit(rufus);
+            self.look_at(self.position(rufus))?;
+            self.cast
+                .show_cursor(&mut self.console.stage, self.field, &self.battle, unit.spot)?;
+            hud::target(&mut self.console.ui, &self.battle, rufus, unit.warmth, 0);
+            self.teach(Topic::Goal)?;
+        }
+        Ok(())
     }
 }

@@ -7,12 +7,15 @@ pub mod hud;
 mod lesson;
 mod orders;
 mod pointing;
+mod result;
 mod screens;
+mod view;
 
 use crate::setup::{Match, Players};
 pub use backdrop::Backdrop;
 
 use crate::assets::sfx;
+use crate::chapters::Chapter;
 use crate::console::{Console, Result};
 use crate::saves::Saves;
 use crate::telemetry::{self, Prompt};
@@ -21,13 +24,10 @@ use crate::{chapters, dialogue, menu};
 use alloc::boxed::Box;
 use alloc::vec;
 use cast::Cast;
-use dimetric::space::WorldPos;
-use dimetric::tactics::Spot;
-use dimetric::{Actor, Highlight};
-use snowball_rules::{Battle, Command, Field, Opponent, Skill, UNITS, UnitId};
-
-/// A bit for each [`Topic`].
-const EVERY_TOPIC: u8 = 0b1_1111;
+use dimetric::Actor;
+use dimetric::space::{Dock, Turn, WorldPos};
+use snowball_rules::{Battle, Command, Field, Opponent, Skill, Team, UNITS, UnitId};
+use view::View;
 
 /// What the slowest command takes to apply: the longest move.
 const APPLY_CYCLES: u32 = 200_000;
@@ -44,11 +44,14 @@ struct Fight<'a> {
     field: &'a Field<'a>,
     battle: Battle,
     cast: Cast,
+    view: View,
     opponent: Opponent,
     setup: Match,
     was_resumed: bool,
     /// A bit for each topic of the lesson that is still to come.
-    untaught: u8,
+    untaught: u16,
+    /// Of two players, the one who has the console.
+    holder: Option<Team>,
 }
 
 /// Plays a new battle, or the suspended one.
@@ -64,8 +67,8 @@ pub fn play(
     let mut buffer = vec![0; Field::WORDS];
     let field = &Field::new(chapter.map, &mut buffer)?;
     let seed = console.clock;
-    let mut battle = match saves.suspended().filter(|_| resume) {
-        Some((_, battle)) if battle.fits(field) => battle.clone(),
+    let (mut battle, dock) = match saves.suspended().filter(|_| resume) {
+        Some((_, saved)) if saved.battle.fits(field) => (saved.battle.clone(), saved.dock),
         Some(_) => {
             dialogue::tell(
                 console,
@@ -73,22 +76,23 @@ pub fn play(
             )?;
             return saves.finish(console, None, true).map(|()| Ending::Title);
         }
-        None => Battle::new(field, setup.lineup(), seed),
+        None => (Battle::new(field, setup.lineup(), seed), Dock::default()),
     };
     telemetry::began(seed, &battle);
     if setup.players == Players::None {
         skip_opening(console, field, &mut battle, setup.skill)?;
     }
     console.enter(chapter.map)?;
+    console.stage.set_dock(dock);
     console.audio.play_music(chapter.music);
     console.audio.frame();
     let is_first = setup.players == Players::One && !resume && saves.progress().beaten[0].is_none();
     let mut fight = Fight::new(console, field, battle, setup)?;
-    (fight.was_resumed, fight.untaught) = (resume, if is_first { EVERY_TOPIC } else { 0 });
+    (fight.was_resumed, fight.untaught) = (resume, if is_first { u16::MAX } else { 0 });
     fight.run(saves)
 }
 
-/// Plays a demo's first turns unseen: nobody is in range yet.
+/// Plays a demo's first round unseen, so that it opens in the thick of the fight.
 #[inline(never)]
 fn skip_opening(console: &mut Console, field: &Field, battle: &mut Battle, skill: Skill) -> Result {
     let mut opponent = Box::new(Opponent::new(skill));
@@ -129,21 +133,27 @@ impl<'a> Fight<'a> {
         setup: Match,
     ) -> Result<Box<Self>> {
         let cast = Cast::new(&mut console.stage, field, &battle)?;
-        console.stage.follow(cast.unit(battle.active()));
+        console
+            .stage
+            .look_at(field.position(battle.unit(battle.active()).spot));
         console.stage.snap_camera();
         Ok(Box::new(Self {
             console,
             field,
             battle,
             cast,
+            view: View::new(),
             opponent: Opponent::new(setup.skill),
             setup,
             was_resumed: false,
             untaught: 0,
+            holder: None,
         }))
     }
 
     fn run(&mut self, saves: &mut Saves) -> Result<Ending> {
+        self.look_at(self.position(self.battle.active()))?;
+        self.reveal(None)?;
         while self.console.stage.is_fading() {
             self.console.frame()?;
         }
@@ -162,7 +172,7 @@ impl<'a> Fight<'a> {
                 }
                 announced = None;
             }
-            self.console.make_room(40_000)?;
+            self.console.make_room()?;
             hud::order(&mut self.console.ui, &self.battle);
             let is_human = self.setup.is_human(self.battle.active().team());
             if announced.replace(self.battle.turn()) != Some(self.battle.turn()) {
@@ -184,17 +194,44 @@ impl<'a> Fight<'a> {
         self.attend_to(self.battle.active())?;
         if is_human {
             self.console.audio.play(&sfx::READY);
+            self.ask_for_holder()?;
         } else {
             menu::hints(
                 self.console,
                 if self.console.is_demo {
-                    "*Demo*   Ⓢ Play"
+                    "*Demo*\nⓈ Play"
                 } else {
-                    "*The Reds' turn*   Ⓢ Pause"
+                    "*The Reds' turn*\nⓈ Pause"
                 },
             );
         }
-        self.console.wait(10)
+        self.console.wait(10)?;
+        if self.console.is_demo && self.battle.turn() % 2 == 1 {
+            self.console.turn_by_itself(Turn::Right);
+            self.console.wait(30)?;
+        }
+        Ok(())
+    }
+
+    /// When the other of two players is next, waits until they have the console.
+    fn ask_for_holder(&mut self) -> Result {
+        let (id, team) = (self.battle.active(), self.battle.active().team());
+        if self.setup.players != Players::Two || self.holder == Some(team) {
+            return Ok(());
+        }
+        let words = match (self.holder.replace(team), team) {
+            (None, Team::Blue) => "*Blue* goes first.\nBlue, press Ⓐ when you are ready.",
+            (None, Team::Red) => "*Red* goes first.\nRed, press Ⓐ when you are ready.",
+            (_, Team::Blue) => "*Pass the console to Blue.*\nBlue, press Ⓐ when you are ready.",
+            (_, Team::Red) => "*Pass the console to Red.*\nRed, press Ⓐ when you are ready.",
+        };
+        let line = dialogue::Line {
+            speaker: id.index(),
+            words,
+        };
+        dialogue::speak(self.console, &self.battle, &line)?;
+        self.console.ui.hide(&[Slot::Dialogue]);
+        Ok(())
     }
 
     /// Lets the opponent think, then shows what it is about to do as a player would see it.
@@ -205,7 +242,8 @@ impl<'a> Fight<'a> {
         match command {
             Command::Move(spot) => {
                 self.console.ui.hide(&[Slot::Target]);
-                self.look_at(self.position(self.battle.active()));
+                let from = self.position(self.battle.active());
+                self.look_between(self.field.position(spot), from)?;
                 self.show_movement(self.battle.active())?;
                 self.console.wait(16)?;
                 self.cast
@@ -227,7 +265,7 @@ impl<'a> Fight<'a> {
     fn carry_out(&mut self, command: Command) -> Result {
         self.cast.hide_cursor(&mut self.console.stage)?;
         if self.setup.is_human(self.battle.active().team()) {
-            menu::hints(self.console, "Ⓢ Pause");
+            self.console.ui.hide(&[Slot::Hints]);
         }
         let events = self
             .console
@@ -245,28 +283,7 @@ impl<'a> Fight<'a> {
         self.cast.position(&self.console.stage, id)
     }
 
-    /// Holds a point in the middle of what the panels leave of the screen.
-    fn look_at(&mut self, point: WorldPos) {
-        self.console.stage.look_at(cast::above(point, -10));
-    }
-
-    fn look_between(&mut self, one: WorldPos, other: WorldPos) {
-        self.look_at(WorldPos {
-            x: one.x.mean(other.x),
-            y: one.y.mean(other.y),
-            z: one.z.mean(other.z),
-        });
-    }
-
-    /// Highlights these spots and no others.
-    fn highlight(&mut self, spots: &[Spot], colour: Highlight) -> Result {
-        self.console.stage.clear_highlights();
-        for some in spots.chunks(12) {
-            self.console.make_room(25_000)?;
-            for &spot in some {
-                self.console.stage.highlight(spot, colour)?;
-            }
-        }
-        Ok(())
+    fn chapter(&self) -> &'static Chapter {
+        &chapters::ALL[self.setup.chapter]
     }
 }

@@ -5,10 +5,10 @@ use super::lesson::Topic;
 use super::{Fight, hud};
 use crate::assets::sfx;
 use crate::console::Result;
-use crate::menu::{self, Answer, Entry, Menu};
+use crate::menu::{self, Answer, Entry, Menu, Place};
 use crate::overlay::Pin;
 use crate::telemetry::{self, Prompt};
-use crate::ui::Slot;
+use crate::ui::{PLATE_HEIGHT, Slot};
 use dimetric::space::{Facing, Fx};
 use dimetric::tactics::Cursor;
 use dimetric_kit::Buttons;
@@ -21,13 +21,16 @@ const SPECIAL: usize = 2;
 const SCOOP: usize = 3;
 const END: usize = 4;
 
+/// At the right, where the camera's margin keeps the active unit from being.
+const UNDER_THE_NOTE: Place = Place::Corner {
+    right: 240,
+    bottom: PLATE_HEIGHT + 67,
+};
+
 impl Fight<'_> {
     /// Asks the player for the next command. `None` means that START has been pressed.
     pub(super) fn ask_player(&mut self) -> Result<Option<Command>> {
-        self.teach(Topic::Turn)?;
-        if self.battle.unit(self.battle.active()).snowballs == 0 && !self.battle.has_acted() {
-            self.teach(Topic::Scoop)?;
-        }
+        self.teach_the_goal()?;
         if self.battle.has_moved()
             && self.battle.has_acted()
             && let Some(facing) = self.ask_facing()?
@@ -70,18 +73,19 @@ impl Fight<'_> {
             && !self.rivals_in_range(Attack::Throw)?.is_empty()
         {
             THROW
-        } else if self.battle.can_scoop().is_ok() {
+        } else if self.battle.can_scoop(self.field).is_ok() {
             SCOOP
         } else {
             END
         })
     }
 
-    /// Shows the menu until A or B is pressed, or START.
+    /// Shows the menu until A or B is pressed, or START; or for a lesson about it.
     fn ask_row(&mut self, row: &mut usize) -> Result<Option<Answer>> {
-        self.console.make_room(30_000)?;
+        self.console.make_room()?;
         let (battle, id) = (&self.battle, self.battle.active());
         let (unit, undo) = (battle.unit(id), battle.can_undo());
+        let must_scoop = unit.snowballs == 0 && !battle.has_acted();
         let special = unit.kind.stats().special;
         let special_help = match special {
             Special::Lob => "Over cover, bursting\non five cells.",
@@ -113,7 +117,7 @@ impl Fight<'_> {
             (
                 "Scoop",
                 "",
-                battle.can_scoop(),
+                battle.can_scoop(self.field),
                 "Fill your pockets\nwith snowballs.",
             ),
             (
@@ -129,15 +133,15 @@ impl Fight<'_> {
             enabled: allowed.is_ok(),
         });
         self.console.ui.hide(&[Slot::Target]);
-        let mut menu = Menu::open(
-            self.console,
-            Prompt::Orders,
-            menu::BOTTOM_RIGHT,
-            &entries,
-            *row,
-        );
+        let mut menu = Menu::open(self.console, Prompt::Orders, UNDER_THE_NOTE, &entries, *row);
         self.attend_to(id)?;
-        menu::hints(self.console, "Ⓐ Choose  Ⓑ Look  Ⓢ Pause");
+        if self.teach(Topic::Orders)?
+            || (undo && self.teach(Topic::Undo)?)
+            || (must_scoop && self.teach(Topic::Scoop)?)
+        {
+            return Ok(None);
+        }
+        menu::hints(self.console, "Ⓐ Choose  Ⓑ Look\nⓈ Pause");
 
         let mut answer = Some(Answer::Moved);
         while matches!(answer, None | Some(Answer::Moved)) && !self.console.wants_pause {
@@ -158,28 +162,27 @@ impl Fight<'_> {
 
     /// Puts the camera and the cursor on the active unit, and shows its panel.
     pub(super) fn attend_to(&mut self, id: UnitId) -> Result {
-        self.console.make_room(25_000)?;
-        self.look_at(self.position(id));
+        self.console.make_room()?;
+        self.look_at(self.position(id))?;
         self.cast.show_cursor(
             &mut self.console.stage,
             self.field,
             &self.battle,
             self.battle.unit(id).spot,
         )?;
-        self.cast
-            .reveal(&mut self.console.stage, [Some(id), None])?;
+        self.reveal(None)?;
         hud::active(&mut self.console.ui, &self.battle);
         Ok(())
     }
 
     fn ask_facing(&mut self) -> Result<Option<Facing>> {
-        self.teach(Topic::Facing)?;
+        const HINTS: &str = "✚ Face  Ⓐ End turn\nⒷ Back";
         let id = self.battle.active();
         self.console.ui.hide(&[Slot::Target]);
         self.attend_to(id)?;
         self.cast.hide_cursor(&mut self.console.stage)?;
         hud::tag(&mut self.console.ui, "Face which way?");
-        menu::hints(self.console, "✚ Face  Ⓐ End turn  Ⓑ Back");
+        menu::hints(self.console, HINTS);
         let before = self.battle.unit(id).facing;
         let mut facing = before;
         let chosen = loop {
@@ -190,7 +193,11 @@ impl Fight<'_> {
                 self.console
                     .overlay
                     .pins
-                    .push((pin, centre + way.vector(Fx::from_num(17))));
+                    .push((pin, centre + way.vector(Fx::from_num(19))));
+            }
+            if self.teach(Topic::Facing)? {
+                hud::active(&mut self.console.ui, &self.battle);
+                menu::hints(self.console, HINTS);
             }
             telemetry::asking(self.console, Prompt::Facing, facing as u32)?;
             if self.console.pad.pressed(Buttons::A) {

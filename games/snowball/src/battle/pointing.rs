@@ -13,18 +13,30 @@ use alloc::format;
 use alloc::vec::Vec;
 use dimetric::Highlight;
 use dimetric::tactics::{Cursor, Flight, Range, Spot};
-use dimetric::terrain::Level;
 use dimetric_kit::Buttons;
 use snowball_rules::{Attack, Special, UnitId};
 
 /// Dots along the longest arc.
 const MOST_DOTS: u32 = 9;
+/// In cells.
+const LONGEST_MOVE: u32 = 5;
+/// In pixels.
+const STOREY: u32 = 42;
 
 /// What the player did with the cursor.
 enum Pointed {
     Moved,
     Chose,
     Back,
+}
+
+/// What an attack on a spot would come to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    Illegal,
+    Blocked,
+    Wasted,
+    Hits,
 }
 
 impl Fight<'_> {
@@ -42,7 +54,8 @@ impl Fight<'_> {
             } else if self.backed_out() {
                 return Ok(Pointed::Back);
             }
-            let (pad, board, before) = (self.console.pad.step(), self.field.board(), *cursor);
+            let (pad, board, before) =
+                (self.console.pad.step(), self.console.stage.board(), *cursor);
             match list {
                 None if self.console.pad.pressed(Buttons::SELECT) => {
                     _ = cursor.switch_level(&board)
@@ -65,20 +78,35 @@ impl Fight<'_> {
 
     /// Ends a question: takes away its highlights, dots and notes.
     pub(super) fn tidy(&mut self) {
-        self.console.stage.clear_highlights();
+        self.clear_highlights();
         self.console.overlay.pins.clear();
         self.console.ui.hide(&[Slot::Note]);
     }
 
-    /// Puts the cursor and the camera on a spot, and says what is there.
+    /// Puts the cursor and the camera on a spot, and says what is there. While it is near,
+    /// the active unit stays in view too.
     fn inspect(&mut self, spot: Spot) -> Result {
-        self.console.make_room(30_000)?;
-        self.look_at(self.field.position(spot));
+        self.console.make_room()?;
+        let (home, at) = (
+            self.battle.unit(self.battle.active()).spot,
+            self.field.position(spot),
+        );
+        let is_near = home.distance(spot) <= LONGEST_MOVE
+            && self.field.height(home).abs_diff(self.field.height(spot)) <= STOREY;
+        self.look_between(
+            if is_near {
+                self.field.position(home)
+            } else {
+                at
+            },
+            at,
+        )?;
+        self.reveal(None)?;
+        self.console.make_room()?;
         let (stage, ui, battle) = (&mut self.console.stage, &mut self.console.ui, &self.battle);
 
         self.cast.show_cursor(stage, self.field, battle, spot)?;
         let other = battle.standing_on(spot).filter(|&id| id != battle.active());
-        self.cast.reveal(stage, [Some(battle.active()), other])?;
         match other {
             Some(id) => hud::target(ui, battle, id, battle.unit(id).warmth, 0),
             None => ui.hide(&[Slot::Target]),
@@ -100,10 +128,10 @@ impl Fight<'_> {
             hud::note(ui, hud::about(item.kind));
         } else {
             let height = self.field.height(spot) / i32::from(stage.terrain().step_height());
-            let ground = match spot.level {
-                Level::Deck => "Bridge, height",
-                _ if self.field.is_open(spot) => "Height",
-                _ => "Blocked, height",
+            let ground = match (self.field.is_open(spot), self.field.has_snow(spot)) {
+                (false, _) => "Blocked, height",
+                (true, false) => "Bridge, height",
+                (true, true) => "Height",
             };
             hud::tag(ui, format!("{ground} *{height}*"));
         }
@@ -116,11 +144,11 @@ impl Fight<'_> {
         let unit = battle.unit(id);
         range.start(unit.spot, field.mobility(unit.kind));
         self.console.work(|_| battle.widen(field, id, &mut range))?;
-        self.console.make_room(20_000)?;
+        self.console.make_room()?;
         let spots: Vec<_> = range.spots().collect();
         let is_active = id == self.battle.active();
         self.highlight(
-            &spots,
+            spots,
             if is_active {
                 Highlight::Blue
             } else {
@@ -131,7 +159,7 @@ impl Fight<'_> {
     }
 
     pub(super) fn look_round(&mut self) -> Result {
-        menu::hints(self.console, "✚ Look  Ⓐ Show moves  Ⓑ Back");
+        menu::hints(self.console, "✚ Look  Ⓐ Show moves\nⒷ Back");
         let mut cursor = Cursor::new(self.battle.unit(self.battle.active()).spot);
         loop {
             self.inspect(cursor.spot())?;
@@ -142,7 +170,7 @@ impl Fight<'_> {
                         self.console.audio.play(&sfx::CONFIRM);
                         self.show_movement(id)?;
                     }
-                    None => self.console.stage.clear_highlights(),
+                    None => self.clear_highlights(),
                 },
                 Pointed::Back => break,
             }
@@ -152,16 +180,14 @@ impl Fight<'_> {
     }
 
     pub(super) fn ask_destination(&mut self) -> Result<Option<Spot>> {
+        const HINTS: &str = "✚ Cursor  Ⓐ Move\nⒷ Back";
         let id = self.battle.active();
         let range = self.show_movement(id)?;
-        if self.teach(Topic::Move)? {
-            self.attend_to(id)?;
-        }
-        menu::hints(self.console, "✚ Cursor  Ⓐ Move here  Ⓑ Back");
+        menu::hints(self.console, HINTS);
         let mut cursor = Cursor::new(self.battle.unit(id).spot);
         let chosen = loop {
             self.inspect(cursor.spot())?;
-            self.console.make_room(20_000)?;
+            self.console.make_room()?;
             let way = range.way_to(cursor.spot()).unwrap_or_default();
             let is_reachable = way.len() > 0;
             self.console.overlay.pins.clear();
@@ -169,6 +195,15 @@ impl Fight<'_> {
                 .overlay
                 .pins
                 .extend(way.map(|spot| (Pin::Dot, self.field.position(spot))));
+            let is_item = is_reachable
+                && self
+                    .battle
+                    .items()
+                    .any(|(_, item)| item.spot == cursor.spot());
+            if self.teach(Topic::Move)? || (is_item && self.teach(Topic::Item)?) {
+                hud::active(&mut self.console.ui, &self.battle);
+                menu::hints(self.console, HINTS);
+            }
             match self.point(Prompt::Move, &mut cursor, None)? {
                 Pointed::Moved => {}
                 Pointed::Chose if is_reachable => {
@@ -202,42 +237,54 @@ impl Fight<'_> {
             .filter(|rival| rival.is_standing() && spots.contains(&rival.spot))
             .map(|rival| rival.spot)
             .collect();
-        found.sort_unstable_by_key(|spot| spot.distance(battle.unit(id).spot));
+        // Those on other storeys come last.
+        let own = battle.unit(id).spot;
+        found.sort_unstable_by_key(|&spot| {
+            spot.distance(own) + self.field.height(spot).abs_diff(self.field.height(own)) / 6
+        });
         found
     }
 
     pub(super) fn rivals_in_range(&mut self, attack: Attack) -> Result<Vec<Spot>> {
         let spots = self.spots_in_range(attack)?;
-        self.console.make_room(10_000)?;
+        self.console.make_room()?;
         Ok(self.rivals_among(&spots))
     }
 
     pub(super) fn ask_target(&mut self, attack: Attack) -> Result<Option<Spot>> {
         let (id, spots) = (self.battle.active(), self.spots_in_range(attack)?);
-        self.console.make_room(25_000)?;
+        self.console.make_room()?;
         let (unit, rivals) = (*self.battle.unit(id), self.rivals_among(&spots));
-        self.highlight(&spots, Highlight::Red)?;
-        if !rivals.is_empty() && self.teach(Topic::Aim)? {
-            self.attend_to(id)?;
-        }
+        self.highlight(spots, Highlight::Red)?;
         // A lob may be aimed at bare ground.
         let list = (attack.special(unit.kind) != Some(Special::Lob)).then_some(&rivals[..]);
         let hints = match list {
-            None => "✚ Aim  Ⓐ Throw  Ⓑ Back",
+            None => "✚ Aim  Ⓐ Throw\nⒷ Back",
             Some([]) => "Ⓑ Back",
-            Some([_]) => "Ⓐ Throw  Ⓑ Back",
-            Some(_) => "✚ Next rival  Ⓐ Throw  Ⓑ Back",
+            Some([_]) => "Ⓐ Throw\nⒷ Back",
+            Some(_) => "✚ Rival  Ⓐ Throw\nⒷ Back",
         };
         menu::hints(self.console, hints);
         let mut cursor = Cursor::new(rivals.first().copied().unwrap_or(unit.spot));
         let chosen = loop {
-            let is_legal = self.show_aim(attack, cursor.spot())?;
+            let aim = self.show_aim(attack, cursor.spot())?;
+            let topic = match aim {
+                Aim::Hits => Some(Topic::Aim),
+                Aim::Blocked => Some(Topic::Blocked),
+                Aim::Wasted | Aim::Illegal => None,
+            };
+            if let Some(topic) = topic
+                && self.teach(topic)?
+            {
+                hud::active(&mut self.console.ui, &self.battle);
+                menu::hints(self.console, hints);
+            }
             if matches!(list, Some([])) {
                 hud::note(&mut self.console.ui, "No rival is on a\nred cell.");
             }
             match self.point(Prompt::Aim, &mut cursor, list)? {
                 Pointed::Moved => {}
-                Pointed::Chose if is_legal => {
+                Pointed::Chose if aim != Aim::Illegal => {
                     self.console.audio.play(&sfx::CONFIRM);
                     break Some(cursor.spot());
                 }
@@ -249,20 +296,19 @@ impl Fight<'_> {
         Ok(chosen)
     }
 
-    /// Shows the arc and the chance of an attack on a spot. Returns whether it can be made.
-    pub(super) fn show_aim(&mut self, attack: Attack, spot: Spot) -> Result<bool> {
+    /// Shows the arc and the chance of an attack on a spot.
+    pub(super) fn show_aim(&mut self, attack: Attack, spot: Spot) -> Result<Aim> {
         let forecast = self
             .console
             .when_free(70_000, || self.battle.forecast(self.field, attack, spot))?;
-        self.console.make_room(40_000)?;
+        self.console.make_room()?;
         let id = self.battle.active();
-        self.look_between(self.position(id), self.field.position(spot));
+        let is_lob = attack.special(self.battle.unit(id).kind) == Some(Special::Lob);
+        self.look_at_throw(self.position(id), self.field.position(spot), is_lob)?;
         self.cast
             .show_cursor(&mut self.console.stage, self.field, &self.battle, spot)?;
-        self.cast.reveal(
-            &mut self.console.stage,
-            [Some(id), self.battle.standing_on(spot)],
-        )?;
+        self.reveal(self.battle.standing_on(spot))?;
+        self.console.make_room()?;
         let (pins, ui) = (&mut self.console.overlay.pins, &mut self.console.ui);
         pins.clear();
         let forecast = match forecast {
@@ -270,7 +316,7 @@ impl Fight<'_> {
             Err(illegal) => {
                 ui.hide(&[Slot::Target]);
                 hud::note(ui, illegal.message());
-                return Ok(false);
+                return Ok(Aim::Illegal);
             }
         };
         let blocked = forecast.obstruction.is_some();
@@ -289,6 +335,10 @@ impl Fight<'_> {
             )
         }));
         hud::forecast(ui, &self.battle, &forecast);
-        Ok(true)
+        Ok(match forecast.blows.is_empty() {
+            _ if blocked => Aim::Blocked,
+            true => Aim::Wasted,
+            false => Aim::Hits,
+        })
     }
 }

@@ -1,12 +1,11 @@
 //! Whole battles: the console agrees with the host, and never drops a frame.
 
 use super::player::{Player, Prompt, ROM};
-use super::script::{self, Step};
+use super::script::{self, MAPS, Step};
 use dimetric::internal::prelude::*;
 use dimetric_emulator::Keys;
 use snowball_rules::{Battle, Command, Lineup, Skill, Team};
 
-const MAPS: [&str; 3] = ["schoolyard", "millpond", "hilltop"];
 /// Frames that a decision may take.
 const A_SECOND: usize = 60;
 
@@ -28,7 +27,7 @@ fn play_blue(player: &mut Player, steps: &[Step]) {
 }
 
 #[track_caller]
-fn assert_smooth(player: &Player, start: usize, what: &str) {
+pub fn assert_smooth(player: &Player, start: usize, what: &str) {
     let frames = player.gba.frames_since(start);
     println!(
         "{what}: {frames}; longest thought {} frames; stack {}",
@@ -61,6 +60,12 @@ fn buttons_alone_win_the_first_battle_while_the_map_turns() {
     assert_smooth(&player, start, "first battle");
     assert!(player.longest_thought > 0);
     assert_eq!(player.read_on(), Prompt::Result);
+
+    let mut end = steps[steps.len() - 1].before.clone();
+    end.apply(&script::field(MAPS[0]), steps[steps.len() - 1].command)
+        .unwrap();
+    let progress = super::saves::save_in(player.gba.sram()).progress;
+    assert_eq!(progress.scores[0], end.score(Team::Blue).total());
 
     // The victory is on the cartridge, and opens the second battle but not the third.
     let mut player = player.power_cycle();
@@ -108,7 +113,11 @@ fn two_players_command_both_teams_and_can_undo() {
         0,
     );
     player.holding = Keys::L;
-    for step in steps.iter().take_while(|step| step.before.turn() <= 12) {
+    for (step, next) in steps
+        .iter()
+        .zip(&steps[1..])
+        .take_while(|(step, _)| step.before.turn() <= 12)
+    {
         if matches!(step.command, Command::Move(_))
             && !step.before.has_acted()
             && step.before.turn() <= 2
@@ -119,6 +128,9 @@ fn two_players_command_both_teams_and_can_undo() {
             assert_eq!(player.telemetry().hash, step.before.hash());
         }
         player.give(&step.before, step.command);
+        // The console is asked for when, and only when, the other team is next.
+        let is_theirs = next.before.active().team() != step.before.active().team();
+        assert_eq!(player.asked() == Prompt::Page, is_theirs);
         player.read_on();
         assert_eq!(player.telemetry().hash, step.hash);
     }
@@ -131,7 +143,11 @@ fn the_demo_plays_each_map_after_ten_idle_seconds() {
     let mut player = Player::power_on(None);
     for map in MAPS {
         assert_eq!(player.asked(), Prompt::Title);
-        player.wait(590);
+        for _ in 0..590 {
+            player.wait(1);
+            // The other two docks are behind the school.
+            assert!(matches!(player.camera().0, None | Some(0 | 1)));
+        }
         assert_eq!(player.prompt(), Prompt::Title);
         player.wait(12);
         assert_eq!(player.prompt(), Prompt::None);
@@ -148,8 +164,18 @@ fn the_demo_plays_each_map_after_ten_idle_seconds() {
             [Skill::Hard; 2],
             0,
         );
-        (player.holding, player.longest_thought) = (Keys::R, 0);
-        player.wait(2500);
+        player.longest_thought = 0;
+        let mut has_turned = false;
+        for _ in 0..500 {
+            player.wait(1);
+            has_turned |= player.camera().0.is_some_and(|dock| dock != 0);
+        }
+        assert!(
+            has_turned,
+            "{map}: the demo does not turn the map by itself"
+        );
+        player.holding = Keys::R;
+        player.wait(2000);
         assert!(player.hashes.len() > 40, "{map}");
         assert_eq!(
             player.hashes,
@@ -163,8 +189,8 @@ fn the_demo_plays_each_map_after_ten_idle_seconds() {
 }
 
 #[test]
-fn the_cartridge_holds_twelve_angles_a_quarter_of_every_map() {
-    assert!(ROM.image().len() <= 32 << 20);
+fn eight_megabytes_hold_twelve_angles_a_quarter_of_every_map() {
+    assert!(ROM.image().len() <= 8 << 20);
     for name in MAPS {
         assert!(script::map(name).header().turn_steps >= 12, "{name}");
     }

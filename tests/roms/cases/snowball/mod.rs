@@ -5,3 +5,5 @@ mod mashing;
 mod player;
 mod saves;
 mod script;
+mod view;
+mod shots;

@@ -49,6 +49,7 @@ pub struct Player {
     thought: usize,
     prompt_address: u32,
     battle_address: u32,
+    camera_address: u32,
 }
 
 impl Player {
@@ -67,8 +68,9 @@ impl Player {
         }
         // Until start-up has cleared it, RAM is noise.
         gba.run(10);
-        let [prompt_address, battle_address] =
-            ["SNOWBALL_PROMPT", "SNOWBALL_BATTLE"].map(|name| gba.address_of(name));
+        let [prompt_address, battle_address, camera_address] =
+            ["SNOWBALL_PROMPT", "SNOWBALL_BATTLE", "SNOWBALL_CAMERA"]
+                .map(|name| gba.address_of(name));
         Self {
             gba,
             holding: Keys::NONE,
@@ -77,6 +79,7 @@ impl Player {
             thought: 0,
             prompt_address,
             battle_address,
+            camera_address,
         }
     }
 
@@ -95,6 +98,30 @@ impl Player {
 
     pub fn selected(&self) -> u32 {
         self.gba.read_u32(self.prompt_address) >> 8
+    }
+
+    /// The dock, unless the map is turning; and where the world's origin is on screen.
+    pub fn camera(&self) -> (Option<u32>, [i32; 2]) {
+        let [dock, x, y] = [0, 4, 8].map(|offset| self.gba.read_u32(self.camera_address + offset));
+        ((dock < 4).then_some(dock), [x as i32, y as i32])
+    }
+
+    /// Waits until the camera is at rest, and returns the dock.
+    pub fn settle(&mut self) -> u32 {
+        let mut still = 0;
+        for _ in 0..200 {
+            let before = self.camera();
+            self.wait(1);
+            still = if self.camera() == before {
+                still + 1
+            } else {
+                0
+            };
+            if let (8.., Some(dock)) = (still, before.0) {
+                return dock;
+            }
+        }
+        panic!("the camera does not come to rest");
     }
 
     pub fn telemetry(&self) -> Telemetry {
@@ -159,15 +186,16 @@ impl Player {
     #[track_caller]
     pub fn choose(&mut self, menu: Prompt, row: u32) {
         self.steer(menu, row, |_| Keys::DOWN);
+        self.press(Keys::A);
     }
 
-    /// Presses the keys that `towards` gives until `wanted` is selected, and then A.
+    /// Presses the keys that `towards` gives until `wanted` is selected.
     #[track_caller]
     fn steer(&mut self, prompt: Prompt, wanted: u32, towards: impl Fn(&Self) -> Keys) {
         for _ in 0..100 {
             assert_eq!(self.read_on(), prompt);
             if self.selected() == wanted {
-                return self.press(Keys::A);
+                return;
             }
             self.press(towards(self));
         }
@@ -210,19 +238,25 @@ impl Player {
 
     /// Gives a command to the active unit of `battle`, through the menus.
     pub fn give(&mut self, battle: &Battle, command: Command) {
+        self.prepare(battle, command);
+        self.press(Keys::A);
+    }
+
+    /// All of that but the last press of A.
+    pub fn prepare(&mut self, battle: &Battle, command: Command) {
         match command {
             Command::Move(spot) => {
                 self.choose(Prompt::Orders, 0);
                 self.point_at(Prompt::Move, spot, false);
             }
-            Command::Undo => self.choose(Prompt::Orders, 0),
+            Command::Undo => self.steer(Prompt::Orders, 0, |_| Keys::DOWN),
             Command::Attack(attack, spot) => {
                 self.choose(Prompt::Orders, if attack == Attack::Throw { 1 } else { 2 });
                 let is_lob =
                     attack.special(battle.unit(battle.active()).kind) == Some(Special::Lob);
                 self.point_at(Prompt::Aim, spot, !is_lob);
             }
-            Command::Scoop => self.choose(Prompt::Orders, 3),
+            Command::Scoop => self.steer(Prompt::Orders, 3, |_| Keys::DOWN),
             Command::End(facing) => {
                 if self.read_on() == Prompt::Orders {
                     self.choose(Prompt::Orders, 4);

@@ -66,7 +66,7 @@ impl Sram {
     }
 }
 
-fn save_in(sram: &[u8]) -> Save {
+pub fn save_in(sram: &[u8]) -> Save {
     Save::decode(&Sram::of(sram).data()).unwrap()
 }
 
@@ -81,7 +81,7 @@ fn suspend(player: &mut Player) {
 fn resume(sram: &[u8]) -> Player {
     let mut player = Player::power_on(Some(sram));
     player.choose(Prompt::Title, 0);
-    assert_eq!(player.asked(), Prompt::Orders);
+    assert_eq!(player.read_on(), Prompt::Orders);
     player
 }
 
@@ -100,11 +100,15 @@ fn a_suspended_battle_goes_on_as_if_the_power_had_stayed_on() {
         .unwrap();
     for (index, step) in steps[..pause + 16].iter().enumerate() {
         if index == pause {
+            player.read_on();
+            player.press(Keys::L);
+            assert_eq!(player.settle(), 3);
             suspend(&mut player);
             let sram = player.gba.sram().to_vec();
             assert_eq!(save_in(&sram).suspended.unwrap().battle, step.before);
 
             player = resume(&sram);
+            assert_eq!(player.settle(), 3);
             assert_eq!(player.telemetry().hash, step.before.hash());
         }
         if is_blue(&step.before) {
@@ -123,6 +127,32 @@ fn a_save_of_the_first_version_loads() {
     let battle = save_in(FIXTURE).suspended.unwrap().battle;
     assert!(battle.turn() > 8 && battle.can_undo());
     assert_eq!(resume(FIXTURE).telemetry().hash, battle.hash());
+}
+
+/// The fixture has no stars, so some are written into it, where version 1 has them.
+#[test]
+fn the_first_versions_stars_and_battle_are_kept_when_it_is_written_as_the_second() {
+    let mut data = Sram::of(FIXTURE).data();
+    assert_eq!(data[4], 1);
+    data.truncate(data.len() - 4);
+    data[8..11].copy_from_slice(&[3, 1, 2]);
+    data.extend(crc32fast::hash(&data).to_le_bytes());
+    let old = Sram::of(FIXTURE).store(&data).bytes;
+
+    let mut player = resume(&old);
+    suspend(&mut player);
+    assert_eq!(Sram::of(player.gba.sram()).data()[4], 2);
+    let new = save_in(player.gba.sram());
+    let stars = [Skill::Hard, Skill::Easy, Skill::Normal].map(Some);
+    assert_eq!(new.progress.beaten, [stars, [None; 3]].concat()[..]);
+    assert_eq!(new.suspended, save_in(FIXTURE).suspended);
+
+    // Three wins open the fourth battle, but not the fifth.
+    let mut player = Player::power_on(Some(&old));
+    player.choose(Prompt::Title, 1);
+    player.choose(Prompt::Battles, 4);
+    player.choose(Prompt::Battles, 3);
+    assert_eq!(player.asked(), Prompt::Skill);
 }
 
 #[test]
@@ -167,17 +197,13 @@ fn notice_pixels(player: &mut Player) -> usize {
 }
 
 #[test]
-fn blank_or_random_memory_is_reported_once_and_the_game_plays() {
-    let mut bad_header = FIXTURE.to_vec();
-    bad_header[9] ^= 1;
+fn blank_or_random_memory_gets_a_new_save_without_a_word() {
     let mut dice = Random::new(3);
     let noise = (0..0x8000).map(|_| dice.below(256) as u8).collect();
-    for sram in [vec![0x00; 0x8000], vec![0xFF; 0x8000], noise, bad_header] {
+    for sram in [vec![0x00; 0x8000], vec![0xFF; 0x8000], noise] {
         let mut player = Player::watching(Some(&sram));
-        assert!(notice_pixels(&mut player) > 500);
-        assert_eq!(save_in(player.gba.sram()), Save::default());
-        let mut player = Player::watching(Some(player.gba.sram()));
         assert!(notice_pixels(&mut player) < 100);
+        assert_eq!(save_in(player.gba.sram()), Save::default());
         player.start(0, Some(Skill::Easy));
         assert_eq!(player.read_on(), Prompt::Orders);
     }
@@ -193,7 +219,13 @@ fn a_damaged_save_is_reported_and_replaced() {
         .unwrap()
         + 20] ^= 4;
     data[20] ^= 4;
-    for sram in [flipped, Sram::of(FIXTURE).store(&data).bytes] {
+    // agb formats the memory if its first sector is damaged: in its own mark, or in the game's name.
+    let [mark, name] = [9, 20].map(|at| {
+        let mut sram = FIXTURE.to_vec();
+        sram[at] ^= 1;
+        sram
+    });
+    for sram in [flipped, Sram::of(FIXTURE).store(&data).bytes, mark, name] {
         let mut player = Player::power_on(Some(&sram));
         assert_eq!(player.asked(), Prompt::Page);
         player.start(0, None);

@@ -5,6 +5,15 @@ use dimetric::Map;
 use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team};
 use std::sync::LazyLock;
 
+pub const MAPS: [&str; 6] = [
+    "schoolyard",
+    "millpond",
+    "hilltop",
+    "icehouse",
+    "lock",
+    "keep",
+];
+
 /// One of the cartridge's maps.
 pub fn map(name: &str) -> Map<'static> {
     // A map must be aligned.

@@ -2,17 +2,19 @@
 //! walls and over bridges. The count spreads from the rivals until it has passed the unit.
 
 use crate::battle::Battle;
+use crate::drawbridges::Span;
 use crate::field::Field;
 use dimetric::tactics::{Mobility, Spot};
 
 const SIDE: usize = Field::MAX_SIDE as usize;
+const LEVELS: usize = Field::LEVELS;
 /// How far the count goes on behind the unit.
 const BEYOND: u8 = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Approach {
     /// One more than the steps, by level, row and column; 0 where the count has not been.
-    counts: [[[u8; SIDE]; SIDE]; 2],
+    counts: [[[u8; SIDE]; SIDE]; LEVELS],
     frontier: heapless::Deque<Spot, 128>,
     backwards: Mobility,
     unit: Spot,
@@ -21,7 +23,7 @@ pub(super) struct Approach {
 impl Approach {
     pub const fn new() -> Self {
         Self {
-            counts: [[[0; SIDE]; SIDE]; 2],
+            counts: [[[0; SIDE]; SIDE]; LEVELS],
             frontier: heapless::Deque::new(),
             backwards: Mobility::new(0, 0, 0),
             unit: Spot::ground(0, 0),
@@ -30,14 +32,15 @@ impl Approach {
 
     #[inline(always)]
     fn count(&self, spot: Spot) -> u8 {
-        self.counts[spot.level as usize][spot.cell.y as usize % SIDE][spot.cell.x as usize % SIDE]
+        self.counts[spot.level.index().min(LEVELS - 1)][spot.cell.y as usize % SIDE]
+            [spot.cell.x as usize % SIDE]
     }
 
     #[inline(always)]
     fn reach(&mut self, spot: Spot, count: u8) {
         // A spot that finds the frontier full may be reached again later, by a longer way.
         if self.count(spot) == 0 && self.frontier.push_back(spot).is_ok() {
-            self.counts[spot.level as usize][spot.cell.y as usize % SIDE]
+            self.counts[spot.level.index().min(LEVELS - 1)][spot.cell.y as usize % SIDE]
                 [spot.cell.x as usize % SIDE] = count;
         }
     }
@@ -48,7 +51,7 @@ impl Approach {
         let forwards = field.mobility(unit.kind);
         self.backwards = Mobility::new(0, forwards.drop, forwards.climb);
         self.unit = unit.spot;
-        self.counts = [[[0; SIDE]; SIDE]; 2];
+        self.counts = [[[0; SIDE]; SIDE]; LEVELS];
         self.frontier.clear();
         for id in battle.active.team().other().members() {
             if battle.unit(id).is_standing() {
@@ -59,7 +62,7 @@ impl Approach {
 
     /// Counts on from one spot. Returns `false` when there is no need to go on.
     #[inline(never)]
-    pub fn spread(&mut self, field: &Field<'_>) -> bool {
+    pub fn spread(&mut self, field: &Field<'_>, gap: Span) -> bool {
         let Some(from) = self.frontier.pop_front() else {
             return false;
         };
@@ -68,9 +71,11 @@ impl Approach {
             return false;
         }
         let backwards = self.backwards;
-        field
-            .board()
-            .neighbours(from, &backwards, |spot, _| self.reach(spot, next));
+        field.board().neighbours(from, &backwards, |spot, _| {
+            if !gap.holds(spot) {
+                self.reach(spot, next);
+            }
+        });
         true
     }
 

@@ -21,7 +21,6 @@ use crate::situation::Situation;
 use crate::unit::{Special, Unit, UnitId};
 use approach::Approach;
 use dimetric::tactics::{Range, Spot};
-use dimetric::terrain::Level;
 pub use skill::Skill;
 
 /// What each step is reckoned to cost on the console, in cycles.
@@ -75,7 +74,7 @@ struct Thought {
     plan: Choice,
 }
 
-/// The computer's player. It takes about 4 KB, so on the console keep it off the stack.
+/// The computer's player. It takes about 5 KB, so on the console keep it off the stack.
 #[derive(Clone, Debug)]
 pub struct Opponent {
     skill: Skill,
@@ -214,7 +213,11 @@ impl Thought {
             ),
             Step::Spread => (
                 cost::SPREAD,
-                then(mind.approach.spread(field), Step::Spread, Step::Survey(0)),
+                then(
+                    mind.approach.spread(field, self.situation.gap),
+                    Step::Spread,
+                    Step::Survey(0),
+                ),
             ),
             Step::Survey(_) if battle.acted || self.me().kind.stats().special != Special::Lob => {
                 (0, Step::Visit)
@@ -293,7 +296,7 @@ impl Thought {
         }
         self.action = (worth::REST, None);
         let scoop = worth::of_scooping(&me);
-        if !battle.acted && spot.level == Level::Ground && scoop > self.action.0 {
+        if !battle.acted && scoop > self.action.0 && mind.field.has_snow(spot) {
             self.action = (scoop, Some(Command::Scoop));
         }
         self.place = place + (self.misjudgement(mind.skill) >> 1);

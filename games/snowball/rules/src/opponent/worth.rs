@@ -58,7 +58,11 @@ pub fn best_lob(situation: &Situation, field: &Field<'_>, thrower: UnitId, rival
             cell: Cell::new(centre.cell.x + east, centre.cell.y + south),
             ..centre
         };
-        let Some(z) = field.board().open_height(spot) else {
+        let Some(z) = field
+            .board()
+            .open_height(spot)
+            .filter(|_| !situation.gap.holds(spot))
+        else {
             continue;
         };
         let each = situation.burst(thrower, spot, z).map(|(id, damage)| {

@@ -2,11 +2,11 @@
 
 use crate::fields::battlefields;
 use crate::players::Player;
-use dimetric::space::Facing;
+use dimetric::space::{Dock, Facing};
 use dimetric::tactics::Spot;
 use snowball_rules::{
     Attack, Battle, Command, DUSK_TURN, Event, Field, ITEMS, Item, Lineup, Opponent, Random, Save,
-    Skill, Suspended, Team, UnitId,
+    Skill, Suspended, Team, UNITS, UnitId,
 };
 
 /// What a screen would show, kept up from the events alone.
@@ -80,6 +80,14 @@ impl Shown {
                 self.units[unit.index()].0 = push.rests_on(self.units[unit.index()].0)
             }
             Event::KnockedOut { unit } => assert!(std::mem::take(&mut self.units[unit.index()].2)),
+            Event::BridgeRose { bank } => {
+                let items = self.items.iter_mut().flatten().map(|item| &mut item.spot);
+                for spot in self.units.iter_mut().map(|unit| &mut unit.0).chain(items) {
+                    if *spot == Spot::deck(spot.cell.x, bank.cell.y) {
+                        *spot = bank;
+                    }
+                }
+            }
             Event::TurnBegan { unit } => self.active = unit,
             Event::Won { team } => self.winner = Some(team),
             _ => {}
@@ -249,6 +257,55 @@ fn equals_finish_before_dusk_and_use_every_move() {
     assert!((90..=210).contains(&tally.blue_wins));
 }
 
+/// Every map is open to two players. A round is as many turns as there are units.
+#[test]
+fn every_map_is_even_and_begins_with_throwing() {
+    for (name, field) in battlefields() {
+        let (mut blue_wins, mut quick, mut scoops) = (0, 0, 0);
+        for seed in 0..200 {
+            let mut battle = Battle::new(field, &Lineup::EVEN, seed);
+            let (mut opponent, mut threw) = (Opponent::new(Skill::Normal), false);
+            while battle.winner().is_none() {
+                let command = opponent.decide(&battle, field);
+                if usize::from(battle.turn()) <= UNITS {
+                    threw |= matches!(command, Command::Attack(..));
+                    scoops += u32::from(command == Command::Scoop);
+                }
+                battle.apply(field, command).unwrap();
+            }
+            blue_wins += u32::from(battle.winner() == Some(Team::Blue));
+            quick += u32::from(threw);
+        }
+        println!(
+            "{name}: of 200, blue won {blue_wins}, and {quick} had a throw in the first round; {scoops} scoops in it"
+        );
+        assert!((80..=120).contains(&blue_wins), "{name}");
+        assert!(quick > 150 && scoops < 50, "{name}");
+    }
+}
+
+#[test]
+fn nobody_starts_behind_anybody_from_any_dock() {
+    for (name, field) in battlefields() {
+        let battle = Battle::new(field, &Lineup::EVEN, 0);
+        let spots = UnitId::ALL.map(|id| battle.unit(id).spot);
+        for (index, one) in spots.iter().enumerate() {
+            // Of a building, one storey is shown at a time.
+            for other in spots[..index].iter().filter(|it| it.level == one.level) {
+                let (x, y) = (
+                    i32::from(one.cell.x - other.cell.x),
+                    i32::from(one.cell.y - other.cell.y),
+                );
+                let rise = field.height(*one) - field.height(*other);
+                for (x, y) in [(x, y), (y, -x), (-x, -y), (-y, x)] {
+                    let overlaps = x == y && (8 * (x + y) - rise).abs() < 32;
+                    assert!(!overlaps, "{name}: {one:?} and {other:?}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_battle_in_which_nobody_throws_ends() {
     let (_, field) = &battlefields()[0];
@@ -304,6 +361,7 @@ fn a_battle_saved_after_any_command_is_the_same_battle() {
             let suspended = Suspended {
                 map: seed as u8,
                 players: [snowball_rules::Player::Human; 2],
+                dock: Dock::new(battle.turn() as u8),
                 battle: battle.clone(),
             };
             let save = Save {

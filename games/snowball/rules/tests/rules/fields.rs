@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 /// Two characters a cell. The first is a height in steps of 6 px, `~` for water or `=` for a
 /// bridge over water at height 2. The second is a space or a marker: `a` to `d` for blue, `A` to
-/// `D` for red, `w` to `z` for items.
+/// `D` for red, `w` to `z` for items, `m` and `n` for drawbridges.
 pub fn try_field(picture: &str) -> Result<Field<'static>, FieldError> {
     let rows: Vec<&[u8]> = picture
         .lines()
@@ -37,7 +37,12 @@ pub fn try_field(picture: &str) -> Result<Field<'static>, FieldError> {
                 });
             }
             cells.push(cell);
-            for (group, first) in [("blue", b'a'), ("red", b'A'), ("item", b'w')] {
+            for (group, first) in [
+                ("blue", b'a'),
+                ("red", b'A'),
+                ("item", b'w'),
+                ("bridge", b'm'),
+            ] {
                 if let Some(number @ 0..4) = pair.get(1).map(|mark| mark.wrapping_sub(first)) {
                     markers.push((
                         format!("{group}-{}", number + 1),
@@ -82,11 +87,19 @@ pub fn park() -> Field<'static> {
     )
 }
 
-/// The game's three maps.
+/// The game's maps.
 pub fn battlefields() -> &'static [(&'static str, Field<'static>); MAPS] {
     static FIELDS: OnceLock<[(&str, Field); MAPS]> = OnceLock::new();
     FIELDS.get_or_init(|| {
-        ["schoolyard", "millpond", "hilltop"].map(|name| {
+        [
+            "schoolyard",
+            "millpond",
+            "hilltop",
+            "icehouse",
+            "lock",
+            "keep",
+        ]
+        .map(|name| {
             let path = format!("{}/../../../maps/{name}.toml", env!("CARGO_MANIFEST_DIR"));
             let map = bake_map(path, &Options::default().turn_steps(0))
                 .unwrap()

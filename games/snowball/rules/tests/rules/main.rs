@@ -4,4 +4,5 @@ mod battles;
 mod fields;
 mod players;
 mod saves;
+mod tune;
 mod turns;

@@ -47,7 +47,7 @@ fn at_random(battle: &Battle, field: &Field, dice: &mut Random) -> Command {
         .filter(|_| !battle.has_acted())
         .collect();
     if commands.is_empty() {
-        commands.extend(battle.can_scoop().map(|()| Command::Scoop));
+        commands.extend(battle.can_scoop(field).map(|()| Command::Scoop));
         for attack in [Attack::Throw, Attack::Special] {
             // A lob at empty ground is legal, but would make this player too easy to beat.
             let hits = |spot: &Spot| {
@@ -100,7 +100,7 @@ fn charge(battle: &Battle, field: &Field) -> Command {
     if let Some(throw) = best_throw(battle) {
         return throw;
     }
-    if me.snowballs == 0 && battle.can_scoop().is_ok() {
+    if me.snowballs == 0 && battle.can_scoop(field).is_ok() {
         return Command::Scoop;
     }
     let moves = moves(battle, field);
@@ -136,7 +136,7 @@ fn by_walking_distance(field: &Field, battle: &Battle, rivals: &[Spot]) -> Vec<S
     let mut backwards = field.mobility(battle.unit(battle.active()).kind);
     std::mem::swap(&mut backwards.climb, &mut backwards.drop);
     let (mut found, mut next) = (rivals.to_vec(), 0);
-    let mut seen = [[[false; 32]; 32]; 2];
+    let mut seen = [[[false; 32]; 32]; Field::LEVELS];
     while let Some(&from) = found.get(next) {
         field.board().neighbours(from, &backwards, |spot, _| {
             if !std::mem::replace(

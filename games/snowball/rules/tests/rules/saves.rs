@@ -1,15 +1,17 @@
 //! The save format.
 
 use crate::fields::park;
-use dimetric::space::Facing;
+use dimetric::space::{Dock, Facing};
 use dimetric::tactics::Spot;
 use snowball_rules::{
-    Command, Opponent, Player, Progress, Save, SaveError, Skill, Suspended, UnitId,
+    Battle, Command, Opponent, Player, Progress, Save, SaveError, Skill, Suspended, UnitId,
 };
 
 /// A save of version 1, made in the middle of a turn. Never write it again: later versions must
 /// go on reading it.
 const VERSION_1: &[u8] = include_bytes!("version-1.sav");
+/// The same battle in version 2, with scores, a dock and the last map.
+const VERSION_2: &[u8] = include_bytes!("version-2.sav");
 
 /// Puts a right checksum on changed bytes, bit by bit.
 fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -23,14 +25,51 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// A battle in which everyone has a snowball fewer. Only a save can give one.
+pub fn one_short(battle: Battle) -> Battle {
+    const FIRST_UNIT: usize = 34;
+    let suspended = Some(Suspended {
+        map: 0,
+        players: [Player::Human; 2],
+        dock: Dock::new(0),
+        battle,
+    });
+    let mut bytes = Save {
+        suspended,
+        ..Save::default()
+    }
+    .encode()
+    .to_vec();
+    (0..8).for_each(|unit| bytes[FIRST_UNIT + 10 * unit + 6] -= 1);
+    Save::decode(&resealed(bytes))
+        .unwrap()
+        .suspended
+        .unwrap()
+        .battle
+}
+
 #[test]
-fn the_fixture_of_version_1_is_read() {
+fn the_fixture_of_version_2_is_read() {
+    let save = Save::decode(VERSION_2).unwrap();
+    assert_eq!(save.encode(), VERSION_2);
+    assert_eq!(save.progress.scores, [2910, 640, 1500, 1280, 705, 0]);
+    assert_eq!(save.progress.beaten[4..], [Some(Skill::Easy), None]);
+    let Suspended {
+        map, dock, battle, ..
+    } = save.suspended.unwrap();
+    assert_eq!((map, dock, battle.turn()), (5, Dock::new(3), 27));
+}
+
+#[test]
+fn the_fixture_of_version_1_is_read_and_loses_nothing_when_it_is_written_again() {
     let save = Save::decode(VERSION_1).unwrap();
-    assert_eq!(save.encode(), VERSION_1);
+    assert_eq!(save.encode()[4..6], [2, 0]);
+    assert_eq!(Save::decode(&save.encode()).as_ref(), Ok(&save));
     assert_eq!(
         save.progress,
         Progress {
-            beaten: [Some(Skill::Hard), Some(Skill::Easy), None],
+            beaten: [Some(Skill::Hard), Some(Skill::Easy), None, None, None, None],
+            scores: [0; 6],
             skill: Skill::Hard,
             flags: 0x0102
         }
@@ -38,12 +77,14 @@ fn the_fixture_of_version_1_is_read() {
     let Suspended {
         map,
         players,
+        dock,
         mut battle,
     } = save.suspended.unwrap();
     assert_eq!(
         (map, players),
         (2, [Player::Human, Player::Computer(Skill::Normal)])
     );
+    assert_eq!(dock, Dock::new(0));
     assert!(battle.fits(&park()) && battle.has_moved() && !battle.has_acted());
     assert_eq!((battle.turn(), battle.active()), (27, UnitId::ALL[4]));
     assert_eq!(
@@ -77,8 +118,8 @@ fn blank_damaged_and_newer_are_told_apart() {
         bytes[bit / 8] ^= 1 << (bit % 8);
         assert_eq!(Save::decode(&bytes), Err(SaveError::Damaged));
     }
-    let newer = [b"SNOW", &[2, 0, 0, 1][..], &[7; 256 + 4]].concat();
-    assert_eq!(Save::decode(&resealed(newer)), Err(SaveError::Newer(2)));
+    let newer = [b"SNOW", &[3, 0, 0, 1][..], &[7; 256 + 4]].concat();
+    assert_eq!(Save::decode(&resealed(newer)), Err(SaveError::Newer(3)));
     assert_eq!(
         Save::decode(&[&Save::default().encode(), &[9; 50][..]].concat()),
         Ok(Save::default())

@@ -1,6 +1,7 @@
 //! Each rule, and the opponent's habits, in small scenes.
 
 use crate::fields::{field, try_field};
+use crate::saves::one_short;
 use dimetric::space::Facing;
 use dimetric::tactics::{Range, Spot};
 use snowball_rules::{
@@ -19,7 +20,7 @@ struct Situation {
 
 impl Situation {
     /// `blue-1`, of this kind, is about to play in `row`, or in several split by `/`. Markers
-    /// that it lacks are put beyond a wide river.
+    /// that it lacks are put beyond a wide river. Everyone has room for a snowball.
     fn new(kind: Kind, row: &str) -> Self {
         let rest: String = "abcdABCDwxyz"
             .chars()
@@ -39,7 +40,7 @@ impl Situation {
             ..Lineup::EVEN
         };
         let mut situation = Self {
-            battle: Battle::new(&field, &lineup, 1),
+            battle: one_short(Battle::new(&field, &lineup, 1)),
             field,
         };
         situation.wait_for(BLUE);
@@ -116,7 +117,7 @@ fn the_coming_order_comes_true_and_resting_brings_a_turn_forward() {
     assert!(rested < wait(&situation.battle));
 
     let field = crate::fields::park();
-    let mut battle = Battle::new(&field, &Lineup::EVEN, 3);
+    let mut battle = one_short(Battle::new(&field, &Lineup::EVEN, 3));
     let full_turn = |battle: &mut Battle| {
         battle.apply(&field, Command::Scoop).unwrap();
         battle
@@ -370,6 +371,39 @@ fn snowballs_run_out_and_a_knocked_out_unit_drops_its_own() {
         Kind::Kid.stats().pockets
     );
     situation.refuses(Command::Scoop, Illegal::PocketsFull);
+}
+
+#[test]
+fn the_drawbridges_change_places_each_round_unless_one_is_stood_on() {
+    let mut situation = Situation::new(Kind::Kid, "2m= 2 /2a~ 2A/2n= 2 ");
+    let [north, south] = [0, 2].map(|y| Spot::deck(1, y));
+    let raised = |it: &Situation| it.battle.raised_bridge(&it.field).unwrap();
+    let next_round = |it: &mut Situation| {
+        it.end();
+        while it.battle.turn() % 8 != 1 {
+            it.end();
+        }
+        it.wait_for(BLUE);
+    };
+    assert_eq!(raised(&situation), 0);
+    situation.refuses(Command::Move(north), Illegal::Unreachable);
+    situation.refuses(Command::Attack(Attack::Special, north), Illegal::OutOfRange);
+    situation.play(Command::Move(south));
+    next_round(&mut situation);
+    assert_eq!(raised(&situation), 0);
+    situation.play(Command::Move(Spot::ground(0, 1)));
+    next_round(&mut situation);
+    assert_eq!(raised(&situation), 1);
+    situation.refuses(Command::Move(south), Illegal::Unreachable);
+    situation.play(Command::Move(north));
+}
+
+#[test]
+fn a_score_counts_who_stands_their_warmth_and_the_daylight() {
+    let battle = Battle::new(&crate::fields::park(), &Lineup::EVEN, 1);
+    let score = battle.score(snowball_rules::Team::Red);
+    assert_eq!(score.points(), [400, 5 * (30 + 26 + 42 + 30), 690]);
+    assert_eq!(score.total(), 1730);
 }
 
 #[test]

@@ -35,6 +35,28 @@ impl Body {
         }
     }
 
+    /// Whether it stands on bare, level ground, and has nothing else under its footprint anywhere on
+    /// a straight move. Then it can make that without a look at the terrain.
+    #[inline(never)]
+    pub(crate) fn has_level_way(
+        &self,
+        pos: &WorldPos,
+        [across, down]: [i32; 2],
+        terrain: &Terrain<'_>,
+    ) -> bool {
+        let reach = self.walker.reach();
+        let cells = |at: Fx, by: i32| {
+            let at = at.to_bits();
+            [
+                (at + by.min(0) - reach) >> CELL_SHIFT,
+                (at + by.max(0) + reach - 1) >> CELL_SHIFT,
+            ]
+        };
+        self.stance == Stance::Standing
+            && pos.z.to_bits() == self.floor
+            && terrain.is_bare_at(cells(pos.x, across), cells(pos.y, down), self.floor >> 8)
+    }
+
     /// Makes a move that crosses no edge, and returns whether it was one.
     #[inline(always)]
     fn walks_within_cells(&self, pos: &mut WorldPos, by: WorldVec, terrain: &Terrain<'_>) -> bool {

@@ -89,6 +89,15 @@ impl Body {
 
     #[inline(never)]
     fn find_footing(&mut self, pos: &mut WorldPos, terrain: &Terrain<'_>) {
+        let cell = pos.cell();
+        if self.stance == Stance::Standing
+            && self.slope[0] | self.slope[1] == 0
+            && [pos.z.to_bits(), self.z] == [self.floor; 2]
+            && terrain.plain_height(cell.x.into(), cell.y.into()) == Some(self.base.into())
+        {
+            (self.cell, self.level) = ([cell.x, cell.y], Level::Ground);
+            return self.leave_at(pos, self.z);
+        }
         // As one that is standing, it would take a hole for a place where the game has put it.
         let mut there = Self {
             stance: Stance::Perched,

@@ -123,7 +123,13 @@ impl Facing {
         let (x, y) = self.step();
         // 181/256 is 1/√2.
         let each = if x != 0 && y != 0 {
-            length.to_bits().saturating_mul(181) >> 8
+            // Clamping is much quicker on the console than a saturating product.
+            const MOST: i32 = i32::MAX / 181;
+            match length.to_bits() {
+                MOST.. => i32::MAX >> 8,
+                bits if bits <= -MOST => i32::MIN >> 8,
+                bits => (bits * 181) >> 8,
+            }
         } else {
             length.to_bits()
         };

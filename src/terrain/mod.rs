@@ -259,6 +259,35 @@ impl<'a> Terrain<'a> {
         seen
     }
 
+    /// Whether all of those are on the map, and are flat ground at height `z` with no mark or fence.
+    #[inline(always)]
+    pub(crate) fn is_bare_at(
+        &self,
+        [left, right]: [i32; 2],
+        [top, bottom]: [i32; 2],
+        z: i32,
+    ) -> bool {
+        if self.has_sub_cells || left | top < 0 || right >= self.width {
+            return false;
+        }
+        let (cells, width) = (&*self.buffer, self.width as usize);
+        let (mut first, last) = (
+            top as usize * width + left as usize,
+            bottom as usize * width + right as usize,
+        );
+        let (true, Some(cells)) = (bottom < self.height, cells.get(..=last)) else {
+            return false;
+        };
+        let sample = cells[last];
+        while let Some(row) = cells.get(first..=first + (right - left) as usize) {
+            if row.iter().any(|&cell| cell != sample) {
+                return false;
+            }
+            first += width;
+        }
+        (1..=bits::HEIGHT).contains(&u32::from(sample)) && i32::from(sample) * self.step_height == z
+    }
+
     /// A cell's ground and its first deck; [`Self::surface`] has every level. Outside the map there
     /// is neither.
     pub fn cell(&self, cell: Cell) -> CellInfo {

@@ -51,6 +51,8 @@ mod mode {
     pub const MOVED: u8 = 4;
     /// The stage has found the route itself, and will look for another if this one fails.
     pub const ERRAND: u8 = 8;
+    /// This leg is a short cut back to the route, so the next has another heading.
+    pub const CUTS_ACROSS: u8 = 16;
 }
 
 /// An actor's place along a [`Route`].
@@ -177,7 +179,10 @@ impl Follower {
 
     /// Takes back ticks of [`Self::coast`] that were not used.
     pub(crate) fn give_back(&mut self, ticks: u8) {
-        self.left += u16::from(ticks) * self.speed;
+        // One that steers has been coasting beside the route, and its place there has not moved.
+        if !self.is_steering() {
+            self.left += u16::from(ticks) * self.speed;
+        }
     }
 
     /// Ends this leg, and spends the rest of the tick on the next.
@@ -247,7 +252,8 @@ impl Follower {
             } else {
                 (UNIT, STEP)
             };
-            if self.steps_taken == 0 {
+            if self.steps_taken == 0 || self.mode & mode::CUTS_ACROSS != 0 {
+                self.mode &= !mode::CUTS_ACROSS;
                 self.heading = [x * unit as i16, y * unit as i16];
                 self.velocity = self.along(self.speed);
                 self.facing = Some(run.direction());
@@ -299,10 +305,9 @@ impl Follower {
 
         self.aim(target, pos, body, terrain)?;
         self.next = next;
+        self.mode &= !mode::CUTS_ACROSS;
         if x | y != 0 {
-            self.left = ((x * x + y * y) as u32).isqrt() as u16;
-            self.heading = [x, y].map(|part| (part * UNIT / i32::from(self.left)) as i16);
-            self.velocity = self.along(self.speed);
+            self.head_along([x, y]);
             // A last shuffle onto the goal is no reason to turn.
             if self.left > STEP as u16 || self.facing.is_none() {
                 self.facing = Facing::along(WorldVec {
@@ -313,6 +318,15 @@ impl Follower {
             }
         }
         Ok(())
+    }
+
+    /// Makes a leg of a vector that is not zero.
+    #[inline(never)]
+    fn head_along(&mut self, [x, y]: [i32; 2]) {
+        self.left = ((x * x + y * y) as u32).isqrt() as u16;
+        let length = i32::from(self.left);
+        self.heading = [(x * UNIT / length) as i16, (y * UNIT / length) as i16];
+        self.velocity = self.along(self.speed);
     }
 
     /// A movement of `distance` along this leg. It rounds towards zero, so it never overshoots.
@@ -354,9 +368,15 @@ impl Follower {
         {
             return Err(Progress::Blocked);
         }
-        if self.mode & mode::TRIES_LEGS != 0
-            || terrain.stacks.has_switches && seen & bits::DETAIL != 0
-        {
+        // Where no cell has details there is one level, and a step between nodes is as it was found.
+        let is_doubtful = match seen & bits::DETAIL {
+            0 => {
+                self.mode & mode::TRIES_LEGS != 0
+                    && (self.next != Next::Step || body.stance != Stance::Standing)
+            }
+            _ => self.mode & mode::TRIES_LEGS != 0 || terrain.stacks.has_switches,
+        };
+        if is_doubtful {
             self.try_leg(target, pos, body, terrain)?;
         }
         self.target = target;

@@ -15,6 +15,10 @@ impl Follower {
     /// The body has been moved aside or held back, or the floor may have changed under the route.
     pub(crate) const fn stray(&mut self) {
         self.mode |= mode::STEERS | mode::TRIES_LEGS;
+        // Going along a short cut again is not getting further.
+        if self.mode & mode::CUTS_ACROSS != 0 {
+            self.left = 0;
+        }
     }
 
     /// Ticks since it last got any further.
@@ -22,9 +26,8 @@ impl Follower {
         self.stalled
     }
 
-    /// The caller has made this tick's move, and it was not towards the route.
+    /// It has made a move that was not towards the route.
     pub(crate) const fn step_aside(&mut self) {
-        self.mode |= mode::MOVED;
         self.stalled = self.stalled.saturating_add(1);
     }
 
@@ -111,6 +114,50 @@ impl Follower {
         })
     }
 
+    /// Moves its place to the end of the leg, and then along the route until that is `lead` from
+    /// `pos` or has turned a corner. Returns the way there, unless it has yet to set out.
+    #[inline(always)]
+    pub(crate) fn look_ahead(
+        &mut self,
+        pos: &WorldPos,
+        lead: i32,
+        body: &Body,
+        terrain: &Terrain<'_>,
+    ) -> Option<[i32; 2]> {
+        if self.next == Next::First {
+            return None;
+        }
+        // Many strides are cut short, so each counts as one tick.
+        self.stalled = self.stalled.saturating_add(1);
+        let facing = self.facing;
+        loop {
+            self.left = 0;
+            let [x, y] = self.target;
+            let way = [x - pos.x.to_bits(), y - pos.y.to_bits()];
+            let place = WorldPos {
+                x: Fx::from_bits(x),
+                y: Fx::from_bits(y),
+                z: pos.z,
+            };
+            if approximate_length(way[0], way[1]) >= lead
+                || self.facing != facing
+                || self.begin_leg(&place, body, terrain).is_err()
+            {
+                return Some(way);
+            }
+            self.stalled = 0;
+        }
+    }
+
+    /// Stops steering, and walks straight along the `way` that [`Self::look_ahead`] gave. The caller
+    /// has found it open.
+    pub(crate) fn cut_across(&mut self, way: [i32; 2]) {
+        self.mode = self.mode & !(mode::STEERS | mode::MOVED) | mode::CUTS_ACROSS;
+        if way != [0; 2] {
+            self.head_along(way);
+        }
+    }
+
     /// Ticks of getting no further after which it gives up: time to go six cells.
     fn patience(&self) -> u8 {
         (u32::from(self.slowness) * 3 / 8).clamp(90, 255) as u8
@@ -158,6 +205,10 @@ fn try_walk(
     terrain: &Terrain<'_>,
 ) -> Result<(), Stance> {
     let [x, y] = target.map(Fx::from_bits);
+    let by = [target[0] - pos.x.to_bits(), target[1] - pos.y.to_bits()];
+    if body.has_level_way(pos, by, terrain) {
+        return Ok(());
+    }
     let (mut copy, mut at) = (*body, *pos);
     // The last leg's end may have taken it into a cell that it has not yet stood in.
     if !copy.is_airborne() {

@@ -14,5 +14,5 @@ pub(super) use events::Events;
 pub use slots::ActorId;
 pub(super) use slots::SlotSet;
 pub use state::Layer;
-pub(super) use state::{ActorState, Command, Goal, Link, Mode, Motion, traits};
+pub(super) use state::{ActorState, Command, Goal, Link, Mode, Motion, Role, traits};
 pub(super) use table::Actors;

@@ -224,8 +224,7 @@ impl Actors {
             && motion.speed < 7
         {
             let (ticks, [x, y]) = follower.coast(position, 64);
-            motion.coast =
-                Coast(i32::from(x) << 20 | (i32::from(y) & 0xFFF) << 8 | i32::from(ticks));
+            motion.coast = Coast::new([x.into(), y.into()], ticks);
         }
         if !busy && !airborne && position.z == before {
             self.moving.remove(number as u8);

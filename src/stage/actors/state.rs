@@ -34,10 +34,30 @@ impl ActorState {
         motion: Motion::STILL,
     };
 
+    /// Where the count of its ticks to coast is, for the assembly.
+    #[cfg(gba)]
+    pub const COAST_OFFSET: usize = core::mem::offset_of!(Self, motion.coast);
+
     /// A corpse stops nobody.
     #[inline(always)]
     pub const fn is_solid(&self) -> bool {
         self.is(traits::SOLID) && !matches!(self.playing.mode, Mode::Dead)
+    }
+
+    /// About how far it goes in a tick, along x and y, in the bits of an [`Fx`].
+    #[inline(always)]
+    pub fn velocity(&self) -> [i32; 2] {
+        let Coast(coast) = self.motion.coast;
+        if coast & 0xFF != 0 {
+            [coast >> 20, coast << 12 >> 20]
+        } else if self.gait == Role::Walk {
+            let step = self
+                .facing
+                .vector(self.motion.speed.clamp(Fx::ZERO, Fx::ONE));
+            [step.x.to_bits(), step.y.to_bits()]
+        } else {
+            [0; 2]
+        }
     }
 
     /// Whether it has any of these [`traits`].
@@ -133,10 +153,17 @@ pub(in crate::stage) struct Motion {
     pub(super) coast: Coast,
 }
 
-/// Ticks of a route that only go straight on over one flat cell, worked out ahead: twelve bits
+/// Ticks of a route that only go straight on over level ground, worked out ahead: twelve bits
 /// each of x and y for a tick, then eight of ticks left.
 #[derive(Clone, Copy)]
 pub(super) struct Coast(pub i32);
+
+impl Coast {
+    #[inline(always)]
+    pub const fn new([x, y]: [i32; 2], ticks: u8) -> Self {
+        Self(x << 20 | (y & 0xFFF) << 8 | ticks as i32)
+    }
+}
 
 /// Where an actor has been told to go.
 pub(in crate::stage) enum Command {
@@ -173,6 +200,17 @@ impl Motion {
     /// Changes the command, and ends any coasting.
     pub fn set_command(&mut self, command: Command) {
         (self.command, self.coast) = (command, Coast(0));
+    }
+
+    /// Has a follower that is off its route make the same step in each of the next ticks.
+    #[inline(always)]
+    pub const fn stride(&mut self, step: [i32; 2], ticks: u8) {
+        self.coast = Coast::new(step, ticks);
+    }
+
+    #[cfg(not(gba))]
+    pub const fn is_coasting(&self) -> bool {
+        self.coast.0 & 0xFF != 0
     }
 
     /// Ends any coasting, so that the next tick looks at the route afresh.

@@ -10,13 +10,17 @@
 
 use super::Bodies;
 use super::contact::{clearance, heights, meet, squared};
-use super::grid::{Link, Member};
+use super::grid::{Grid, Link, Member};
+use super::stride::Stride;
 use crate::kernel::max;
 use crate::path::{Follower, Progress};
 use crate::space::{Facing, Fx, WorldPos, WorldVec, approximate_length};
-use crate::stage::actors::{Command, Motion};
+use crate::sprites::sprite::Sprite;
+use crate::stage::actors::{ActorState, Command, Motion, Role};
 
-const UNIT: i32 = 1 << 8;
+pub(super) const UNIT: i32 = 1 << 8;
+/// Two that are less than this far apart may still be sliding round each other.
+const PRESSING: i32 = 3 * UNIT;
 /// Ticks of not moving after which a follower looks for any free way, and how long it then takes it.
 const JAMMED: u8 = 4;
 const DODGE: u8 = 10;
@@ -24,6 +28,8 @@ const DODGE: u8 = 10;
 /// does.
 const GIVE_WAY: u8 = 20;
 const EITHER_GIVES_WAY: u8 = 56;
+/// The ticks for which it keeps to a step while it dodges or gives way on open ground.
+const A_WHILE: u8 = 4;
 /// The most ticks that it gives way for.
 const LONGEST_RETREAT: u16 = 900;
 
@@ -31,7 +37,7 @@ const LONGEST_RETREAT: u16 = 900;
 #[derive(Clone, Copy)]
 pub(super) struct Avoidance {
     /// 1 or −1 once it has chosen a way round, which it keeps to so as to get round a group.
-    side: i8,
+    pub side: i8,
     /// Ticks in a row without moving, and the low bits of where it has been meanwhile.
     stuck: u8,
     last: u16,
@@ -59,17 +65,28 @@ impl Avoidance {
         is_cornered: false,
         retreated: 0,
     };
+
+    /// Whether it is getting on, and is not in a tight place.
+    #[inline(always)]
+    pub fn is_calm(&self) -> bool {
+        self.manner == Manner::Pressing && !self.is_cornered && self.stuck < 3
+    }
+
+    #[inline(always)]
+    pub fn is_giving_way(&self) -> bool {
+        self.manner == Manner::GivingWay
+    }
 }
 
-type Vector = [i32; 2];
+pub(super) type Vector = [i32; 2];
 
 #[inline(always)]
-fn flat(vector: WorldVec) -> Vector {
+pub(super) fn flat(vector: WorldVec) -> Vector {
     [vector.x.to_bits(), vector.y.to_bits()]
 }
 
 #[inline(always)]
-fn world([x, y]: Vector) -> WorldVec {
+pub(super) fn world([x, y]: Vector) -> WorldVec {
     WorldVec {
         x: Fx::from_bits(x),
         y: Fx::from_bits(y),
@@ -89,7 +106,7 @@ static RECIPROCALS: [u16; 32] = {
 
 hot!(
     /// A vector of at most 64 units, made about `length` long and never much longer. It does not divide.
-    fn scaled(vector: Vector, length: i32) -> Vector {
+    pub(super) fn scaled(vector: Vector, length: i32) -> Vector {
         let ([x, y], mut shift) = (vector, 0);
         let long = approximate_length(x, y) << 5;
         while long >> shift >= 64 {
@@ -100,10 +117,53 @@ hot!(
     }
 );
 
+impl Grid {
+    hot!(
+        /// As [`Self::next_due`], but it deals with the usual kind of busy member itself: one that is
+        /// steered past another on level ground.
+        pub fn next_to_prepare(
+            &mut self,
+            sprites: &[Sprite],
+            states: &mut [ActorState],
+            mut slot: usize,
+        ) -> usize {
+            loop {
+                slot = self.next_due(sprites, states, slot);
+                let Some(own) = at!(self.members, slot) else {
+                    return slot;
+                };
+                let number = own.number as usize;
+                let (Some(other), Some(Sprite { position, .. })) =
+                    (at!(self.members, own.against.index()), at!(sprites, number))
+                else {
+                    return slot;
+                };
+                let pressing = clearance(own, other) + PRESSING;
+                if number >= states.len()
+                    || !matches!(states[number].motion.command(), Command::Step(_))
+                    || own.is_new
+                    || own.carrier.index() != Link::NONE.index()
+                    || position.x.to_bits() != own.at.x.to_bits()
+                    || position.y.to_bits() != own.at.y.to_bits()
+                    || position.z.to_bits() != own.at.z.to_bits()
+                    || own.at.z.to_bits() != other.at.z.to_bits()
+                    || squared(&own.at, &other.at) >= pressing * pressing
+                    || !states[number].is_solid()
+                    || !matches!(at!(states, other.number as usize), Some(it) if it.is_solid())
+                {
+                    return slot;
+                }
+                slide(own, other, &mut states[number].motion);
+                slot += 1;
+            }
+        }
+    );
+}
+
 hot!(
     /// Turns a steered step that would go into another member along that one's side. Head on it is
     /// slow, so that a player can stop in front of someone to talk.
-    pub(super) fn slide(own: &Member, theirs: &Member, motion: &mut Motion) {
+    fn slide(own: &Member, theirs: &Member, motion: &mut Motion) {
         let &Command::Step(wanted) = motion.command() else {
             return;
         };
@@ -141,12 +201,12 @@ hot!(
 
 /// A quarter turn clockwise on the map, or with a `side` of −1 the other way.
 #[inline(always)]
-const fn turned([x, y]: Vector, side: i32) -> Vector {
+pub(super) const fn turned([x, y]: Vector, side: i32) -> Vector {
     [-y * side, x * side]
 }
 
 #[inline(always)]
-const fn dot(a: Vector, b: Vector) -> i32 {
+pub(super) const fn dot(a: Vector, b: Vector) -> i32 {
     a[0] * b[0] + a[1] * b[1]
 }
 
@@ -167,8 +227,7 @@ impl Bodies<'_> {
         match (self.actors.states[number].motion.command(), other) {
             (Command::Route(follower), _) if follower.is_steering() => {
                 // What it has learnt holds until it is back on its route.
-                is_busy = true;
-                self.lead_follower(slot, other);
+                is_busy = self.lead_follower(slot, other);
             }
             (Command::Step(_), Some(other)) => {
                 let (own, theirs) = (&self.grid.members[slot], &self.grid.members[other]);
@@ -189,15 +248,12 @@ impl Bodies<'_> {
     #[inline(always)]
     fn is_in_the_way(&self, slot: usize, other: usize) -> bool {
         let (own, theirs) = (&self.grid.members[slot], &self.grid.members[other]);
-        let speed = self.actors.states[usize::from(own.number)]
-            .motion
-            .speed()
-            .to_bits()
-            .clamp(0, 8 * UNIT);
-        let margin = if own.avoidance.manner == Manner::GivingWay {
-            24 * UNIT
-        } else {
-            2 * speed + UNIT
+        let motion = &self.actors.states[usize::from(own.number)].motion;
+        let speed = motion.speed().to_bits().clamp(0, 8 * UNIT);
+        let margin = match motion.command() {
+            _ if own.avoidance.is_giving_way() => 24 * UNIT,
+            Command::Route(_) => 2 * speed + 5 * UNIT,
+            _ => 2 * speed + UNIT,
         };
         squared(&own.at, &theirs.at) < (clearance(own, theirs) + margin).pow(2)
             && meet(
@@ -269,6 +325,25 @@ impl Bodies<'_> {
         }
     }
 
+    /// Has a follower take a step, and go on so for a few ticks if the ground allows. Returns how many.
+    #[inline(never)]
+    fn walk_a_while(&mut self, slot: usize, step: Vector) -> u8 {
+        let (number, at) = (self.number(slot), self.grid.members[slot].at);
+        let actor = &mut self.actors.states[number];
+        let whole = step.map(|part| part * i32::from(A_WHILE));
+        if actor.gait == Role::Walk
+            && actor.motion.speed() <= Fx::ONE
+            && actor.motion.body.has_level_way(&at, whole, self.terrain)
+        {
+            (actor.motion.body).tick(&mut self.actors.sprites[number].position, self.terrain);
+            actor.motion.stride(step, A_WHILE);
+            return A_WHILE;
+        }
+        (actor.motion.follower().into_iter()).for_each(Follower::has_moved);
+        self.walk(slot, step, false);
+        1
+    }
+
     /// From another member to this one, if `step` would take this one into it.
     #[inline(always)]
     fn runs_into(&self, slot: usize, other: usize, step: Vector) -> Option<Vector> {
@@ -281,10 +356,10 @@ impl Bodies<'_> {
         .then_some(outward)
     }
 
-    /// Makes the move of a follower that is off its route.
+    /// Makes the move of a follower that is off its route. Returns whether it still is.
     #[inline(always)]
-    fn lead_follower(&mut self, slot: usize, other: Option<usize>) {
-        let (number, member) = (self.number(slot), &mut self.grid.members[slot]);
+    fn lead_follower(&mut self, slot: usize, other: Option<usize>) -> bool {
+        let member = &mut self.grid.members[slot];
         let (at, avoidance) = (member.at, &mut member.avoidance);
         let place = (at.x.to_bits() >> 5 ^ at.y.to_bits() << 3) as u16;
         avoidance.stuck = if core::mem::replace(&mut avoidance.last, place) == place {
@@ -292,6 +367,22 @@ impl Bodies<'_> {
         } else {
             0
         };
+        if avoidance.is_calm() {
+            match self.stride(slot, other) {
+                Some(Stride::Aside) => return true,
+                Some(Stride::BackToRoute) => return false,
+                None => {}
+            }
+        }
+        self.step(slot, other);
+        true
+    }
+
+    /// Makes one tick of that move by all the rules, as it must in a tight place.
+    #[inline(never)]
+    fn step(&mut self, slot: usize, other: Option<usize>) {
+        let (number, member) = (self.number(slot), &mut self.grid.members[slot]);
+        let (at, avoidance) = (member.at, &mut member.avoidance);
         let (speed, is_giving_way) = (
             self.actors.states[number].motion.speed(),
             avoidance.manner == Manner::GivingWay,
@@ -300,15 +391,14 @@ impl Bodies<'_> {
             avoidance.manner = Manner::Pressing;
         }
         if let Manner::Dodging(way, ticks) = avoidance.manner {
-            avoidance.manner = if ticks == 0 {
-                Manner::Pressing
-            } else {
-                Manner::Dodging(way, ticks - 1)
-            };
-            let motion = &mut self.actors.states[number].motion;
             let step = flat(way.vector(speed.min(Fx::from_num(2))));
-            motion.follower().into_iter().for_each(Follower::step_aside);
-            return self.walk(slot, step, false);
+            let taken = self.walk_a_while(slot, step);
+            self.grid.members[slot].avoidance.manner = match ticks.checked_sub(taken) {
+                Some(left) => Manner::Dodging(way, left),
+                None => Manner::Pressing,
+            };
+            let follower = self.actors.states[number].motion.follower_and_body();
+            return follower.into_iter().for_each(|(it, _)| it.step_aside());
         }
         let Some(other) = other else {
             avoidance.side = 0;
@@ -349,7 +439,7 @@ impl Bodies<'_> {
         };
         follower.has_moved();
         let stalled = follower.stalled();
-        let they_give_way = self.grid.members[other].avoidance.manner == Manner::GivingWay;
+        let they_give_way = self.grid.members[other].avoidance.is_giving_way();
         if they_give_way {
             follower.forgive();
         }
@@ -430,7 +520,7 @@ impl Bodies<'_> {
             );
             return false;
         }
-        self.grid.members[slot].avoidance.retreated += 1;
+
         let speed = self.actors.states[number]
             .motion
             .speed()
@@ -446,9 +536,8 @@ impl Bodies<'_> {
             _ if ahead > reach + 6 * UNIT => [0; 2],
             _ => scaled(heading, speed + speed / 4),
         };
-        self.walk(slot, step, false);
-        if let Some(follower) = self.actors.states[number].motion.follower() {
-            follower.has_moved();
+        self.grid.members[slot].avoidance.retreated += u16::from(self.walk_a_while(slot, step));
+        if let Some((follower, _)) = self.actors.states[number].motion.follower_and_body() {
             follower.forgive();
         }
         true

@@ -62,6 +62,8 @@ impl Bodies<'_> {
         let at = self.actors.sprites[self.number(slot)].position;
         self.grid.accept(slot, at);
         self.grid.members[slot].is_new = false;
+        let number = self.number(slot);
+        self.actors.states[number].motion.stop_coasting();
         self.grid.look_round(slot, &at);
         let mut index = 0;
         while let Some(other) = self.grid.near(index) {
@@ -178,12 +180,10 @@ impl Bodies<'_> {
     }
 
     fn touch(&mut self, slot: usize, other: usize) {
-        if core::mem::replace(&mut self.grid.members[slot].touched, Link::to(other))
-            == Link::to(other)
-        {
+        if !self.grid.members[slot].note_touch(Link::to(other)) {
             return;
         }
-        self.grid.members[other].touched = Link::to(slot);
+        self.grid.members[other].note_touch(Link::to(slot));
         let pair = [slot.min(other) as u8, slot.max(other) as u8];
         if self
             .grid

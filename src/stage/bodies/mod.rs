@@ -1,19 +1,20 @@
 //! Bodies: actors that are solid to each other, that notice a touch, or that watch regions.
 //!
 //! ```text
-//!   before_move   whoever met someone lately is steered round them, or gives way     avoid.rs
+//!   before_move   whoever met someone lately is steered round them, or gives way     avoid.rs, stride.rs
 //!   (the terrain and the boxes move everyone)
 //!   after_move    each move is accepted in turn, unless it ends in another body      contact.rs
 //!                 and those who watch regions are told of them                       regions.rs
 //! ```
 //!
 //! A move that would overlap is taken back whole, so no two bodies ever come to overlap, and each can
-//! always leave the way that it came. Nearly all moves meet nobody, and `grid.rs` accepts those.
+//! always leave the way that it came. Nearly all moves meet nobody, and `grid/` accepts those.
 
 mod avoid;
 mod contact;
 mod grid;
 mod regions;
+mod stride;
 
 use super::actors::{Actors, traits};
 use super::extensions::Extension;

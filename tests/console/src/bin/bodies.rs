@@ -48,8 +48,8 @@ fn spawn(stage: &mut Stage, random: &mut Rng, count: usize, side: i32) -> Vec<Ac
 }
 
 /// Everyone walks for 600 ticks, each with about six cells to itself.
-fn walk(stage: &mut Stage, finder: &mut PathFinder, count: usize, is_routed: bool, is_solid: bool) {
-    let (mut random, side) = (Rng::new(1), (6 * count).isqrt() as i32 + 1);
+fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usize, [is_routed, is_solid]: [bool; 2]) {
+    let side = (6 * count).isqrt() as i32 + 1;
     let walkers = spawn(stage, &mut random, count, side);
     let mut headings = Vec::from_iter(walkers.iter().map(|_| random.pick(&Facing::ALL)));
     let name = format!(
@@ -163,7 +163,10 @@ fn main(_gba: agb::Gba) -> ! {
     let finder = FINDER.take();
     for count in [16, 32, 64] {
         for kind in 0..4 {
-            walk(&mut stage, finder, count, kind & 2 != 0, kind & 1 != 0);
+            // How often they jam is a matter of chance, so one run says little.
+            for seed in 1..=4 {
+                walk(&mut stage, finder, Rng::new(seed), count, [kind & 2 != 0, kind & 1 != 0]);
+            }
         }
     }
     ask(&mut stage);

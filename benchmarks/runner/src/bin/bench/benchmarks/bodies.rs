@@ -7,6 +7,9 @@ use crate::row::Row;
 /// The least budget of a search's slice, and the most that it may go over that.
 const SLICE: u32 = dimetric::path::MIN_BUDGET + dimetric::path::STOREYS_OVERRUN;
 
+/// Of each count and kind of walker.
+const RUNS: u32 = 4;
+
 fn mean(spans: &[u32]) -> u32 {
     spans.iter().sum::<u32>() / spans.len() as u32
 }
@@ -14,27 +17,30 @@ fn mean(spans: &[u32]) -> u32 {
 pub fn measure() -> Vec<Row> {
     let mut gba = Gba::boot("bodies");
     gba.stop_drawing();
-    gba.run_to_finish(20_000);
+    gba.run_to_finish(30_000);
     let mut rows = Vec::new();
     for kind in ["steered", "routed"] {
         let mut extras = Vec::new();
         for count in [16, 32, 64] {
             let [plain, solid] = [false, true].map(|it| format!("{count} {kind} {it}"));
+            // Each run reports its touches, and then its arrivals.
+            let total = |name, first| gba.values(name)[first..].iter().step_by(2).sum::<u32>();
             let (touches, extra) = (
-                gba.values(&solid)[0],
+                total(&solid, 0),
                 mean(gba.spans(&solid)) - mean(gba.spans(&plain)),
             );
             println!(
                 "bodies: {count} {kind}: {extra} cycles more; {touches} touches; arrivals {} for {}",
-                gba.values(&solid)[1],
-                gba.values(&plain)[1]
+                total(&solid, 1),
+                total(&plain, 1)
             );
-            assert!(touches >= 2 * count, "the walkers hardly meet");
+            assert!(touches >= RUNS * 2 * count, "the walkers hardly meet");
             extras.push(extra);
             rows.push(Row {
                 name: format!("{count} solid walkers, {kind}"),
                 engine: Some(gba.spans(&solid).into()),
                 baseline: Some(gba.spans(&plain).into()),
+                target: (count == 32).then(|| mean(gba.spans(&plain)) + 20_000),
 
                 ..Row::default()
             });

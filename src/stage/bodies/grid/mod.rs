@@ -3,19 +3,19 @@
 //! The grid has squares of 32 world units, and wraps round every 16. Each square has a list of the
 //! members whose feet are in it, so the work for one member does not grow with their number.
 
-use super::avoid::slide;
-use super::contact::{clearance, squared};
+#[cfg(gba)]
+mod asm;
+#[cfg(not(gba))]
+mod scans;
+
 use crate::Error;
 use crate::space::WorldPos;
-use crate::sprites::sprite::Sprite;
-use crate::stage::actors::{ActorState, Actors, Command, traits};
+use crate::stage::actors::{Actors, traits};
 
 /// From the bits of an `Fx` to squares.
 const SQUARE_SHIFT: u32 = 13;
 /// Bodies touch when they are less than this far apart, in the bits of an `Fx`.
 pub(super) const TOUCH: i32 = 1 << 8;
-/// Two that are less than this far apart may still be sliding round each other.
-const PRESSING: i32 = 3 << 8;
 /// The most others that one move is checked against. Only bodies that the game has put on top of
 /// each other, or tiny ones round a giant, are ever more.
 const MOST_NEAR: usize = 32;
@@ -30,6 +30,12 @@ impl Link {
     #[inline(always)]
     pub const fn to(slot: usize) -> Self {
         Self(slot as u8)
+    }
+
+    /// The slot, or one that no member has.
+    #[inline(always)]
+    pub const fn index(self) -> usize {
+        self.0 as usize
     }
 
     #[inline(always)]
@@ -63,8 +69,8 @@ pub(super) struct Member {
     /// Whom it last walked into, and on whose head it stands.
     pub against: Link,
     pub carrier: Link,
-    /// The last of those that it is touching.
-    pub touched: Link,
+    /// The last two of those that it is touching.
+    touched: [Link; 2],
     pub avoidance: super::avoid::Avoidance,
     /// Where it was when its regions were last looked at.
     pub watched: Option<WorldPos>,
@@ -83,11 +89,36 @@ impl Member {
         watches: false,
         against: Link::NONE,
         carrier: Link::NONE,
-        touched: Link::NONE,
+        touched: [Link::NONE; 2],
         avoidance: super::avoid::Avoidance::NONE,
         watched: None,
     };
+
+    /// Notes that it touches another, and returns whether that is news to it.
+    #[inline(always)]
+    pub fn note_touch(&mut self, other: Link) -> bool {
+        let is_news = self.touched[0] != other && self.touched[1] != other;
+        if is_news {
+            self.touched = [
+                other,
+                self.touched[usize::from(self.touched[0] == Link::NONE)],
+            ];
+        }
+        is_news
+    }
+
+    fn forget_touch(&mut self, other: Link) {
+        for touched in &mut self.touched {
+            if *touched == other {
+                *touched = Link::NONE;
+            }
+        }
+    }
 }
+
+/// The first member in each square.
+#[repr(align(4))]
+struct Lists([Link; 256]);
 
 #[repr(C)] // The small fields come first, where short offsets reach them.
 pub(super) struct Grid<Members: ?Sized = [Member]> {
@@ -102,7 +133,7 @@ pub(super) struct Grid<Members: ?Sized = [Member]> {
     near: [u8; MOST_NEAR],
     /// The pairs of members that are touching, the lesser slot first.
     pub touching: heapless::Vec<[u8; 2], 48, u8>,
-    first: [Link; 256],
+    first: Lists,
     pub members: Members,
 }
 
@@ -116,7 +147,7 @@ impl<Members> Grid<Members> {
             near_count: 0,
             near: [0; _],
             touching: heapless::Vec::new(),
-            first: [Link::NONE; _],
+            first: Lists([Link::NONE; _]),
             members,
         }
     }
@@ -125,12 +156,6 @@ impl<Members> Grid<Members> {
 #[inline(always)]
 const fn square_of(at: &WorldPos) -> usize {
     (at.x.to_bits() >> SQUARE_SHIFT & 15 | (at.y.to_bits() >> SQUARE_SHIFT & 15) << 4) as usize
-}
-
-#[inline(always)]
-const fn differs(a: &WorldPos, b: &WorldPos) -> bool {
-    a.x.to_bits() ^ b.x.to_bits() | a.y.to_bits() ^ b.y.to_bits() | a.z.to_bits() ^ b.z.to_bits()
-        != 0
 }
 
 impl Grid {
@@ -184,9 +209,7 @@ impl Grid {
         self.touching.retain(|pair| !pair.contains(&(slot as u8)));
         let (gone, rode) = (Link::to(slot), self.members[slot].carrier != Link::NONE);
         for (other, member) in self.members.iter_mut().enumerate() {
-            if member.touched == gone {
-                member.touched = Link::NONE;
-            }
+            member.forget_touch(gone);
             if member.against == gone {
                 member.against = Link::NONE;
             }
@@ -206,19 +229,15 @@ impl Grid {
     }
 
     pub fn forget_touch(&mut self, [a, b]: [u8; 2]) {
-        for (own, other) in [(a, b), (b, a)] {
-            let touched = &mut self.members[usize::from(own)].touched;
-            if *touched == Link(other) {
-                *touched = Link::NONE;
-            }
-        }
+        self.members[usize::from(a)].forget_touch(Link(b));
+        self.members[usize::from(b)].forget_touch(Link(a));
     }
 
     #[inline(always)]
     fn list(&mut self, slot: usize) {
         if slot < self.members.len() && self.members[slot].radius != 0 {
             let (square, member) = (square_of(&self.members[slot].at), &mut self.members[slot]);
-            (member.next, self.first[square]) = (self.first[square], Link::to(slot));
+            (member.next, self.first.0[square]) = (self.first.0[square], Link::to(slot));
         }
     }
 
@@ -228,9 +247,9 @@ impl Grid {
             return;
         };
         let (square, next) = (square_of(&member.at), member.next);
-        let mut before = self.first[square].0 as usize;
+        let mut before = self.first.0[square].0 as usize;
         if before == slot {
-            self.first[square] = next;
+            self.first.0[square] = next;
             return;
         }
         while before < self.members.len() {
@@ -253,16 +272,12 @@ impl Grid {
         }
     }
 
-    hot!(
-        fn change_square(&mut self, slot: usize, to: &WorldPos) {
-            self.unlist(slot);
-            if slot < self.members.len() {
-                let at = &mut self.members[slot].at;
-                (at.x, at.y, at.z) = (to.x, to.y, to.z);
-            }
-            self.list(slot);
-        }
-    );
+    #[inline(never)]
+    fn change_square(&mut self, slot: usize, to: &WorldPos) {
+        self.unlist(slot);
+        self.members[slot].at = *to;
+        self.list(slot);
+    }
 
     /// The `index`th member that the last look round found.
     #[inline(always)]
@@ -271,9 +286,9 @@ impl Grid {
     }
 
     /// Finds the others that a member would touch at `at`, or be close above or below. Returns whether
-    /// there are any. The last that it has touched counts only if they would overlap.
-    #[inline(always)]
-    fn find_near(&mut self, slot: usize, at: &WorldPos) -> bool {
+    /// there are any. The last that it has touched count only if they would overlap.
+    #[inline(never)]
+    pub fn look_round(&mut self, slot: usize, at: &WorldPos) -> bool {
         let Some(own) = at!(self.members, slot) else {
             return false;
         };
@@ -293,7 +308,7 @@ impl Grid {
         );
         let (mut column, mut count) = (left, 0);
         loop {
-            let mut link = self.first[(column & 15 | (row & 15) << 4) as usize].0 as usize;
+            let mut link = self.first.0[(column & 15 | (row & 15) << 4) as usize].0 as usize;
             while let Some(other) = at!(self.members, link) {
                 let (dx, dy) = (
                     other.at.x.to_bits().wrapping_sub(x),
@@ -304,7 +319,7 @@ impl Grid {
                     && link != slot
                 {
                     let apart = radius + ((other.radius as i32) << 8)
-                        - if link == own.touched.0 as usize {
+                        - if own.touched.iter().any(|it| it.index() == link) {
                             TOUCH
                         } else {
                             0
@@ -326,80 +341,4 @@ impl Grid {
             }
         }
     }
-
-    /// The same from ROM, for all but the usual case.
-    #[inline(never)]
-    pub fn look_round(&mut self, slot: usize, at: &WorldPos) -> bool {
-        self.find_near(slot, at)
-    }
-
-    hot!(
-        /// The first member from `slot` on that is new or busy, or that something has moved since the
-        /// last tick; or else `end`. It deals with the usual kind of busy one itself: one that is
-        /// steered past another on level ground.
-        pub fn next_to_prepare(
-            &mut self,
-            sprites: &[Sprite],
-            states: &mut [ActorState],
-            mut slot: usize,
-        ) -> usize {
-            while slot < self.end as usize
-                && let Some(member) = at!(self.members, slot)
-            {
-                let number = member.number as usize;
-                if member.radius != 0
-                    && let Some(sprite) = at!(sprites, number)
-                {
-                    if member.is_new || differs(&sprite.position, &member.at) {
-                        break;
-                    } else if member.is_busy {
-                        let Some(other) = at!(self.members, member.against.0 as usize) else {
-                            break;
-                        };
-                        if number >= states.len()
-                            || !matches!(states[number].motion.command(), Command::Step(_))
-                            || member.carrier.0 != Link::NONE.0
-                            || member.at.z.to_bits() != other.at.z.to_bits()
-                            || squared(&member.at, &other.at)
-                                >= (clearance(member, other) + PRESSING)
-                                    * (clearance(member, other) + PRESSING)
-                            || !states[number].is_solid()
-                            || !matches!(at!(states, other.number as usize), Some(it) if it.is_solid())
-                        {
-                            break;
-                        }
-                        slide(member, other, &mut states[number].motion);
-                    }
-                }
-                slot += 1;
-            }
-            slot
-        }
-    );
-
-    hot!(
-        /// Accepts the moves that meet nobody, from `slot` on. Returns the first member whose move does,
-        /// with those that it meets found; or else `end`.
-        pub fn accept_free_moves(&mut self, sprites: &[Sprite], mut slot: usize) -> usize {
-            while slot < self.end as usize && slot < self.members.len() {
-                let member = &self.members[slot];
-                if member.radius != 0
-                    && let Some(Sprite { position: to, .. }) = at!(sprites, member.number as usize)
-                    && differs(to, &member.at)
-                {
-                    let changes_square = square_of(to) != square_of(&member.at);
-                    if self.find_near(slot, to) || slot >= self.members.len() {
-                        break;
-                    }
-                    if changes_square {
-                        self.change_square(slot, to);
-                    }
-                    let at = &mut self.members[slot].at;
-                    (at.x, at.y, at.z) = (to.x, to.y, to.z);
-                }
-                slot += 1;
-            }
-            slot
-        }
-    );
 }

@@ -21,10 +21,27 @@ static KID: Sheet = include_sheet!("kid");
 static FINDER: ConstStaticCell<PathFinder> = ConstStaticCell::new(PathFinder::new());
 static LONG_FINDER: ConstStaticCell<LongFinder> = ConstStaticCell::new(LongFinder::new());
 
-/// The middle of an open cell of the plaza, among its first `side` columns and rows.
-fn spot(stage: &Stage, random: &mut Rng, side: i32) -> WorldPos {
+/// A square part of the plaza, in cells.
+#[derive(Clone, Copy)]
+struct Square {
+    corner: [i32; 2],
+    side: i32,
+}
+
+impl Square {
+    fn contains(self, cell: Cell) -> bool {
+        let within = |at: i16, first| (first..first + self.side).contains(&i32::from(at));
+        within(cell.x, self.corner[0]) && within(cell.y, self.corner[1])
+    }
+}
+
+/// The middle of an open cell.
+fn spot(stage: &Stage, random: &mut Rng, square: Square) -> WorldPos {
     loop {
-        let cell = Cell::new(random.below(side) as i16, random.below(side) as i16);
+        let [x, y] = square
+            .corner
+            .map(|first| (first + random.below(square.side)) as i16);
+        let cell = Cell::new(x, y);
         if stage
             .terrain()
             .cell(cell)
@@ -36,21 +53,33 @@ fn spot(stage: &Stage, random: &mut Rng, side: i32) -> WorldPos {
     }
 }
 
-fn spawn(stage: &mut Stage, random: &mut Rng, count: usize, side: i32) -> Vec<ActorId> {
+/// Puts an actor in each square, and takes all others away.
+fn spawn(stage: &mut Stage, random: &mut Rng, squares: &[Square]) -> Vec<ActorId> {
     stage.despawn_all();
-    let spawn = |_| loop {
-        let spot = spot(stage, random, side);
+    let spawn = |&square| loop {
+        let spot = spot(stage, random, square);
         if stage.actors_near(spot, 8).next().is_none() {
             break stage.spawn(&KID, spot).unwrap();
         }
     };
-    (0..count).map(spawn).collect()
+    squares.iter().map(spawn).collect()
 }
 
-/// Everyone walks for 600 ticks, each with about six cells to itself.
-fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usize, [is_routed, is_solid]: [bool; 2]) {
-    let side = (6 * count).isqrt() as i32 + 1;
-    let walkers = spawn(stage, &mut random, count, side);
+/// Everyone walks for 600 ticks, each with about six cells to itself. 128 keep to four squares of 32.
+fn walk(
+    stage: &mut Stage,
+    finder: &mut PathFinder,
+    mut random: Rng,
+    count: usize,
+    [is_routed, is_solid]: [bool; 2],
+) {
+    let in_each = if count == 128 { 32 } else { count };
+    let side = (6 * in_each).isqrt() as i32 + 1;
+    let squares = Vec::from_iter((0..count).map(|index| Square {
+        corner: [index / in_each % 2, index / in_each / 2].map(|nth| nth as i32 * side),
+        side,
+    }));
+    let walkers = spawn(stage, &mut random, &squares);
     let mut headings = Vec::from_iter(walkers.iter().map(|_| random.pick(&Facing::ALL)));
     let name = format!(
         "{count} {} {is_solid}",
@@ -59,7 +88,7 @@ fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usiz
     .leak();
     let (mut touches, mut arrivals) = (0, 0);
     for tick in 0..600 {
-        for (&id, heading) in walkers.iter().zip(&mut headings) {
+        for ((&id, heading), &square) in walkers.iter().zip(&mut headings).zip(&squares) {
             let position = stage.position(id).unwrap();
             if tick == 0 {
                 stage.actor(id).unwrap().set_solid(is_solid).unwrap();
@@ -67,10 +96,7 @@ fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usiz
             if !is_routed {
                 // They turn about once a second, and always at the edge of their part.
                 let next = (position + heading.vector(Fx::from_num(8))).cell();
-                if random.below(60) == 0
-                    || !(0..side as i16).contains(&next.x.max(next.y))
-                    || next.x.min(next.y) < 0
-                {
+                if random.below(60) == 0 || !square.contains(next) {
                     *heading = random.pick(&Facing::ALL);
                 }
                 stage
@@ -78,7 +104,7 @@ fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usiz
                     .unwrap()
                     .walk(heading.vector(const { Fx::lit("0.75") }));
             } else if !stage.is_moving(id) {
-                let goal = spot(stage, &mut random, side);
+                let goal = spot(stage, &mut random, square);
                 let route = finder
                     .find(stage.terrain(), Walker::DEFAULT, position, goal)
                     .unwrap();
@@ -97,9 +123,13 @@ fn walk(stage: &mut Stage, finder: &mut PathFinder, mut random: Rng, count: usiz
 
 fn ask(stage: &mut Stage) {
     let mut random = Rng::new(2);
-    let walkers = spawn(stage, &mut random, 128, 28);
+    let plaza = Square {
+        corner: [0; 2],
+        side: 28,
+    };
+    let walkers = spawn(stage, &mut random, &alloc::vec![plaza; 128]);
     for &id in &walkers {
-        let (stage, point) = (black_box(&*stage), spot(stage, &mut random, 28));
+        let (stage, point) = (black_box(&*stage), spot(stage, &mut random, plaza));
         let found = stopwatch::time("near", || stage.actors_near(black_box(point), 24).count());
         stopwatch::report("near", found as u32);
         stopwatch::time("in", || {
@@ -159,13 +189,19 @@ fn search(finder: &mut PathFinder) {
 
 #[agb::entry]
 fn main(_gba: agb::Gba) -> ! {
-    let mut stage = dimetric::stage!(&PLAZA, sprites: 128, cells: (28, 28), bodies: 64).unwrap();
+    let mut stage = dimetric::stage!(&PLAZA, sprites: 128, cells: (28, 28), bodies: 128).unwrap();
     let finder = FINDER.take();
-    for count in [16, 32, 64] {
+    for (count, runs) in [(16, 4), (32, 4), (64, 4), (128, 1)] {
         for kind in 0..4 {
             // How often they jam is a matter of chance, so one run says little.
-            for seed in 1..=4 {
-                walk(&mut stage, finder, Rng::new(seed), count, [kind & 2 != 0, kind & 1 != 0]);
+            for seed in 1..=runs {
+                walk(
+                    &mut stage,
+                    finder,
+                    Rng::new(seed),
+                    count,
+                    [kind & 2 != 0, kind & 1 != 0],
+                );
             }
         }
     }

@@ -7,9 +7,6 @@ use crate::row::Row;
 /// The least budget of a search's slice, and the most that it may go over that.
 const SLICE: u32 = dimetric::path::MIN_BUDGET + dimetric::path::STOREYS_OVERRUN;
 
-/// Of each count and kind of walker.
-const RUNS: u32 = 4;
-
 fn mean(spans: &[u32]) -> u32 {
     spans.iter().sum::<u32>() / spans.len() as u32
 }
@@ -21,7 +18,7 @@ pub fn measure() -> Vec<Row> {
     let mut rows = Vec::new();
     for kind in ["steered", "routed"] {
         let mut extras = Vec::new();
-        for count in [16, 32, 64] {
+        for count in [16, 32, 64, 128] {
             let [plain, solid] = [false, true].map(|it| format!("{count} {kind} {it}"));
             // Each run reports its touches, and then its arrivals.
             let total = |name, first| gba.values(name)[first..].iter().step_by(2).sum::<u32>();
@@ -34,7 +31,8 @@ pub fn measure() -> Vec<Row> {
                 total(&solid, 1),
                 total(&plain, 1)
             );
-            assert!(touches >= RUNS * 2 * count, "the walkers hardly meet");
+            let runs = gba.values(&solid).len() as u32 / 2;
+            assert!(touches >= runs * 2 * count, "the walkers hardly meet");
             extras.push(extra);
             rows.push(Row {
                 name: format!("{count} solid walkers, {kind}"),
@@ -45,9 +43,9 @@ pub fn measure() -> Vec<Row> {
                 ..Row::default()
             });
         }
-        // They meet by chance, so twice the walkers may cost a tenth more than twice as much. The field of 16
-        // is mostly edge, where they meet less.
-        assert!(extras[2] * 10 <= extras[1] * 22, "{kind}: {extras:?}");
+        // They meet by chance, so four times the walkers may cost a tenth more than four times as much.
+        // Only the 128 are as crowded as the 32: in a larger square each meets more.
+        assert!(extras[3] * 10 <= extras[1] * 44, "{kind}: {extras:?}");
     }
     let slice = gba.spans("a slice").iter().max();
     assert!(slice <= Some(&SLICE), "a slice took {slice:?}");

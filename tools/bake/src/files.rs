@@ -28,7 +28,7 @@ pub struct Files {
 }
 
 /// Stands for a value. Two that differ have the same digest about once in 2⁶⁴.
-pub(crate) fn digest(value: impl Hash) -> u64 {
+pub fn digest(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
@@ -129,6 +129,11 @@ impl Files {
     /// Reads a PNG of any depth or colour type, a JPEG, a BMP or a GIF's first frame, whatever the
     /// file is called.
     pub fn image(&mut self, path: &Path) -> Result<RgbaImage> {
+        self.stored_image(path).map(rgba8)
+    }
+
+    /// The same with the channels that its file has.
+    pub(crate) fn stored_image(&mut self, path: &Path) -> Result<DynamicImage> {
         Self::decode_image(path, &self.image_bytes(path)?)
     }
 
@@ -138,8 +143,8 @@ impl Files {
         self.bytes(path)
     }
 
-    /// As [`Self::image`], for bytes that came from `path`.
-    pub(crate) fn decode_image(path: &Path, bytes: &[u8]) -> Result<RgbaImage> {
+    /// As [`Self::stored_image`], for bytes that came from `path`.
+    pub(crate) fn decode_image(path: &Path, bytes: &[u8]) -> Result<DynamicImage> {
         let broken = |error: &dyn Display| Error::new(path, format!("cannot read it: {error}"));
         let mut reader = image::io::Reader::new(std::io::Cursor::new(bytes))
             .with_guessed_format()
@@ -152,18 +157,24 @@ impl Files {
         limits.max_image_width = Some(MAX_IMAGE_SIDE);
         limits.max_image_height = Some(MAX_IMAGE_SIDE);
         reader.limits(limits);
-        match reader.decode() {
-            // `convert` is compiled with the baker, and so is optimised even where the library is not.
-            Ok(DynamicImage::ImageRgb8(image)) => Ok(image.convert()),
-            Ok(DynamicImage::ImageLuma8(image)) => Ok(image.convert()),
-            Ok(DynamicImage::ImageLuma16(image)) => Ok(image.convert()),
-            Ok(image) => Ok(image.into_rgba8()),
-            Err(image::ImageError::Limits(_)) => Err(Error::new(
+        reader.decode().map_err(|error| match error {
+            image::ImageError::Limits(_) => Error::new(
                 path,
                 format!("an image may be at most {MAX_IMAGE_SIDE} px a side"),
-            )),
-            Err(error) => Err(broken(&error)),
-        }
+            ),
+            error => broken(&error),
+        })
+    }
+}
+
+/// An image with eight bits each of red, green, blue and alpha.
+pub(crate) fn rgba8(image: DynamicImage) -> RgbaImage {
+    match image {
+        // `convert` is compiled with the baker, and so is optimised even where the library is not.
+        DynamicImage::ImageRgb8(image) => image.convert(),
+        DynamicImage::ImageLuma8(image) => image.convert(),
+        DynamicImage::ImageLuma16(image) => image.convert(),
+        image => image.into_rgba8(),
     }
 }
 

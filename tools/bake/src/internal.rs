@@ -5,8 +5,9 @@
 pub use crate::baked::{bake_scene, bake_scene_watched, report};
 pub use crate::build::{
     CARTRIDGE_FILE, HELPER_COMMAND, Outcome, PROGRESS_VARIABLE, TABLE_FILE, TOOL_VARIABLE,
-    bake_for_build, run_build,
+    bake_for_build, remove_stale, run_build,
 };
+pub use crate::files::digest;
 pub use crate::output::write_file;
 pub use crate::progress::Stage;
 pub use crate::report::{Report, Size, Usage};

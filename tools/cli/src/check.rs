@@ -2,12 +2,11 @@
 
 pub mod reach;
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use dimetric_bake::Build;
-use dimetric_bake::internal::{report, run_build};
+use dimetric_bake::internal::{digest, report, run_build};
 use dimetric_toolchain::cache_folder;
 
 use crate::source::{Flags, Source};
@@ -62,7 +61,7 @@ impl Check {
 fn check_folder(folder: &Path, megabytes: u32) -> Result<()> {
     let build = Build::new().cartridge_mb(megabytes).maps(folder);
     let out = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(std::path::absolute(folder)?);
+    let name = digest(std::path::absolute(folder)?);
     let cache = cache_folder()?.join(format!("checked/{name:016x}"));
     let outcome = terminal::with_stages("Baking", |show| {
         let progress = |source: &Path, stage| show(format!("{}: {stage}", source.display()));

@@ -12,9 +12,9 @@ use crate::source::{Source, bake_with_progress};
 use crate::{terminal, viewer};
 
 pub fn bake(source: &Source, output: &Path) -> Result<()> {
+    protect_sources(output)?;
     let (baked, _) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
-    protect_sources(output)?;
     write_file(output, baked.bytes())?;
     announce(output);
     Ok(())
@@ -22,9 +22,9 @@ pub fn bake(source: &Source, output: &Path) -> Result<()> {
 
 /// The viewer, then the map, then its white model if there is one and it fits.
 pub fn rom(source: &Source, output: &Path) -> Result<()> {
+    protect_sources(output)?;
     let (baked, scene) = source.bake_as_it_is()?;
     protect(baked.inputs(), output)?;
-    protect_sources(output)?;
     let title = source.map.file_stem().unwrap_or_default().to_string_lossy();
     let mut cartridge = Cartridge::new(&viewer::program()?, &title)?;
     (cartridge.append(baked.bytes())).with_context(|| source.map.display().to_string())?;

@@ -59,16 +59,14 @@ impl<'a> Cache<'a> {
         }
         let stem = self.stem(source, options);
         self.used.insert(stem.clone());
-        if let Some(map) = fresh(&stem) {
-            self.inputs.extend_from_slice(map.inputs());
-            return Ok(map);
-        }
-        if !IS_OPTIMISED
-            && Request::new(self.folder, source, options).send()
-            && let Some(map) = fresh(&stem)
-        {
-            self.inputs.extend_from_slice(map.inputs());
+        let by_helper = || {
+            let is_baked = !IS_OPTIMISED && Request::new(self.folder, source, options).send();
+            let map = is_baked.then(|| fresh(&stem))??;
             self.baked.push(source.into());
+            Some(map)
+        };
+        if let Some(map) = fresh(&stem).or_else(by_helper) {
+            self.inputs.extend_from_slice(map.inputs());
             return Ok(map);
         }
         let map = self.bake_here(source, options, progress)?;

@@ -6,13 +6,16 @@ mod helper;
 mod names;
 mod plan;
 mod run;
+mod stale;
 
 pub use helper::{HELPER_COMMAND, TOOL_VARIABLE};
 pub use plan::Build;
 pub use run::{Outcome, run_build};
+pub use stale::remove_stale;
 
 use crate::output::write_file;
 use crate::progress::Stage;
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -51,6 +54,13 @@ impl Build {
             (NAMES_FILE, &outcome.names),
         ] {
             let fault = write_file(folder.join(name), text.as_bytes()).err();
+            outcome.errors.extend(fault.map(|it| it.to_string()));
+        }
+        // A script may run several builds.
+        static WRITTEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+        if let (true, Ok(mut written)) = (outcome.errors.is_empty(), WRITTEN.lock()) {
+            written.extend(outcome.written.iter().cloned());
+            let fault = remove_stale(&folder, &written).err();
             outcome.errors.extend(fault.map(|it| it.to_string()));
         }
         println!("{}", outcome.table);

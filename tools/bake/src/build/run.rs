@@ -36,6 +36,8 @@ pub struct Outcome {
     pub names: String,
     /// The source of each map that was not in the cache.
     pub baked: Vec<PathBuf>,
+    /// The name of each file that it put in its folder.
+    pub written: Vec<String>,
 }
 
 impl Outcome {
@@ -270,11 +272,12 @@ impl Run<'_> {
     fn write(&mut self, folder: &Path) {
         let maps = (self.maps.iter()).map(|map| (format!("{}.dmap", map.name), map.baked.bytes()));
         let sheets = (self.sheets.iter()).map(|(name, it)| (format!("{name}.dsheet"), it.bytes()));
-        let written = maps
-            .chain(sheets)
-            .map(|(name, bytes)| write_file(folder.join(name), bytes));
-        let faults = written.filter_map(Result::err).map(|it| it.to_string());
-        self.outcome.errors.extend(faults);
+        for (name, bytes) in maps.chain(sheets) {
+            match write_file(folder.join(&name), bytes) {
+                Ok(()) => self.outcome.written.push(name),
+                Err(fault) => self.outcome.errors.push(fault.to_string()),
+            }
+        }
 
         let maps = self.maps.iter().map(|map| (&*map.name, map.baked.map()));
         let sheets = self.sheets.iter().map(|(name, it)| (&**name, it.bytes()));

@@ -108,11 +108,11 @@ impl Builder<'_> {
     pub fn image(&mut self, name: &str, span: Range<usize>) -> Result<Rc<Texture>> {
         let path = Files::resolve(&self.text.path, name);
         if !self.images.contains_key(&path) {
-            let image = self.files.image(&path).map_err(|error| {
+            let image = self.files.stored_image(&path).map_err(|error| {
                 let cause = format!("{}: {}", path.display(), error.cause());
                 self.text.error(span, cause)
             })?;
-            let texture = Rc::new(Texture::from_image(&image));
+            let texture = Rc::new(Texture::from_image(image));
             self.images.insert(path.clone(), texture);
         }
         Ok(self.images[&path].clone())

@@ -1,7 +1,8 @@
 //! Pictures that repeat over faces. A texel is a colour or a hole; nothing is translucent.
 
 use glam::DVec2;
-use image::{Rgba, RgbaImage};
+use image::{DynamicImage, Rgba};
+use rayon::prelude::*;
 
 use super::Color;
 
@@ -22,6 +23,13 @@ pub enum Origin {
 /// whatever the rounding.
 const NUDGE: f64 = 1e-6;
 
+/// A texel with no colour. An `Option` would take twice the memory.
+const HOLE: Color = Color(u16::MAX);
+
+fn unless_hole(texel: Color) -> Option<Color> {
+    (texel != HOLE).then_some(texel)
+}
+
 /// What back-projection knows about one texel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Note {
@@ -36,7 +44,7 @@ pub struct Texture {
     width: u32,
     height: u32,
     /// Frame after frame, each row after row.
-    texels: Vec<Option<Color>>,
+    texels: Vec<Color>,
     /// One for each texel of a frame, or none at all.
     pub(crate) notes: Vec<Note>,
 }
@@ -60,15 +68,17 @@ impl Texture {
     ) -> Self {
         let (width, height) = (width.max(1), height.max(1));
         let area = width as usize * height as usize;
-        let mut texels: Vec<Option<Color>> = Vec::with_capacity(area * frames);
+        let mut texels: Vec<Color> = Vec::with_capacity(area * frames);
         for frame in 0..frames.max(1) {
-            for at in 0..area {
-                let (x, y) = (at % width as usize, at / width as usize);
-                let color = texel(x as i32, y as i32, frame);
-                texels.push(match frame {
-                    0 => color,
-                    _ => texels[at].map(|first| color.unwrap_or(first)),
-                });
+            for y in 0..height as i32 {
+                for x in 0..width as i32 {
+                    let color = texel(x, y, frame);
+                    texels.push(match frame {
+                        0 => color.unwrap_or(HOLE),
+                        _ => unless_hole(texels[texels.len() - frame * area])
+                            .map_or(HOLE, |first| color.unwrap_or(first)),
+                    });
+                }
             }
         }
         Self {
@@ -85,11 +95,39 @@ impl Texture {
     }
 
     /// An image's pixels. Those less than half opaque are holes.
-    pub fn from_image(image: &RgbaImage) -> Self {
-        Self::from_fn(image.width(), image.height(), |x, y| {
-            let &Rgba([r, g, b, a]) = image.get_pixel_checked(x as u32, y as u32)?;
-            (a >= 128).then(|| Color::from_rgb8([r, g, b]))
+    pub fn from_image(image: DynamicImage) -> Self {
+        Self::from_pixels(image, |[r, g, b, alpha]| {
+            (alpha >= 128).then(|| Color::from_rgb8([r, g, b]))
         })
+    }
+
+    /// An image, with what `texel` makes of each pixel's red, green, blue and alpha.
+    pub(crate) fn from_pixels(
+        image: DynamicImage,
+        texel: impl Fn([u8; 4]) -> Option<Color> + Sync,
+    ) -> Self {
+        fn each<const N: usize>(
+            bytes: &[u8],
+            texel: impl Fn([u8; N]) -> Color + Sync,
+        ) -> Vec<Color> {
+            let pixels = bytes.as_chunks().0.par_iter().with_min_len(1 << 16);
+            pixels.map(|&pixel| texel(pixel)).collect()
+        }
+        let (width, height) = (image.width(), image.height());
+        let texel = |pixel| texel(pixel).unwrap_or(HOLE);
+        // The usual kinds are not widened first: a large image has hundreds of megabytes.
+        let texels = match image {
+            _ if width == 0 || height == 0 => return Self::from_fn(1, 1, |_, _| None),
+            DynamicImage::ImageLuma8(it) => each(&it, |[grey]| texel([grey, grey, grey, 255])),
+            DynamicImage::ImageRgb8(it) => each(&it, |[r, g, b]| texel([r, g, b, 255])),
+            other => each(&crate::files::rgba8(other), texel),
+        };
+        Self {
+            width,
+            height,
+            texels,
+            notes: Vec::new(),
+        }
     }
 
     /// Texels in a row.
@@ -110,7 +148,7 @@ impl Texture {
     /// The first frame's texel at `x`, `y`; nothing outside the picture.
     pub fn get(&self, x: i32, y: i32) -> Option<Color> {
         let inside = (x as u32) < self.width && (y as u32) < self.height;
-        inside.then(|| self.texels[y as usize * self.width as usize + x as usize])?
+        inside.then(|| self.texel(y as usize * self.width as usize + x as usize, 0))?
     }
 
     /// The colour at `uv`, in texels, in a phase of the clock; `None` in a hole. The picture and
@@ -121,7 +159,10 @@ impl Texture {
 
     /// Whether it has no holes.
     pub fn is_opaque(&self) -> bool {
-        self.texels.iter().all(Option::is_some)
+        !self.texels.par_chunks(1 << 20).any(|part| {
+            // Without an early exit, the compiler compares many at once.
+            part.iter().fold(false, |found, &it| found | (it == HOLE))
+        })
     }
 
     pub(crate) fn area(&self) -> usize {
@@ -129,10 +170,10 @@ impl Texture {
     }
 
     pub(crate) fn texel(&self, index: usize, phase: usize) -> Option<Color> {
-        match phase {
+        unless_hole(match phase {
             0 => self.texels[index],
             _ => self.texels[phase % self.frames() * self.area() + index],
-        }
+        })
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use super::picture::Picture;
 use super::timeline::Timeline;
 use super::{aseprite, gif, grid};
 use crate::Error;
-use crate::files::Files;
+use crate::files::{Files, rgba8};
 use image::ImageFormat;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -97,7 +97,7 @@ impl Image {
 
 /// A PNG, a BMP or a JPEG.
 fn still(path: &Path, bytes: &[u8], key: Key) -> Result<Timeline, Error> {
-    let mut image = [Files::decode_image(path, bytes)?];
+    let mut image = [rgba8(Files::decode_image(path, bytes)?)];
     // A BMP has no other way to be clear. In an indexed PNG the first colour is the backdrop, as it
     // is on the console.
     let is_bmp = bytes.starts_with(b"BM");

@@ -1,7 +1,7 @@
 //! Baking as a build script does, and writing files.
 
 use crate::{bake, flat, run, scene};
-use dimetric_bake::internal::{report, write_file};
+use dimetric_bake::internal::{remove_stale, report, write_file};
 use dimetric_bake::{BakedMap, Build, Options, bake_map};
 use std::path::Path;
 
@@ -76,6 +76,19 @@ fn a_build_reports_every_fault_and_keeps_what_was_there() {
     }
     assert_eq!(names(&path("out")), ["a.dmap"]);
     assert_eq!(std::fs::read(path("out/a.dmap")).unwrap(), b"earlier");
+}
+
+#[test]
+fn a_map_that_a_build_no_longer_names_is_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, out) = (folder.path().join("a.csv"), folder.path().join("out"));
+    write_file(&source, b"1").unwrap();
+    write_file(out.join("mine.dmap"), b"the script's own").unwrap();
+    for name in ["old", "new"] {
+        let build = Build::new().map_as(name, &source, Options::default().turn_steps(0));
+        remove_stale(&out, &run(&build, &out).written.into_iter().collect()).unwrap();
+    }
+    assert_eq!(names(&out), ["dimetric-baked.txt", "mine.dmap", "new.dmap"]);
 }
 
 #[test]

@@ -178,12 +178,14 @@ impl Reader<'_> {
             return Ok(());
         };
         if !self.images.contains_key(&path) {
-            let number = match self.files.image(&path) {
+            let number = match self.files.stored_image(&path) {
                 Ok(image) => {
-                    let room = self.model.has_room(image.len() / 4);
+                    let room = self
+                        .model
+                        .has_room((image.width() * image.height()) as usize);
                     room.map_err(|cause| crate::Error::new(&path, cause))?;
                     let textures = &mut self.model.textures;
-                    textures.push(Texture::from_image(&image));
+                    textures.push(Texture::from_image(image));
                     Some(textures.len() - 1)
                 }
                 Err(error) if path.is_file() => return Err(error),

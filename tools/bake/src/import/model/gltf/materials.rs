@@ -6,7 +6,7 @@ use glam::{BVec2, DAffine2, DVec2, DVec4};
 use gltf::image::Source;
 use gltf::material::{AlphaMode, Material};
 use gltf::texture::{Info, WrappingMode};
-use image::RgbaImage;
+use image::DynamicImage;
 
 use super::Reader;
 use super::container::Resource;
@@ -126,12 +126,11 @@ impl Materials {
             None => match load(&source, reader, files)? {
                 Some(image) => {
                     let copies = recipe.mirrored.map(|twice| 1 + usize::from(twice));
-                    let room = reader
-                        .model
-                        .has_room(image.len() / 4 * copies[0] * copies[1]);
-                    room.map_err(|cause| Error::new(&reader.container.path, cause))?;
-                    reader.model.textures.push(recipe.texture(&image));
                     let size = DVec2::new(image.width().into(), image.height().into());
+                    let pixels = size.element_product() as usize * copies[0] * copies[1];
+                    let room = reader.model.has_room(pixels);
+                    room.map_err(|cause| Error::new(&reader.container.path, cause))?;
+                    reader.model.textures.push(recipe.texture(image));
                     Some((reader.model.textures.len() - 1, size))
                 }
                 None => None,
@@ -158,7 +157,11 @@ impl Materials {
 }
 
 /// An image's pixels, or none, with a note, if its file is missing.
-fn load(image: &gltf::Image, reader: &mut Reader, files: &mut Files) -> Result<Option<RgbaImage>> {
+fn load(
+    image: &gltf::Image,
+    reader: &mut Reader,
+    files: &mut Files,
+) -> Result<Option<DynamicImage>> {
     let container = reader.container;
     let decode = |bytes: &[u8]| {
         let image_at = crate::Place::Named(format!("image {}", image.index()));
@@ -168,7 +171,7 @@ fn load(image: &gltf::Image, reader: &mut Reader, files: &mut Files) -> Result<O
         Source::View { view, .. } => decode(container.view(&view).unwrap_or_default())?,
         Source::Uri { uri, .. } => match container.resource(uri)? {
             Resource::Bytes(bytes) => decode(&bytes)?,
-            Resource::File(path) => match files.image(&path) {
+            Resource::File(path) => match files.stored_image(&path) {
                 Err(_) if !path.is_file() => {
                     let path = path.display();
                     reader.note(format!("there is no texture {path}; its faces are plain"));
@@ -181,18 +184,22 @@ fn load(image: &gltf::Image, reader: &mut Reader, files: &mut Files) -> Result<O
 }
 
 impl Recipe {
-    fn texture(&self, image: &RgbaImage) -> Texture {
+    fn texture(&self, image: DynamicImage) -> Texture {
         let tinted: [[u8; 256]; 3] = self.tint.map(|tint| {
             std::array::from_fn(|it| srgb::encode(srgb::decode(it as u8) * srgb::decode(tint)))
         });
-        let (width, height) = image.dimensions();
-        let [across, down] = self.mirrored.map(|twice| 1 + u32::from(twice));
-        Texture::from_fn(width * across, height * down, |x, y| {
-            let fold =
-                |at: i32, side: u32| (at as u32).min((2 * side).saturating_sub(1 + at as u32));
-            let pixel = image.get_pixel_checked(fold(x, width), fold(y, height))?;
+        let once = Texture::from_pixels(image, |pixel| {
             let channels = [0, 1, 2].map(|at| tinted[at][usize::from(pixel[at])]);
             (pixel[3] >= self.cutoff).then(|| Color::from_rgb8(channels))
+        });
+        if self.mirrored == [false; 2] {
+            return once;
+        }
+        let (width, height) = (once.width(), once.height());
+        let [across, down] = self.mirrored.map(|twice| 1 + u32::from(twice));
+        Texture::from_fn(width * across, height * down, |x, y| {
+            let fold = |at: i32, side: u32| at.min(2 * side as i32 - 1 - at);
+            once.get(fold(x, width), fold(y, height))
         })
     }
 }

@@ -57,6 +57,10 @@ fn tiled_diamond(art: &Texture) -> Texture {
 
 /// The texture with each hole filled from the nearest texel; `None` if it is all hole.
 fn without_holes(texture: &Texture) -> Option<Texture> {
+    // To find the nearest among millions of texels takes seconds.
+    if is_large(texture) {
+        return texture.smeared();
+    }
     let (width, height) = (texture.width() as i32, texture.height() as i32);
     let beside = |at: u32| {
         let (x, y) = (at as i32 % width, at as i32 / width);

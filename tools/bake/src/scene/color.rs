@@ -9,6 +9,7 @@ impl Color {
     pub const WHITE: Self = Self(0x7FFF);
 
     /// Keeps the top five bits of each channel.
+    #[inline]
     pub const fn from_rgb8([r, g, b]: [u8; 3]) -> Self {
         Self(r as u16 >> 3 | (g as u16 >> 3) << 5 | (b as u16 >> 3) << 10)
     }

@@ -26,6 +26,10 @@ const NUDGE: f64 = 1e-6;
 /// A texel with no colour. An `Option` would take twice the memory.
 const HOLE: Color = Color(u16::MAX);
 
+/// The texels that one core takes at a time.
+const PART: usize = 1 << 18;
+
+#[inline]
 fn unless_hole(texel: Color) -> Option<Color> {
     (texel != HOLE).then_some(texel)
 }
@@ -110,8 +114,15 @@ impl Texture {
             bytes: &[u8],
             texel: impl Fn([u8; N]) -> Color + Sync,
         ) -> Vec<Color> {
-            let pixels = bytes.as_chunks().0.par_iter().with_min_len(1 << 16);
-            pixels.map(|&pixel| texel(pixel)).collect()
+            let pixels = bytes.as_chunks().0;
+            let mut texels = vec![HOLE; pixels.len()];
+            let parts = texels.par_chunks_mut(PART).zip(pixels.par_chunks(PART));
+            parts.for_each(|(texels, pixels)| {
+                for (slot, &pixel) in texels.iter_mut().zip(pixels) {
+                    *slot = texel(pixel);
+                }
+            });
+            texels
         }
         let (width, height) = (image.width(), image.height());
         let texel = |pixel| texel(pixel).unwrap_or(HOLE);
@@ -159,10 +170,23 @@ impl Texture {
 
     /// Whether it has no holes.
     pub fn is_opaque(&self) -> bool {
-        !self.texels.par_chunks(1 << 20).any(|part| {
+        !self.texels.par_chunks(PART).any(|part| {
             // Without an early exit, the compiler compares many at once.
             part.iter().fold(false, |found, &it| found | (it == HOLE))
         })
+    }
+
+    /// With each hole filled from the texel before it in reading order; `None` if it is all hole.
+    pub(crate) fn smeared(&self) -> Option<Self> {
+        let mut filled = self.clone();
+        for frame in filled.texels.chunks_mut(self.area()) {
+            let mut last = frame.iter().copied().find_map(unless_hole)?;
+            for texel in frame {
+                last = unless_hole(*texel).unwrap_or(last);
+                *texel = last;
+            }
+        }
+        Some(filled)
     }
 
     pub(crate) fn area(&self) -> usize {

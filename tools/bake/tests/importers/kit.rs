@@ -2,6 +2,8 @@
 
 use image::{Rgba, RgbaImage};
 
+use crate::Folder;
+
 pub const FLOOR: u32 = 1;
 pub const BLOCK: u32 = 2;
 pub const SLAB: u32 = 3;
@@ -130,4 +132,24 @@ pub fn map_of(tileset: &str, layers: &str) -> String {
 
 pub fn map(layers: &str) -> String {
     map_of(&tileset(""), layers)
+}
+
+/// The colour at a point of a tile's picture, measured from the top vertex of its diamond.
+pub type Brush<'a> = &'a dyn Fn(f64, f64) -> Option<[u8; 4]>;
+
+/// Saves the kit's sheet with some tiles drawn anew.
+pub fn redraw(folder: &Folder, tiles: &[(u32, Brush)]) {
+    let mut sheet = sheet(1);
+    for (id, color) in tiles {
+        let pixel =
+            |x: u32, y: u32| color(f64::from(x) - 15.5, f64::from(y) - 31.5).unwrap_or_default();
+        let tile = RgbaImage::from_fn(32, 48, |x, y| Rgba(pixel(x, y)));
+        image::imageops::replace(
+            &mut sheet,
+            &tile,
+            ((id - 1) % 4 * 32).into(),
+            ((id - 1) / 4 * 48).into(),
+        );
+    }
+    folder.image("kit.png", &sheet);
 }

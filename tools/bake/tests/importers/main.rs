@@ -9,6 +9,7 @@ mod tiled_files;
 mod tiled_meaning;
 mod tiled_overrides;
 mod tiled_picture;
+mod tiled_ragged;
 mod tiled_shapes;
 mod tiled_solid;
 mod tiled_towns;
@@ -81,6 +82,16 @@ fn pixels(scene: &Scene, dock: usize) -> Pixels {
             .map(|(at, pixel)| ((at.x, at.y), pixel.color))
             .collect(),
     )
+}
+
+/// How many pixels of pure red each dock shows.
+fn red_pixels(scene: &Scene) -> [usize; 4] {
+    [0, 1, 2, 3].map(|dock| {
+        pixels(scene, dock)
+            .values()
+            .filter(|it| it.channels() == [31, 0, 0])
+            .count()
+    })
 }
 
 fn differences(a: &Pixels, b: &Pixels) -> usize {

@@ -263,12 +263,28 @@ fn an_image_may_be_the_ground_but_a_backdrop_is_reported() {
     let scene = folder.load("a.tmx", map(&layers.concat()));
     assert_eq!(plan(&scene), ["0 0 0", "0 0# 0", "0 0 0"]);
     for part in [
-        "a full rectangle behind all the tiles",
+        "a full rectangle behind the tiles",
         "it repeats or has parallax",
         "there is no image",
     ] {
         assert_says(&warnings(&scene), part);
     }
+}
+
+#[test]
+fn a_backdrop_need_not_be_behind_every_tile() {
+    let folder = Folder::new();
+    folder.image(
+        "sky.png",
+        &RgbaImage::from_pixel(200, 200, Rgba([255, 0, 0, 255])),
+    );
+    let sky = r#"<imagelayer offsetx="-100" offsety="10"><image source="sky.png"/></imagelayer>"#;
+    let scene = folder.load(
+        "a.tmx",
+        map(&(sky.to_owned() + &layer("", &[[FLOOR; 4]; 4]))),
+    );
+    assert_says(&warnings(&scene), "is a backdrop");
+    assert_eq!(crate::red_pixels(&scene), [0; 4]);
 }
 
 #[test]

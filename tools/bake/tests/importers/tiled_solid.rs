@@ -4,7 +4,7 @@ use dimetric::space::{Dock, Projection, WorldPos};
 use dimetric_bake::internal::scene::{DVec3, Property, Scene};
 
 use crate::kit::*;
-use crate::{Folder, assert_says, pixels, plan, view};
+use crate::{Folder, assert_says, pixels, plan, red_pixels, view};
 
 fn scene(layers: &[String]) -> Scene {
     Folder::new().load("a.tmx", map(&layers.concat()))
@@ -90,6 +90,30 @@ fn a_row_between_two_towers_is_a_bridge() {
     let deck = row(1, [SLAB, SLAB, SLAB, SLAB, 0, 0]);
     let scene = scene(&[layer("", &[[FLOOR; 6]; 4]), towers.concat(), deck]);
     assert_eq!(plan(&scene)[3], "0 0 40 0^40 0^40 40");
+}
+
+#[test]
+fn a_floor_tile_at_the_corner_of_a_platform_is_level_with_it() {
+    let tower = layer("", &[[0; 3], [0; 3], [0, 0, BLOCK]]);
+    let platform = layer("", &[[0; 2], [FLOOR, SLAB]]);
+    let scene = scene(&[layer("", &[[FLOOR; 3]; 3]), tower, platform]);
+    assert_eq!(plan(&scene), ["0 0 0", "0 0 0", "0 16 24"]);
+}
+
+#[test]
+fn a_heap_of_layers_has_no_more_faces_than_its_top() {
+    let (ground, trees) = (layer("", &[[FLOOR; 4]; 4]), layer("", &[[TREE, 0, TREE]]));
+    let (once, heap) = (
+        scene(&[ground.clone(), trees.clone()]),
+        scene(&[ground.repeat(120), trees.repeat(120)]),
+    );
+    assert_eq!(
+        (heap.faces.len(), plan(&heap)),
+        (once.faces.len(), plan(&once))
+    );
+    for dock in 0..4 {
+        assert!(pixels(&heap, dock).keys().eq(pixels(&once, dock).keys()));
+    }
 }
 
 #[test]
@@ -209,36 +233,6 @@ fn sides_that_were_blacked_out_borrow_a_finished_wall() {
     let scene = folder.load("a.tmx", map(&layer("", &[[1, 0, BLOCK]])));
     let black = |dock| pixels(&scene, dock).values().filter(|it| it.0 == 0).count();
     assert_eq!((black(0), black(2)), (512, 0));
-}
-
-/// The colour at a point of a tile's picture, measured from the top vertex of its diamond.
-type Brush<'a> = &'a dyn Fn(f64, f64) -> Option<[u8; 4]>;
-
-/// Saves the kit's sheet with some tiles drawn anew.
-fn redraw(folder: &Folder, tiles: &[(u32, Brush)]) {
-    let mut sheet = sheet(1);
-    for (id, color) in tiles {
-        let pixel =
-            |x: u32, y: u32| color(f64::from(x) - 15.5, f64::from(y) - 31.5).unwrap_or_default();
-        let tile = image::RgbaImage::from_fn(32, 48, |x, y| image::Rgba(pixel(x, y)));
-        image::imageops::replace(
-            &mut sheet,
-            &tile,
-            ((id - 1) % 4 * 32).into(),
-            ((id - 1) / 4 * 48).into(),
-        );
-    }
-    folder.image("kit.png", &sheet);
-}
-
-/// How many pixels of pure red each dock shows.
-fn red_pixels(scene: &Scene) -> [usize; 4] {
-    [0, 1, 2, 3].map(|dock| {
-        pixels(scene, dock)
-            .values()
-            .filter(|it| it.channels() == [31, 0, 0])
-            .count()
-    })
 }
 
 #[test]

@@ -107,6 +107,21 @@ fn blenders_colours_are_linear_and_other_programs_are_not() {
 }
 
 #[test]
+fn the_ground_has_no_holes_where_a_very_large_texture_has() {
+    let half = RgbaImage::from_fn(1040, 1040, |x, _| {
+        Rgba([200, 0, 0, if x < 520 { 0 } else { 255 }])
+    });
+    let toml = b"grid.heights = '1'\nmaterials.grass = { top = 'top.png', side = '#808080' }";
+    let scene = scene(&[("a.toml", toml), ("top.png", &png(&half))]).unwrap();
+    let used = Vec::from_iter(scene.faces.iter().map(|it| &scene.textures[it.texture]));
+    assert!(used.iter().all(|it| it.is_opaque()));
+    assert!(
+        used.iter()
+            .any(|it| it.get(1, 1).unwrap().channels() == [25, 0, 0])
+    );
+}
+
+#[test]
 fn a_very_large_texture_is_cut_down_to_what_the_map_shows() {
     let colour = |x: u32, y: u32| Rgba([(x % 4 * 64) as u8, (y % 4 * 64) as u8, 80, 255]);
     let toml = b"grid.heights = '''\n2 2 2\n2 5 2\n2 2 2'''\nmaterials.grass = { top = 'top.png', side = 'side.png' }";

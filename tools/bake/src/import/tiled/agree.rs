@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2};
 
 use super::collage::Stamp;
 use super::fit::Candidate;
@@ -17,6 +17,8 @@ const ROUNDS: usize = 4;
 
 /// For each picture: how often each other picture, or none, lies on each side of it in its layer.
 pub(super) struct Neighbours {
+    /// The picture at each place of each layer.
+    places: HashMap<(usize, IVec2), usize>,
     counts: Vec<BTreeMap<(usize, Option<usize>), usize>>,
     uses: Vec<usize>,
     span: f64,
@@ -24,20 +26,27 @@ pub(super) struct Neighbours {
 
 impl Neighbours {
     pub fn new(stamps: &[Stamp], pictures: usize, span: f64) -> Self {
-        let places: HashMap<(usize, IVec2), usize> = stamps
-            .iter()
-            .map(|it| ((it.layer, it.at), it.art))
-            .collect();
-        let (mut counts, mut uses) = (vec![BTreeMap::new(); pictures], vec![0; pictures]);
+        let places = stamps.iter().map(|it| ((it.layer, it.at), it.art));
+        let mut all = Self {
+            places: places.collect(),
+            counts: vec![BTreeMap::new(); pictures],
+            uses: vec![0; pictures],
+            span,
+        };
         for stamp in stamps {
-            uses[stamp.art] += 1;
+            all.uses[stamp.art] += 1;
             for (index, side) in Side::ALL.into_iter().enumerate() {
-                let at = stamp.at + project(side.vector() * span).as_ivec2();
-                let other = places.get(&(stamp.layer, at)).copied();
-                *counts[stamp.art].entry((index, other)).or_default() += 1;
+                let other = all.beside(stamp, side.vector());
+                *all.counts[stamp.art].entry((index, other)).or_default() += 1;
             }
         }
-        Self { counts, uses, span }
+        all
+    }
+
+    /// The picture that is a step of whole tiles from a stamp.
+    fn beside(&self, stamp: &Stamp, step: DVec3) -> Option<usize> {
+        let at = stamp.at + project(step * self.span).as_ivec2();
+        self.places.get(&(stamp.layer, at)).copied()
     }
 
     /// The pictures that ever lie beside one.
@@ -144,38 +153,40 @@ impl Neighbours {
         weight * (1.0 - gap / grain / 3.0).max(worst)
     }
 
-    /// Stretches each loose box to the sides of its tile on which a wall or a cliff usually goes on.
-    pub fn close_gaps(&self, shapes: &mut [Option<Shape>]) {
-        let before = shapes.to_vec();
+    /// For each stamp, its shape once the loose pieces of walls and cliffs meet those beside them.
+    pub fn close_gaps(&self, stamps: &[Stamp], shapes: &[Option<Shape>]) -> Vec<Option<Shape>> {
         let is_masonry = |it: &Shape| it.is_masonry(self.span) && it.size().z >= self.span / 2.0;
-        for (art, shape) in shapes.iter_mut().enumerate() {
-            let Some(shape) = shape.as_mut().filter(|it| !it.snug && is_masonry(it)) else {
-                continue;
-            };
-            let (mut counts, top) = ([0; 4], shape.max.z);
-            for (&(side, other), count) in &self.counts[art] {
-                let other = other.and_then(|it| before[it]).filter(is_masonry);
-                counts[side] += count * usize::from(other.is_some_and(|it| it.max.z > 0.6 * top));
-            }
-            // A pillar that only stands near a wall is no part of it.
-            let gaps = [
-                shape.min.y,
-                self.span - shape.max.x,
-                self.span - shape.max.y,
-                shape.min.x,
-            ];
-            let goes_on = |side: usize| {
-                4 * counts[side] > 3 * self.uses[art] && gaps[side] <= 0.4 * self.span
-            };
-            for side in Side::ALL.into_iter().filter(|&it| goes_on(it as usize)) {
-                match side {
-                    Side::North => shape.min.y = 0.0,
-                    Side::East => shape.max.x = self.span,
-                    Side::South => shape.max.y = self.span,
-                    Side::West => shape.min.x = 0.0,
+        let beside = |shape: &Shape, other: Option<usize>| {
+            shapes[other?].filter(|it| is_masonry(it) && it.max.z > 0.6 * shape.max.z)
+        };
+        // A pillar that now and then stands near a wall is no part of it.
+        let is_piece = |(art, shape): (usize, &Option<Shape>)| {
+            shape
+                .filter(|it| !it.snug && is_masonry(it))
+                .is_some_and(|shape| {
+                    let counts = self.counts[art].iter();
+                    let joins = counts.filter(|it| beside(&shape, it.0.1).is_some());
+                    4 * joins.map(|it| it.1).sum::<usize>() > 3 * self.uses[art]
+                })
+        };
+        let is_piece: Vec<bool> = shapes.iter().enumerate().map(is_piece).collect();
+        let closed = |stamp: &Stamp| match shapes[stamp.art] {
+            Some(shape) if is_piece[stamp.art] => {
+                let towards = |step: DVec3| beside(&shape, self.beside(stamp, step));
+                let sides = Side::ALL.map(|side| towards(side.vector()));
+                let mut around = sides;
+                // Where a cliff only goes on at a corner, dock 0 may hide the gap but others do not.
+                for [a, b] in [[0, 1], [1, 2], [2, 3], [3, 0]] {
+                    let corner = towards(Side::ALL[a].vector() + Side::ALL[b].vector());
+                    if corner.is_some() && sides[a].or(sides[b]).is_none() {
+                        (around[a], around[b]) = (corner, corner);
+                    }
                 }
+                Some(joined(shape, around, self.span))
             }
-        }
+            other => other,
+        };
+        stamps.iter().map(closed).collect()
     }
 
     /// Closes the small steps that are left between neighbours of one form: the rarer picture
@@ -207,4 +218,32 @@ impl Neighbours {
             }
         }
     }
+}
+
+/// A loose box that reaches the masonry on each side of it, in the order of `Side::ALL`.
+///
+/// What tapers is fitted too low and too wide. So if its neighbours are a little higher, it rises
+/// to them, and gives way by as much on the side that is free.
+fn joined(mut shape: Shape, around: [Option<Shape>; 4], span: f64) -> Shape {
+    let rises = around.iter().flatten().map(|it| it.max.z - shape.max.z);
+    let rise = rises
+        .filter(|&it| it <= (shape.size().z / 5.0).max(span / 3.0))
+        .fold(0.0, f64::max);
+    for (axis, sides) in [[Side::West, Side::East], [Side::North, Side::South]]
+        .into_iter()
+        .enumerate()
+    {
+        let gaps = [shape.min[axis], span - shape.max[axis]];
+        let meets =
+            [0, 1].map(|end| around[sides[end] as usize].is_some() && gaps[end] <= 0.6 * span);
+        let spare = (shape.size()[axis] - span / 2.0).clamp(0.0, rise);
+        match meets {
+            [true, true] => (shape.min[axis], shape.max[axis]) = (0.0, span),
+            [true, false] => (shape.min[axis], shape.max[axis]) = (0.0, shape.max[axis] - spare),
+            [false, true] => (shape.min[axis], shape.max[axis]) = (shape.min[axis] + spare, span),
+            [false, false] => {}
+        }
+    }
+    shape.max.z += rise;
+    shape
 }

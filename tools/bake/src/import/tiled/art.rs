@@ -72,7 +72,7 @@ impl Art {
         }
         let sample = |laid: &Laid| rect.pixels().map(|at| laid.sample(at)).collect();
         let frames: Vec<Vec<[u8; 4]>> = laid.iter().map(sample).collect();
-        let stuff = classify(&frames[0]);
+        let stuff = classify(&frames[0], rect);
         let matter = || {
             frames[0]
                 .iter()
@@ -159,7 +159,7 @@ impl Art {
     }
 }
 
-fn classify(pixels: &[[u8; 4]]) -> Vec<Stuff> {
+fn classify(pixels: &[[u8; 4]], rect: Rect) -> Vec<Stuff> {
     let dark = |&[r, g, b, alpha]: &[u8; 4]| alpha < 232 && r.max(g).max(b) < 20;
     // Glass and water are matter too, however thin: judge by what is usual in this picture.
     let mut alphas: Vec<u8> = pixels
@@ -178,5 +178,18 @@ fn classify(pixels: &[[u8; 4]]) -> Vec<Stuff> {
         alpha if alpha >= least => Stuff::Matter,
         _ => Stuff::Air,
     };
-    pixels.iter().map(stuff).collect()
+    let all: Vec<Stuff> = pixels.iter().map(stuff).collect();
+    // The soft edge of something black is no shadow: on the ground behind, it would be specks.
+    let is_edge = |at: IVec2| {
+        let around = Rect::around([at].into_iter()).grown(1).pixels();
+        let around = around.filter_map(|it| rect.index(it));
+        let is_black =
+            |it: usize| all[it] == Stuff::Matter && pixels[it][..3].iter().all(|&it| it < 20);
+        around.clone().any(is_black) && around.filter(|&it| all[it] == Stuff::Shadow).count() <= 3
+    };
+    let settled = |(index, at): (usize, IVec2)| match all[index] {
+        Stuff::Shadow if pixels[index][3] >= least && is_edge(at) => Stuff::Matter,
+        other => other,
+    };
+    rect.pixels().enumerate().map(settled).collect()
 }

@@ -68,11 +68,12 @@ impl Bodies {
         span: f64,
     ) -> Self {
         let mut uses: BTreeMap<usize, usize> = BTreeMap::new();
-        for stamp in stamps.iter().filter(|it| it.layer == lowest) {
+        let in_lowest = Vec::from_iter(stamps.iter().copied().filter(|it| it.layer == lowest));
+        for stamp in &in_lowest {
             *uses.entry(stamp.art).or_default() += 1;
         }
         let mut study = Study::new(arts, hints, &uses, span);
-        let levelled = study.levelled(&uses);
+        let levelled = study.levelled(&in_lowest);
         let flat = |stamp: &Stamp| stamp.layer == lowest && levelled.contains(&stamp.art);
         let (wholes, anchors) = study.join(stamps, flat);
         let numbers = || (0..stamps.len()).filter(|&it| anchors[it] == it);
@@ -80,10 +81,10 @@ impl Bodies {
 
         let (mut all, mut of_anchor, ground) = (Vec::new(), vec![None; stamps.len()], study.ground);
         let mut parts: HashMap<usize, Option<(usize, Shape)>> = HashMap::new();
-        for number in numbers() {
+        for (number, chosen) in numbers().zip(chosen) {
             let Stamp { art, at, layer, .. } = wholes[number];
-            let (Some(Candidate { shape, .. }), Some(outline)) =
-                (chosen[art], &study.outlines[art])
+            let (Some(chosen @ Candidate { shape, .. }), Some(outline)) =
+                (chosen, &study.outlines[art])
             else {
                 continue;
             };
@@ -100,8 +101,7 @@ impl Bodies {
                 lift: 0.0,
                 ground: layer == lowest && level,
                 notched: outline.is_notched(),
-                doubtful: hints.kind.is_none()
-                    && chosen[art].is_some_and(|it| it.is_doubtful(outline)),
+                doubtful: hints.kind.is_none() && chosen.is_doubtful(outline),
                 host: None,
             };
             let floor = Body {
@@ -145,6 +145,34 @@ impl Bodies {
             uses.entry(body.art).or_insert((0, *body)).0 += 1;
         }
         uses.into_values().max_by_key(|it| it.0).map(|it| it.1)
+    }
+
+    /// Of bodies that are the same solid in the same place, paints all on the last, which hides them.
+    pub fn merge_doubles(&mut self, span: f64) {
+        let mut last: HashMap<_, usize> = HashMap::new();
+        let mut hosts = vec![None; self.all.len()];
+        for (number, body) in self
+            .all
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|it| it.1.host.is_none())
+        {
+            // A block has no holes of its own, so its picture does not matter.
+            let is_block = body.shape.form == Form::Block && body.shape.is_firm(span);
+            let corners =
+                [body.shape.min, body.shape.max].map(|at| at.to_array().map(f64::to_bits));
+            let key = (
+                body.at,
+                body.lift.to_bits(),
+                corners,
+                (!is_block).then_some(body.art),
+            );
+            hosts[number] = Some(*last.entry(key).or_insert(number)).filter(|&it| it != number);
+        }
+        for (body, &host) in self.all.iter_mut().zip(&hosts) {
+            body.host = host.or(body.host.map(|it| hosts[it].unwrap_or(it)));
+        }
     }
 
     /// Lays ground under the walls and props that have none, where other docks would see the sky.

@@ -63,12 +63,22 @@ impl Columns {
                 self.tiles.entry(tile).or_default(),
                 body.shape.is_firm(self.span),
             );
-            column.extend((firm || column.len() < CROWD).then(|| Entry {
-                shape,
-                boxes: shape.boxes(),
-                body: number,
-                firm,
-            }));
+            // Of two in one place only the later is ever met.
+            if let Some(same) = column
+                .iter_mut()
+                .rev()
+                .take(CROWD)
+                .find(|it| it.shape == shape)
+            {
+                same.body = number;
+            } else if firm || column.len() < CROWD {
+                column.push(Entry {
+                    shape,
+                    boxes: shape.boxes(),
+                    body: number,
+                    firm,
+                });
+            }
         }
         self.lowest = self.lowest.min(shape.min.z);
         self.highest = (self.highest.max(shape.max.z)).min(self.lowest + 2.0 * f64::from(MAX_Z));
@@ -88,25 +98,27 @@ impl Columns {
     }
 
     fn cast(&self, at: DVec2, ceiling: f64, counts: impl Fn(&Entry) -> bool) -> Option<Hit> {
-        let mut column: (IVec2, &[Entry]) = (IVec2::MAX, &[]);
-        let heights = self.lowest.floor() as i32..=self.highest.min(ceiling).ceil() as i32;
-        heights.rev().map(f64::from).find_map(|z| {
-            let point = unproject(at, z);
-            if self.tile(point.truncate()) != column.0 {
-                column = (self.tile(point.truncate()), self.at(point.truncate()));
+        let (lowest, mut high) = (self.lowest.floor(), self.highest.min(ceiling).ceil());
+        let mut near: Vec<&Entry> = Vec::new();
+        while high >= lowest {
+            // The ray is over one tile from `high` down to `low`.
+            let point = unproject(at, high).truncate();
+            let within = point - self.tile(point).as_dvec2() * self.span;
+            let low = (high - within.min_element().floor().max(0.0)).max(lowest);
+            let is_near = |it: &&Entry| {
+                it.shape.min.z <= high + 1e-6 && it.shape.max.z >= low - 1e-6 && counts(it)
+            };
+            near.clear();
+            near.extend(self.at(point).iter().filter(is_near));
+            let mut heights = (low as i32..=high as i32).rev().map(f64::from);
+            if !near.is_empty()
+                && let Some(hit) = heights.find_map(|z| meet(&near, unproject(at, z)))
+            {
+                return Some(hit);
             }
-            let inside = |it: &&Entry| counts(it) && it.boxes.iter().any(|it| it.holds(point));
-            let tops = column.1.iter().filter(inside);
-            let tops = tops.map(|it| (it.shape.height_at(point.truncate()), it.body));
-            let (top, body) = tops
-                .filter(|it| z <= it.0)
-                .max_by(|a, b| a.0.total_cmp(&b.0))?;
-            Some(Hit {
-                z,
-                on_top: top - z < 2.0,
-                body,
-            })
-        })
+            high = low - 1.0;
+        }
+        None
     }
 
     /// If a shape is about on a post, a trunk or a wall: how far along its ray it is right on it.
@@ -151,4 +163,18 @@ impl Columns {
         let mut column = self.at(at.truncate()).iter();
         !column.any(|it| it.firm && it.shape.min.z < at.z)
     }
+}
+
+/// The tallest of some bodies that holds a point.
+fn meet(entries: &[&Entry], point: DVec3) -> Option<Hit> {
+    let holding = (entries.iter()).filter(|it| it.boxes.iter().any(|it| it.holds(point)));
+    let tops = holding.map(|it| (it.shape.height_at(point.truncate()), it.body));
+    let (top, body) = tops
+        .filter(|it| point.z <= it.0)
+        .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))?;
+    Some(Hit {
+        z: point.z,
+        on_top: top - point.z < 2.0,
+        body,
+    })
 }

@@ -61,8 +61,11 @@ impl Facade {
         let finished = (0..own.area())
             .filter(|&index| own.texel(index, 0).is_some())
             .count();
-        let mended = |x: i32, y: i32| {
+        let in_row = |x: i32, y: i32| {
             (0..width as i32).find_map(|far| own.get(x - far, y).or(own.get(x + far, y)))
+        };
+        let mended = |x: i32, y: i32| {
+            (0..height as i32).find_map(|far| in_row(x, y + far).or_else(|| in_row(x, y - far)))
         };
         (width >= 4 && finished * 4 >= own.area() * 3)
             .then(|| Self(Texture::from_fn(width, height, mended)))

@@ -61,13 +61,19 @@ impl Draft {
     }
 }
 
+/// What Tiled draws, and the same without what stands on the ground.
+struct Collages {
+    all: Collage,
+    ground: Collage,
+}
+
 /// A face with the texels that it has in the end.
-struct Repainted {
-    face: Face,
-    size: IVec2,
+pub(super) struct Repainted {
+    pub face: Face,
+    pub size: IVec2,
     /// Frame after frame.
-    texels: Vec<Option<Color>>,
-    has_holes: bool,
+    pub texels: Vec<Option<Color>>,
+    pub has_holes: bool,
 }
 
 impl<'a> Spares<'a> {
@@ -83,9 +89,14 @@ impl<'a> Spares<'a> {
 impl Model<'_> {
     /// Adds the faces and their textures to a scene that has none.
     pub fn build(&self, scene: &mut Scene) {
-        let collage = Collage::new(self.arts, self.stamps);
+        let is_ground =
+            |stamp: usize| self.bodies.of_stamp[stamp].is_some_and(|it| self.bodies.all[it].ground);
+        let collages = Collages {
+            all: Collage::new(self.arts, self.stamps, |_| true),
+            ground: Collage::new(self.arts, self.stamps, is_ground),
+        };
         let mut draft = self.draft(scene.clone());
-        self.add_margins(&mut draft, &collage);
+        self.add_margins(&mut draft, &collages.all);
 
         let mut pieces = vec![Vec::new(); self.bodies.all.len()];
         let mut painted: HashMap<(IVec2, Vec<Option<Color>>), usize> = HashMap::new();
@@ -96,7 +107,7 @@ impl Model<'_> {
             .chunks(BATCH)
             .zip(draft.places.chunks(BATCH))
         {
-            let finish = |(face, &place)| self.finish(&draft, face, place, &collage);
+            let finish = |(face, &place)| self.finish(&draft, face, place, &collages);
             let finished: Vec<Vec<Repainted>> = faces.par_iter().zip(places).map(finish).collect();
             for (face, repainted) in faces.iter().zip(finished) {
                 if face.origin != Origin::Painted {
@@ -201,13 +212,13 @@ impl Model<'_> {
         draft: &Draft,
         face: &Face,
         place: (IVec2, DVec3),
-        collage: &Collage,
+        collages: &Collages,
     ) -> Vec<Repainted> {
         if face.origin != Origin::Painted {
             return Vec::new();
         }
         let ((corner, inward), body) = (place, &self.bodies.all[face.piece]);
-        let mut faces = vec![self.repaint(draft, face.clone(), corner, collage)];
+        let mut faces = vec![self.repaint(draft, face.clone(), corner, collages)];
         let base = body.placed().min.z + self.shift.z;
         // The nearer it is, the less shows between the two. But it may have holes itself.
         let thickness = body.shape.size().z;
@@ -216,10 +227,13 @@ impl Model<'_> {
         let bottom = is_slab.then_some(DVec3::NEG_Z * thickness);
         for step in [inward / 2.0, inward].into_iter().chain(bottom) {
             if faces.last().is_some_and(|it| it.has_holes) && inward != DVec3::ZERO {
-                let backing = moved(face, step).clipped(DVec3::Z, base - 1e-6);
-                faces.extend(backing.map(|it| self.repaint(draft, it, corner, collage)));
+                let backing = shrunk(moved(face, step)).clipped(DVec3::Z, base - 1e-6);
+                faces.extend(backing.map(|it| self.repaint(draft, it, corner, collages)));
             }
         }
+        let texture = &draft.scene.textures[face.texture];
+        let own = |at: IVec2, phase| texture.sample((at - corner).as_dvec2() + 0.5, phase);
+        faces.extend(self.louvres(face, &collages.all, own));
         faces
     }
 
@@ -228,19 +242,14 @@ impl Model<'_> {
         draft: &Draft,
         mut face: Face,
         corner: IVec2,
-        collage: &Collage,
+        collages: &Collages,
     ) -> Repainted {
         let corners: Vec<DVec2> = face.positions().map(|at| self.drawn(at)).collect();
         let rect = Rect::holding(corners.iter().copied()).grown(1);
         let texture = &draft.scene.textures[face.texture];
-        let (window, body) = (collage.window(rect), &self.bodies.all[face.piece]);
-        let is_ground =
-            |stamp: usize| self.bodies.of_stamp[stamp].is_some_and(|it| self.bodies.all[it].ground);
+        let (collage, body) = (&collages.all, &self.bodies.all[face.piece]);
         // Where something stands in front of the ground, it has what Tiled drew underneath.
-        let (lies, ground) = (
-            body.ground && face.plane().normal.z > 0.99,
-            std::cell::OnceCell::new(),
-        );
+        let lies = body.ground && face.plane().normal.z > 0.99;
         let height = Linear::through(&corners, |i| face.vertices[i].position.z);
         let outline = Outline::new(corners.iter().copied());
         let (is_flat, mut has_holes) = (body.shape.size().z == 0.0, false);
@@ -249,7 +258,7 @@ impl Model<'_> {
             // Other angles reach a little way past the texels that dock 0 sees.
             let outside = Some(outline.distance(centre)).filter(|&it| it < 1.5)?;
             let own = texture.get(at.x - corner.x, at.y - corner.y);
-            let (painted, seen) = (window.color(at, phase), self.seen(draft, at));
+            let (painted, seen) = (collage.color(at, phase), self.seen(draft, at));
             has_holes |= outside < 1e-6 && own.and(painted).is_none();
             own?;
             // Of faces in one plane any may be seen in the end, as margins join their pieces.
@@ -262,15 +271,14 @@ impl Model<'_> {
                 // A floor goes on in its neighbour, and so does whatever is painted over both.
                 return painted;
             }
-            let under = lies.then(|| ground.get_or_init(|| collage.window_of(rect, is_ground)));
-            let under = under.and_then(|it| it.color(at, phase));
+            let under = lies.then(|| collages.ground.color(at, phase)).flatten();
             // Just past its edge the picture shows the next face, which would be a dotted line.
             let steps = [IVec2::Y, IVec2::NEG_Y, IVec2::X, IVec2::NEG_X].map(|step| at + step);
             let is_inside = |at: &IVec2| outline.distance(at.as_dvec2() + 0.5) < 0.0;
             let inner = (outside > 0.0 && body.shape.snug)
                 .then(|| steps.into_iter().find(is_inside))
                 .flatten();
-            if inner.is_some_and(|it| window.color(it, phase).is_none()) {
+            if inner.is_some_and(|it| collage.color(it, phase).is_none()) {
                 return None;
             }
             let sample = |at: IVec2| texture.sample((at - corner).as_dvec2() + 0.5, phase);
@@ -278,7 +286,7 @@ impl Model<'_> {
                 .or(inner.filter(|_| !is_flat).and_then(sample))
                 .or(sample(at))
         };
-        let phases = 0..window.phases().max(texture.frames());
+        let phases = 0..collage.phases(rect).max(texture.frames());
         let places = phases.flat_map(|phase| rect.pixels().map(move |at| (at, phase)));
         let mut texels: Vec<Option<Color>> = places.map(|(at, phase)| texel(at, phase)).collect();
         if texels
@@ -302,6 +310,15 @@ impl Model<'_> {
 pub(super) fn moved(face: &Face, by: DVec3) -> Face {
     let mut face = face.clone();
     face.vertices.iter_mut().for_each(|it| it.position += by);
+    face
+}
+
+/// A hair smaller, so that its edges do not show as lines on the faces that they touch from inside.
+fn shrunk(mut face: Face) -> Face {
+    let middle = face.positions().sum::<DVec3>() / face.vertices.len() as f64;
+    for vertex in &mut face.vertices {
+        vertex.position = vertex.position.lerp(middle, 1e-5);
+    }
     face
 }
 

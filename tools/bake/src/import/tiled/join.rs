@@ -120,9 +120,16 @@ fn continues(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2, axis: 
     if axis == 0 {
         let meets = steps.len() * 4 >= longer * 3 && (end.abrupt || start.abrupt);
         let touches = start.line + shift.x == end.line + 1;
+        // The rails of a fence are a few pixels that run into a post, but an image's edge cut them.
+        let is_rails = |edge: &Edge, is_at_frame: bool, post: Piece| {
+            let goes_on = steps.len() * 2 >= edge.pixels.len() && steps.len() as f64 >= span / 8.0;
+            is_at_frame && edge.abrupt && goes_on && alike && post.alone.shape.form == Form::Prop
+        };
+        let rails = is_rails(end, end.line >= first.art.frame.max.x - 2, second)
+            || is_rails(start, start.line <= second.art.frame.min.x + 1, first);
         let apart = first.stands_alone() && second.stands_alone();
         return match is_strip {
-            true => meets && touches && steps.len() as f64 >= span / 3.0,
+            true => touches && (rails || meets && steps.len() as f64 >= span / 3.0),
             false => meets && alike && !apart && steps.len() as f64 >= span / 8.0,
         };
     }

@@ -208,6 +208,13 @@ fn stack(tiles: &mut [&mut Body], columns: &Columns, by_name: Option<f64>) -> Op
     let steps = [(2, 1), (2, -1), (-2, 1), (-2, -1)].map(|step| IVec2::from(step) * span / 2);
     let beside = |tile: usize, step: IVec2| places.get(&(tiles[tile].at + step)).copied();
 
+    // A whole floor tile that has no other floor beside it is a part of the platform that it touches.
+    let is_lone = |tile: usize| {
+        let mut around = steps.iter().filter_map(|&step| beside(tile, step));
+        tiles[tile].shape.snug && around.all(|it| tiles[it].shape.size().z > 0.0)
+    };
+    let is_lone: Vec<bool> = (0..tiles.len()).map(is_lone).collect();
+
     // What hangs in the air is level with what it touches, as a bridge is with its ends. So is a
     // block that only seems to rest on ground a whole level lower, and a flat roof over a room.
     let known = (0..tiles.len()).filter_map(|tile| Some((supports[tile].resting?, tile)));
@@ -222,7 +229,10 @@ fn stack(tiles: &mut [&mut Body], columns: &Columns, by_name: Option<f64>) -> Op
             let (shape, perched) = (&tiles[to].shape, supports[from].perched);
             let follows = match shape.is_wall() {
                 true => perched && tiles[from].shape.is_wall(),
-                false => perched || shape.size().z > 0.0,
+                false => {
+                    let is_inlay = is_lone[to] && tiles[from].shape.size().z > 0.0;
+                    perched || shape.size().z > 0.0 || is_inlay
+                }
             };
             let rises = |own: i32| follows && lift >= own + span;
             if supports[to]

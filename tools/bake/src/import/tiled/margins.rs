@@ -7,6 +7,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use glam::{DVec2, DVec3, IVec2};
+use rayon::prelude::*;
 
 use super::art::color;
 use super::bodies::Body;
@@ -52,13 +53,18 @@ impl Model<'_> {
             seen_faces[face.piece].push((face.plane(), outline));
         }
         let first = draft.scene.faces.len();
-        for (number, stamp) in self.stamps.iter().enumerate() {
-            let Some(own) = self.bodies.of_stamp[number] else {
-                continue;
-            };
+        let strays = |number: usize| {
+            let own = self.bodies.of_stamp[number]?;
             let piece = self.bodies.all[own].host.unwrap_or(own);
             let strays = self.strays(draft, collage, number, piece, &seen_faces[piece]);
-            self.place(draft, stamp, piece, strays);
+            (!strays.is_empty()).then_some((number, piece, strays))
+        };
+        let all: Vec<_> = (0..self.stamps.len())
+            .into_par_iter()
+            .filter_map(strays)
+            .collect();
+        for (number, piece, strays) in all {
+            self.place(draft, &self.stamps[number], piece, strays);
         }
         draft.draw_from(first);
     }
@@ -86,16 +92,15 @@ impl Model<'_> {
             normal: DVec3::Z,
             offset: shape.min.z,
         };
-        let (art, mut window, mut strays) = (&self.arts[stamp.art], None, BTreeMap::new());
+        let (art, mut strays) = (&self.arts[stamp.art], BTreeMap::new());
         for at in art.matter().map(|at| at + stamp.at) {
+            if collage.owner(at) != Some(number) {
+                continue;
+            }
             let behind = self.seen(draft, at);
             let behind =
                 behind.map(|it| (draft.scene.faces[it.face as usize].piece, f64::from(it.z)));
             if behind.is_some_and(|(owner, z)| owner == piece || z + TOUCHING >= shape.max.z) {
-                continue;
-            }
-            let window = window.get_or_insert_with(|| collage.window(art.rect.moved(stamp.at)));
-            if window.owner(at) != Some(number) {
                 continue;
             }
             let centre = at.as_dvec2() + 0.5;

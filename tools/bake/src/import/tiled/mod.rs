@@ -9,7 +9,8 @@
 //!   shape, pattern, carve                   the solids that a picture may show
 //!   fit, join, agree, study, bodies         which of them it does show
 //!   columns, levels, terraces, solved       how high each stands
-//!   skin, facade, donors, faces, margins    the pictures projected onto those solids
+//!   skin, facade, donors, faces, margins,   the pictures projected onto those solids
+//!     ornaments, louvres
 //!   barriers, walk, markers, replace        the walk grid, markers, and props in place of tiles
 //!   guesses, gallery, lettering             what the author is told and shown
 //! ```
@@ -38,9 +39,11 @@ mod laid;
 mod layers;
 mod lettering;
 mod levels;
+mod louvres;
 mod margins;
 mod markers;
 mod objects;
+mod ornaments;
 mod overrides;
 mod pattern;
 mod pictures;
@@ -95,6 +98,8 @@ pub(super) fn import(files: &mut Files, path: &Path, cells_per_tile: u8) -> Resu
             scene.sky = [Color::from_rgb8([r, g, b]); 2];
         }
         solved.bodies.underpin(&solved.pictures.stamps, solved.span);
+        solved.bodies.merge_doubles(solved.span);
+        ornaments::stand_up(&mut solved.bodies, &mut solved.pictures.arts, solved.span);
         faces::Model {
             arts: &solved.pictures.arts,
             stamps: &solved.pictures.stamps,

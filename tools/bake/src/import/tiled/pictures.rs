@@ -324,10 +324,10 @@ impl<'a> Gatherer<'a, '_> {
         let (at, tint) = (at.round().as_ivec2(), layer.setting.tint);
         let mut art = Art::new(image, &pose, tint, self.found.clock, &mut self.pixels[0])?;
         let is_under = layers.lowest().is_none_or(|lowest| index < lowest);
-        let covers =
-            art.rect.moved(at).overlap(tiles) == tiles && art.matter().count() == art.rect.area();
+        let covers = 2 * art.rect.moved(at).overlap(tiles).area() >= tiles.area()
+            && art.matter().count() == art.rect.area();
         if is_under && covers && layers.lowest().is_some() && layer.setting.blocking.is_none() {
-            return ignore("which is a backdrop: it is a full rectangle behind all the tiles");
+            return ignore("which is a backdrop: it is a full rectangle behind the tiles");
         } else if !is_under && (tint[3] < 1.0 || layer.setting.blend != Blend::Normal) {
             art = art.into_glaze(layer.setting.blend);
         }

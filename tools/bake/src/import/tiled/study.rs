@@ -1,7 +1,7 @@
 //! Finds the shape of each picture: fits it, joins it to its other pieces, and lets its neighbours
 //! choose.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use glam::IVec2;
 use rayon::prelude::*;
@@ -101,11 +101,16 @@ impl<'a> Study<'a> {
     }
 
     /// Banks, piers and pits have no shape that can be guessed. They are painted on the level
-    /// ground, and so is the water between them.
-    pub fn levelled(&self, lowest: &BTreeMap<usize, usize>) -> HashSet<usize> {
-        let sunken = lowest.keys().filter_map(|&art| {
-            let rise = self.outlines[art].as_ref()?.rise_over(self.ground.max.z);
-            (self.hints[art].kind.is_none() && rise <= self.span / 4.0)
+    /// ground, and so is the water between them. `lowest` are the stamps of the lowest layer.
+    pub fn levelled(&self, lowest: &[Stamp]) -> HashSet<usize> {
+        let neighbours = Neighbours::new(lowest, self.arts.len(), self.span);
+        let arts: BTreeSet<usize> = lowest.iter().map(|it| it.art).collect();
+        let sunken = arts.iter().filter_map(|&art| {
+            let outline = self.outlines[art].as_ref()?;
+            // What neither covers its tile nor ever has another beside it is a thing, and no ground.
+            let is_ground = outline.spans_tile() || neighbours.of(art).next().is_some();
+            let is_low = outline.rise_over(self.ground.max.z) <= self.span / 4.0;
+            (self.hints[art].kind.is_none() && is_low && is_ground)
                 .then(|| (art, self.candidates[art][0]))
         });
         let ragged = |&(art, it): &(usize, Candidate)| {
@@ -219,7 +224,7 @@ impl<'a> Study<'a> {
         (wholes, anchors)
     }
 
-    /// Each picture's shape, once neighbours agree.
+    /// Each stamp's shape, once neighbours agree.
     pub fn choose(&mut self, stamps: &[Stamp]) -> Vec<Option<Candidate>> {
         let neighbours = Neighbours::new(stamps, self.arts.len(), self.span);
         let first = |art: usize| self.candidates[art].first().map(|it| it.shape.form);
@@ -232,14 +237,14 @@ impl<'a> Study<'a> {
         let chosen = neighbours.choose(&self.candidates);
         let mut shapes: Vec<_> = chosen.iter().map(|it| it.map(|it| it.shape)).collect();
         neighbours.level(&mut shapes, |art| self.hints[art].height.is_some());
-        neighbours.close_gaps(&mut shapes);
-        let levelled = |(chosen, shape): (Option<Candidate>, Option<Shape>)| {
+        let levelled = |(stamp, shape): (&Stamp, Option<Shape>)| {
             Some(Candidate {
                 shape: shape?,
-                ..chosen?
+                ..chosen[stamp.art]?
             })
         };
-        chosen.into_iter().zip(shapes).map(levelled).collect()
+        let shapes = neighbours.close_gaps(stamps, &shapes);
+        stamps.iter().zip(shapes).map(levelled).collect()
     }
 
     /// Of a picture of ground with something on it: a prop of the columns that rise over the

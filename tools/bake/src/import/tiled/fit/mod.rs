@@ -116,7 +116,7 @@ impl Subject<'_> {
         let mut found = slopes::with_eaves(outline, self.hints.up);
         shading::weigh(self.art, &mut found);
         if outline.width() > 2.0 * outline.span + 4.0 * outline.grain() {
-            let building = things::building(outline, false);
+            let building = things::panel(outline).or_else(|| things::building(outline, false));
             found.push(Candidate::new(
                 building.unwrap_or(things::prop(outline)),
                 FALLBACK,
@@ -157,9 +157,10 @@ impl Subject<'_> {
         let masonry = things::masonry(outline)
             .filter(|_| round > SURE || outline.height() > 2.0 * outline.span);
         found.extend(masonry.map(|it| Candidate::new(it, round.min(FALLBACK) + 0.1)));
-        found.push(match round < FALLBACK {
-            true => Candidate::new(things::prop(outline), round),
-            false => Candidate::new(things::fallback(outline), FALLBACK),
+        found.push(match things::panel(outline) {
+            Some(panel) => Candidate::new(panel, FALLBACK),
+            None if round < FALLBACK => Candidate::new(things::prop(outline), round),
+            None => Candidate::new(things::fallback(outline), FALLBACK),
         });
         found
     }

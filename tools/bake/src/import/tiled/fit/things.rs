@@ -108,6 +108,30 @@ pub(super) fn masonry(outline: &Silhouette) -> Option<Shape> {
         .then_some(shape)
 }
 
+/// An upright plane along one of the grid's axes, for a fence that is too sparse or too broken to
+/// have a wall's outline. It has a post at each end, and is much lower seen straight on.
+pub(super) fn panel(outline: &Silhouette) -> Option<Shape> {
+    let (grain, width) = (outline.grain(), outline.width());
+    if width < outline.span || outline.is_tree() {
+        return None;
+    }
+    let along = |front: i32| {
+        let bottom = quantile(bottoms(outline, front), 0.95);
+        between(outline, front, bottom, quantile(tops(outline, front), 0.05))
+    };
+    let [x, y] = [outline.rect.max.x - 1, outline.rect.min.x + 1].map(along);
+    let shape = if x.size().z < y.size().z { x } else { y };
+    let height = shape.size().z;
+    let matter: f64 = outline.columns.iter().map(|it| it.bottom - it.top).sum();
+    let is_sparse = matter * outline.density < 0.7 * width * height;
+    let has_posts = outline
+        .ends(5.0 * grain)
+        .iter()
+        .all(|&it| it > 0.7 * height);
+    let slants = outline.height() - height > 0.3 * width;
+    (is_sparse && has_posts && slants && height <= 1.5 * outline.span).then_some(shape.loose())
+}
+
 /// For a picture that no solid fits: a loose box if it is a piece of a cliff or a ruin, which has
 /// to stay in line with the next piece; or else a prop.
 pub(super) fn fallback(outline: &Silhouette) -> Shape {

@@ -1,0 +1,175 @@
+//! Art that fits no solid exactly still turns whole.
+
+use dimetric::space::{Dock, Projection, WorldPos};
+use dimetric_bake::internal::render::Pixel;
+use dimetric_bake::internal::scene::Scene;
+
+use crate::kit::*;
+use crate::{Folder, cropped, pixels, red_pixels, view};
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const STONE: [u8; 4] = [120, 120, 130, 255];
+
+/// A brush that draws the points of a tile for which `holds` is true.
+fn solid(holds: impl Fn(f64, f64, f64) -> bool) -> impl Fn(f64, f64) -> Option<[u8; 4]> {
+    move |sx, sy| {
+        let meets = |z: f64| {
+            let (x, y) = (sy + z + sx / 2.0, sy + z - sx / 2.0);
+            (0.0..16.0).contains(&x) && (0.0..16.0).contains(&y) && holds(x, y, z)
+        };
+        (0..256)
+            .any(|eighths| meets(f64::from(eighths) / 8.0))
+            .then_some(STONE)
+    }
+}
+
+/// A map of some tiles that are drawn anew, on a floor of 4×4.
+fn on_floor<const W: usize>(tiles: &[(u32, Brush)], rows: &[[u32; W]]) -> Scene {
+    let folder = Folder::new();
+    redraw(&folder, tiles);
+    folder.load(
+        "a.tmx",
+        map(&(layer("", &[[FLOOR; 4]; 4]) + &layer("", rows))),
+    )
+}
+
+/// What a dock shows where it would draw a point.
+fn seen(scene: &Scene, dock: usize, [x, y, z]: [i32; 3]) -> Option<Pixel> {
+    let at = Projection::dock(Dock::ALL[dock]).project(WorldPos::new(x, y, z));
+    view(scene, dock).at(at).copied()
+}
+
+/// A quarter of a pillar 30 px high with a wide foot, whose middle is at a corner of the tile.
+fn quarter(cx: f64, cy: f64) -> impl Fn(f64, f64) -> Option<[u8; 4]> {
+    solid(move |x, y, z| z < 30.0 && (x - cx).abs().max((y - cy).abs()) < 13.0 - z / 6.0)
+}
+
+#[test]
+fn four_corners_that_taper_are_one_pillar_with_a_level_top() {
+    let corners =
+        [(16.0, 16.0), (0.0, 16.0), (16.0, 0.0), (0.0, 0.0)].map(|it| quarter(it.0, it.1));
+    let tiles = [0, 1, 2, 3].map(|it| (it as u32 + 2, &corners[it] as Brush));
+    let scene = on_floor(&tiles, &[[0; 3], [0, 2, 3], [0, 4, 5]]);
+    for dock in 0..4 {
+        for [x, y] in [[28, 28], [36, 28], [28, 36], [36, 36], [32, 32]] {
+            let z = seen(&scene, dock, [x, y, 30]).unwrap().z;
+            assert!((z - 30.0).abs() <= 2.0, "dock {dock}: {z} px at ({x}, {y})");
+        }
+    }
+}
+
+#[test]
+fn cliffs_that_only_meet_at_a_corner_leave_no_gap() {
+    let (west, east) = (quarter(16.0, 0.0), quarter(0.0, 0.0));
+    let scene = on_floor(
+        &[(2, &west), (3, &east)],
+        &[[0; 4], [2, 3, 0, 0], [0, 0, 2, 3]],
+    );
+    for dock in 1..4 {
+        for at in [[30, 30, 8], [34, 34, 8]] {
+            assert!(
+                seen(&scene, dock, at).unwrap().z >= 7.0,
+                "dock {dock}: {at:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_statue_on_a_plinth_stands_up_from_every_dock() {
+    let plinth = solid(|_, _, z| z < 16.0);
+    let both = |x: f64, y: f64| {
+        (x.abs() < 3.0 && (-28.0..-7.0).contains(&y))
+            .then_some(RED)
+            .or(plinth(x, y))
+    };
+    let scene = on_floor(&[(BLOCK, &both)], &[[0; 2], [0, BLOCK]]);
+    assert_eq!(red_pixels(&scene), [6 * 21; 4]);
+    for dock in 0..4 {
+        let head = seen(&scene, dock, [24, 24, 34]).unwrap();
+        assert_eq!(head.color.channels(), [31, 0, 0], "dock {dock}");
+    }
+}
+
+#[test]
+fn a_fence_that_is_cut_in_two_is_one_and_turns_with_the_map() {
+    // It runs north along x = 8, from a post at y = 40 to one at y = 20, with a rail that sags.
+    let fence = |sx: f64, sy: f64| {
+        let y = 8.0 - sx;
+        let z = (8.0 + y) / 2.0 - sy;
+        let post = [20.0, 40.0].iter().any(|it| (y - it).abs() < 2.0) && (0.0..14.0).contains(&z);
+        let rail = (20.0..40.0).contains(&y) && (z - 11.0 + (40.0 - y) * 0.3).abs() < 1.5;
+        (post || rail).then_some(RED)
+    };
+    let (south, north) = (
+        |x: f64, y: f64| fence(x - 32.0, y + 16.0),
+        |x: f64, y: f64| fence(x - 16.0, y + 8.0).filter(|_| x > 0.0),
+    );
+    let scene = on_floor(&[(2, &south), (3, &north)], &[[0], [3], [2]]);
+    for dock in 0..4 {
+        for y in [20, 40] {
+            let post = seen(&scene, dock, [8, y, 7]).unwrap();
+            assert_eq!(post.color.channels(), [31, 0, 0], "dock {dock}, y = {y}");
+        }
+    }
+}
+
+#[test]
+fn a_bank_under_water_shows_only_from_dock_0() {
+    let (folder, block) = (Folder::new(), solid(|_, _, z| z < 8.0));
+    let bank = |x: f64, y: f64| {
+        let is_side = y > 8.0 - x.abs() / 2.0;
+        block(x, y).map(|top| if is_side { RED } else { top })
+    };
+    redraw(&folder, &[(SLAB, &bank)]);
+    let rows = [[WATER; 3], [WATER, SLAB, WATER], [WATER; 3]];
+    let scene = folder.load("a.tmx", map(&layer("", &rows)));
+    let reddish = |dock| {
+        let is_tinted = |[r, g, _]: [u8; 3]| r > g && r < 31;
+        pixels(&scene, dock)
+            .values()
+            .filter(|it| is_tinted(it.channels()))
+            .count()
+    };
+    let counts = [0, 1, 2, 3].map(reddish);
+    assert!(counts[0] > 150 && counts[1..] == [0; 3], "{counts:?}");
+}
+
+#[test]
+fn a_pinhole_in_a_floor_shows_only_from_dock_0() {
+    let (folder, floor) = (Folder::new(), solid(|_, _, z| z == 0.0));
+    let pierced = |x: f64, y: f64| floor(x, y).filter(|_| x.abs() > 1.0 || (y - 8.0).abs() > 1.0);
+    redraw(&folder, &[(SLAB, &pierced)]);
+    let rows = [[FLOOR; 3], [FLOOR, SLAB, FLOOR], [FLOOR; 3]];
+    let scene = folder.load("a.tmx", map(&layer("", &rows)));
+    let missing = [0, 1, 2, 3].map(|dock| 9 * 256 - pixels(&scene, dock).len());
+    assert_eq!(missing, [4, 0, 0, 0]);
+}
+
+#[test]
+fn the_soft_edge_of_a_black_wall_leaves_no_specks_on_the_floor() {
+    let block = solid(|_, _, z| z < 24.0);
+    let soft = |x: f64, y: f64| match block(x, y) {
+        Some(_) if y < -23.0 + x.abs() / 2.0 && x.abs() % 4.0 < 1.0 => Some([0, 0, 0, 200]),
+        other => other.map(|_| [0, 0, 0, 255]),
+    };
+    let scene = on_floor(&[(BLOCK, &soft)], &[[0; 3], [0; 3], [0, 0, BLOCK]]);
+    let picture = view(&scene, 2);
+    let mut floor = picture.pixels().map(|it| it.1).filter(|it| it.z == 0.0);
+    assert!(floor.all(|it| it.color.channels()[1] > 20));
+}
+
+#[test]
+fn a_lone_picture_in_the_lowest_layer_is_a_thing_and_no_floor() {
+    let folder = Folder::new();
+    let flag = |x: f64, y: f64| {
+        ((2.0..14.0).contains(&x) && y > 2.0 && (x < 4.0 || y < 9.0)).then_some(RED)
+    };
+    redraw(&folder, &[(SLAB, &flag)]);
+    let scene = folder.load("a.tmx", map(&layer("", &[[FLOOR, 0, SLAB]])));
+    let red = |dock| {
+        let all = pixels(&scene, dock).into_iter();
+        cropped(all.filter(|it| it.1.channels() == [31, 0, 0]).collect())
+    };
+    assert!((1..4).all(|dock| red(dock) == red(0)));
+}

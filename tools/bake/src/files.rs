@@ -169,10 +169,15 @@ impl Files {
 
 /// An image with eight bits each of red, green, blue and alpha.
 pub(crate) fn rgba8(image: DynamicImage) -> RgbaImage {
+    fn widened<const N: usize>(bytes: &[u8], pixel: impl Fn([u8; N]) -> [u8; 4]) -> Vec<u8> {
+        Vec::from_iter(bytes.as_chunks().0.iter().map(|&it| pixel(it))).into_flattened()
+    }
+    let (width, height) = (image.width(), image.height());
+    let whole = |bytes| RgbaImage::from_raw(width, height, bytes).expect("it has every pixel");
+    // These are compiled with the baker, and so are optimised even where the library is not.
     match image {
-        // `convert` is compiled with the baker, and so is optimised even where the library is not.
-        DynamicImage::ImageRgb8(image) => image.convert(),
-        DynamicImage::ImageLuma8(image) => image.convert(),
+        DynamicImage::ImageRgb8(it) => whole(widened(&it, |[r, g, b]| [r, g, b, 255])),
+        DynamicImage::ImageLuma8(it) => whole(widened(&it, |[grey]| [grey, grey, grey, 255])),
         DynamicImage::ImageLuma16(image) => image.convert(),
         image => image.into_rgba8(),
     }

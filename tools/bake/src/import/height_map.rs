@@ -20,7 +20,8 @@ pub(crate) fn is_image(path: &Path) -> bool {
 
 /// Whether an image could hardly be a sprite: it is all grey, and nothing in it is clear.
 pub(crate) fn is_plainly_one(image: &RgbaImage) -> bool {
-    image.pixels().all(|it| it[3] == 255 && is_grey(it))
+    let mut pixels = image.as_chunks().0.iter();
+    pixels.all(|&it| it[3] == 255 && is_grey(&Rgba(it)))
 }
 
 fn is_grey(&Rgba([red, green, blue, _]): &Rgba<u8>) -> bool {

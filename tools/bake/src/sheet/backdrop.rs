@@ -30,11 +30,11 @@ pub(super) fn clear(
 ) -> Option<String> {
     let is_opaque = frames
         .iter()
-        .flat_map(RgbaImage::pixels)
+        .flat_map(|it| it.as_chunks::<4>().0)
         .all(|it| it[3] == 255);
     let backdrop = frames.first().filter(|_| is_opaque).and_then(backdrop_of);
     let mut remove = |is_key: &dyn Fn(Rgb) -> bool| {
-        let pixels = frames.iter_mut().flat_map(RgbaImage::pixels_mut);
+        let pixels = frames.iter_mut().flat_map(|it| it.as_chunks_mut::<4>().0);
         let keyed = pixels.filter(|it| is_key([it[0], it[1], it[2]]));
         keyed.map(|pixel| pixel[3] = 0).count() > 0
     };
@@ -65,8 +65,13 @@ fn backdrop_of(image: &RgbaImage) -> Option<Rgb> {
         let places = [(left, top), (right, top), (left, bottom), (right, bottom)];
         places.iter().filter(|&&at| image[at] == colour).count()
     };
-    let figure = image.enumerate_pixels().filter(|it| *it.2 != colour);
-    let figure = (figure.map(|(x, y, _)| [x, y, x, y]))
+    let rows = image.as_chunks::<4>().0.chunks(image.width() as usize);
+    let ends = |(y, row): (u32, &[[u8; 4]])| {
+        let first = row.iter().position(|&it| it != colour.0)?;
+        let last = row.iter().rposition(|&it| it != colour.0)?;
+        Some([first as u32, y, last as u32, y])
+    };
+    let figure = ((0..).zip(rows).filter_map(ends))
         .reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])?;
     let rgb = [colour[0], colour[1], colour[2]];
     let is_around = corners([0, 0, right, bottom]) >= 3;

@@ -22,10 +22,12 @@ pub(super) fn read(bytes: &[u8], key: Key) -> Result<Timeline, String> {
     let area = u64::from(width) * u64::from(height);
     if area == 0 {
         return Err("the GIF has no pixels".into());
+    } else if area > MAX_PIXELS {
+        return Err(too_much());
     }
     let mut limits = Limits::default();
     // The canvas, a frame as it is stored, and the two together. A frame may overhang a little.
-    limits.max_alloc = Some(4 * 4 * area.min(MAX_PIXELS));
+    limits.max_alloc = Some(4 * 4 * area);
     decoder.set_limits(limits).map_err(fault)?;
     let (mut images, mut durations) = (Vec::new(), Vec::new());
     for (count, frame) in (1..).zip(decoder.into_frames()) {

@@ -38,10 +38,10 @@ pub(crate) struct Picture {
 impl Picture {
     /// From 8-bit RGBA. The console has no translucent sprite pixels, so half alpha decides.
     pub fn from_rgba(size: [u32; 2], rgba: &[u8]) -> Self {
-        let pixel = |p: &[u8]| (p[3] >= 128).then(|| Color::from_rgb8([p[0], p[1], p[2]]).0);
+        let pixel = |p: &[u8; 4]| (p[3] >= 128).then(|| Color::from_rgb8([p[0], p[1], p[2]]).0);
         Self {
             size,
-            pixels: rgba.chunks_exact(4).map(pixel).collect(),
+            pixels: rgba.as_chunks().0.iter().map(pixel).collect(),
         }
     }
 
@@ -70,11 +70,14 @@ impl Picture {
 
     /// The first column, first row, last column and last row that have opaque pixels.
     pub fn opaque(&self) -> Option<[u32; 4]> {
-        let width = self.size[0];
+        let ends = |(y, row): (u32, &[Option<u16>])| {
+            let first = row.iter().position(Option::is_some)?;
+            let last = row.iter().rposition(Option::is_some)?;
+            Some([first as u32, y, last as u32, y])
+        };
         (0..)
-            .zip(&self.pixels)
-            .filter(|(_, pixel)| pixel.is_some())
-            .map(|(n, _)| [n % width, n / width, n % width, n / width])
+            .zip(self.pixels.chunks(self.size[0].max(1) as usize))
+            .filter_map(ends)
             .reduce(|a, b| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]])
     }
 }

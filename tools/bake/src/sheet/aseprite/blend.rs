@@ -7,16 +7,22 @@ use glam::DVec3;
 pub(super) type Pixel = [u8; 4];
 
 /// The product of two fractions of 255.
+#[inline]
 pub(super) fn scale(a: u8, b: u8) -> u8 {
     ((u32::from(a) * u32::from(b) + 127) / 255) as u8
 }
 
 /// `over`, at an opacity, drawn on `under`.
+#[inline]
 pub(super) fn blend(under: Pixel, mut over: Pixel, opacity: u8, mode: BlendMode) -> Pixel {
     over[3] = scale(over[3], opacity);
     if under[3] == 0 || over[3] == 255 && mode == BlendMode::Normal {
         return over;
     }
+    see_through(under, over, mode)
+}
+
+fn see_through(under: Pixel, over: Pixel, mode: BlendMode) -> Pixel {
     let plain = source_over(under, over);
     if mode == BlendMode::Normal {
         return plain;

@@ -215,10 +215,11 @@ impl<'a> Composer<'a> {
                     true => inflate(image.data, length)?,
                     false => image.data.get(..length)?.to_vec(),
                 };
-                (
-                    image.width.into(),
-                    bytes.chunks(self.depth).map(colour).collect(),
-                )
+                let pixels = match self.depth {
+                    4 => bytes.as_chunks().0.to_vec(),
+                    depth => bytes.chunks(depth).map(colour).collect(),
+                };
+                (image.width.into(), pixels)
             }
             _ => self.tilemap(&cel.content, layer, colour)?,
         };

@@ -57,6 +57,10 @@ fn tiled_diamond(art: &Texture) -> Texture {
 
 /// The texture with each hole filled from the nearest texel; `None` if it is all hole.
 fn without_holes(texture: &Texture) -> Option<Texture> {
+    // To find the nearest among millions of texels takes seconds.
+    if is_large(texture) {
+        return texture.smeared();
+    }
     let (width, height) = (texture.width() as i32, texture.height() as i32);
     let beside = |at: u32| {
         let (x, y) = (at as i32 % width, at as i32 / width);
@@ -108,11 +112,11 @@ impl Builder<'_> {
     pub fn image(&mut self, name: &str, span: Range<usize>) -> Result<Rc<Texture>> {
         let path = Files::resolve(&self.text.path, name);
         if !self.images.contains_key(&path) {
-            let image = self.files.image(&path).map_err(|error| {
+            let image = self.files.stored_image(&path).map_err(|error| {
                 let cause = format!("{}: {}", path.display(), error.cause());
                 self.text.error(span, cause)
             })?;
-            let texture = Rc::new(Texture::from_image(&image));
+            let texture = Rc::new(Texture::from_image(image));
             self.images.insert(path.clone(), texture);
         }
         Ok(self.images[&path].clone())

@@ -14,34 +14,38 @@ fn mean(spans: &[u32]) -> u32 {
 pub fn measure() -> Vec<Row> {
     let mut gba = Gba::boot("bodies");
     gba.stop_drawing();
-    gba.run_to_finish(20_000);
+    gba.run_to_finish(30_000);
     let mut rows = Vec::new();
     for kind in ["steered", "routed"] {
         let mut extras = Vec::new();
-        for count in [16, 32, 64] {
+        for count in [16, 32, 64, 128] {
             let [plain, solid] = [false, true].map(|it| format!("{count} {kind} {it}"));
+            // Each run reports its touches, and then its arrivals.
+            let total = |name, first| gba.values(name)[first..].iter().step_by(2).sum::<u32>();
             let (touches, extra) = (
-                gba.values(&solid)[0],
+                total(&solid, 0),
                 mean(gba.spans(&solid)) - mean(gba.spans(&plain)),
             );
             println!(
                 "bodies: {count} {kind}: {extra} cycles more; {touches} touches; arrivals {} for {}",
-                gba.values(&solid)[1],
-                gba.values(&plain)[1]
+                total(&solid, 1),
+                total(&plain, 1)
             );
-            assert!(touches >= 2 * count, "the walkers hardly meet");
+            let runs = gba.values(&solid).len() as u32 / 2;
+            assert!(touches >= runs * 2 * count, "the walkers hardly meet");
             extras.push(extra);
             rows.push(Row {
                 name: format!("{count} solid walkers, {kind}"),
                 engine: Some(gba.spans(&solid).into()),
                 baseline: Some(gba.spans(&plain).into()),
+                target: (count == 32).then(|| mean(gba.spans(&plain)) + 20_000),
 
                 ..Row::default()
             });
         }
-        // They meet by chance, so twice the walkers may cost a tenth more than twice as much. The field of 16
-        // is mostly edge, where they meet less.
-        assert!(extras[2] * 10 <= extras[1] * 22, "{kind}: {extras:?}");
+        // They meet by chance, so four times the walkers may cost a tenth more than four times as much.
+        // Only the 128 are as crowded as the 32: in a larger square each meets more.
+        assert!(extras[3] * 10 <= extras[1] * 44, "{kind}: {extras:?}");
     }
     let slice = gba.spans("a slice").iter().max();
     assert!(slice <= Some(&SLICE), "a slice took {slice:?}");

@@ -183,7 +183,7 @@ fn the_screen_shows_the_relief_rule_for_every_size_flipped_or_not() {
 }
 
 #[test]
-fn a_silhouette_shows_half_of_what_is_hidden() {
+fn a_silhouette_shows_all_of_what_is_hidden() {
     let mut set = Set::new(&field(
         7,
         "[[solid]]\nshape = \"box\"\nat = [3, 3]\nsize = [2, 2]\nheight = 60\n",

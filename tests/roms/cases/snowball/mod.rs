@@ -6,4 +6,3 @@ mod player;
 mod saves;
 mod script;
 mod view;
-mod shots;

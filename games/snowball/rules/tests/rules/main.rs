@@ -4,5 +4,4 @@ mod battles;
 mod fields;
 mod players;
 mod saves;
-mod tune;
 mod turns;

@@ -3,17 +3,18 @@
 use super::tile_pool::TileSet;
 use crate::sprites::sprite::{Appearance, Sprite};
 
+#[repr(C)] // The small fields come first, where short offsets reach them.
 pub(crate) struct SpriteAllocator {
-    /// Tiles that are on screen, or have been handed out, or are not the engine's.
-    pub(super) taken: TileSet,
-    /// The first word of `taken` that may have a gap.
-    pub(super) open: usize,
     /// Tiles that are not taken.
     pub(super) free: i32,
     /// The pool is rebuilt when `free` falls below this.
     pub(super) low_water: i32,
-    pub banks: [&'static [u16; 16]; 16],
+    /// The first word of `taken` that may have a gap.
+    pub(super) open: usize,
     pub banks_changed: bool,
+    pub banks: [&'static [u16; 16]; 16],
+    /// Tiles that are on screen, or have been handed out, or are not the engine's.
+    pub(super) taken: TileSet,
 }
 
 /// Not a palette of any sheet.
@@ -37,14 +38,14 @@ impl SpriteAllocator {
     }
 
     hot!(
-        /// The first tile of a block that is not on screen.
-        pub(super) fn take(&mut self, tiles: u32) -> Option<u32> {
-            let gap = self.taken.find_gap(tiles, &mut self.open);
-            if let Some(tile) = gap {
-                self.taken.add(tile, tiles);
-                self.free -= tiles as i32;
-            }
-            gap
+        /// The first tile of a block that is not on screen, or −1.
+        pub(super) extern "C" fn take(&mut self, tiles: u32) -> i32 {
+            let Some(tile) = self.taken.find_gap(tiles, &mut self.open) else {
+                return -1;
+            };
+            self.taken.add(tile, tiles);
+            self.free -= tiles as i32;
+            tile as i32
         }
     );
 }

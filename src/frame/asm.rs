@@ -22,6 +22,7 @@ assembly!(
     SPRITE_SIZE = offset_of!(Sprite, size),
     SPRITE_NUMBER = offset_of!(Sprite, number),
     SPRITE_PLACED = offset_of!(Sprite, placed),
+    SPRITE_SHAPE = offset_of!(Sprite, shape),
     PLACE_PROJECTION = offset_of!(PlaceJob, projection),
     PLACE_CHANGED = offset_of!(PlaceJob, changed),
     CHANGED_NUMBERS = offset_of!(Changed, numbers),

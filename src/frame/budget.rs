@@ -2,6 +2,7 @@
 
 use super::tile_pool::TileSet;
 use crate::Error;
+use crate::sprites::sprite::Lack;
 use core::ops::Range;
 
 /// What a game keeps for its own agb objects. The engine's sprites fit in the rest.
@@ -143,9 +144,21 @@ pub struct Stats {
     pub highlight_tiles_dropped: u16,
     /// Flashes that are not shown, for want of a palette bank. Their actors look as usual.
     pub flashes_dropped: u16,
+    /// Sprites that the frame had no time to cut. Each shows its last picture until its turn comes.
+    pub put_off: u16,
+    /// The most frames running for which one of those has been put off. It counts no further than 6.
+    pub longest_wait: u16,
 }
 
 impl Stats {
+    pub(crate) const fn count_shed(&mut self, lack: Lack) {
+        match lack {
+            Lack::Objects => self.shed_for_objects += 1,
+            Lack::Scanline => self.shed_for_scanlines += 1,
+            Lack::Memory => self.shed_for_memory += 1,
+        }
+    }
+
     /// Sprites left out for any reason.
     pub const fn shed(&self) -> u16 {
         self.shed_for_objects + self.shed_for_scanlines + self.shed_for_memory

@@ -5,17 +5,18 @@ use super::arbitrate;
 use super::background::{Background, Layout};
 use super::budget::{Limits, Stats};
 use super::colours::Colours;
-use super::cut_pass::{CutPass, TraceBox};
+use super::cut_pass::{Changes, CutPass, TraceBox, find_masks};
 use super::large_objects;
 use super::lists::{Camera, Changed, Entries};
 use super::looks;
 use super::objects;
+use super::pace::{Change, Pace};
 use super::place;
 use super::tile_pool::{LateUploads, SharedPictures};
 use crate::highlight::Highlights;
 use crate::kernel::{Held, copy_words};
 use crate::map::ShownMap;
-use crate::occlusion::Stencil;
+
 use crate::order::FIRST_VISIBLE;
 use crate::space::ViewPos;
 use crate::sprites::SpriteTable;
@@ -90,6 +91,8 @@ pub(crate) struct Setting<'a> {
     /// The view pixel at the screen's top-left corner.
     pub corner: ViewPos,
     pub brightness: u8,
+    /// The slot of the actor that the camera follows.
+    pub followed: Option<usize>,
 }
 
 /// Turns a stage's sprites into frames.
@@ -106,6 +109,7 @@ pub(crate) struct Compositor {
     pub stats: Stats,
     /// Whether any of them is to be blended.
     pub has_translucent: bool,
+    pub pace: Pace,
     last_frame: FrameId,
 }
 
@@ -129,6 +133,7 @@ impl Compositor {
             entry_count: 0,
             stats: Stats::default(),
             has_translucent: false,
+            pace: Pace::default(),
             last_frame: FrameId {
                 compositor,
                 frame: 0,
@@ -138,6 +143,7 @@ impl Compositor {
 
     /// Has the highlights built again, because the view or a switch has changed.
     pub fn forget_scenery(&mut self) {
+        self.pace.change = Change::Replaced;
         if let Some(highlights) = &mut self.highlights {
             highlights.forget();
         }
@@ -169,6 +175,7 @@ impl Compositor {
             terrain,
             corner,
             brightness,
+            followed,
         } = setting;
         if display.last_frame != self.last_frame {
             self.start_afresh(table, oam);
@@ -176,9 +183,22 @@ impl Compositor {
         self.last_frame.frame = self.last_frame.frame.wrapping_add(1);
         display.last_frame = self.last_frame;
         let limits = &display.limits;
+        #[cfg(not(gba))]
+        {
+            self.pace.tiles_written = self.stats.background_tiles;
+        }
         self.stats = Stats::default();
         if !self.cold.late.is_empty() {
             self.cold.late.clear();
+        }
+        // These come first, so that the cuts can have all the time that is left.
+        self.background
+            .plan(shown.view_number, &shown.view, &shown.state, corner);
+        if let Some(highlights) = &mut self.highlights
+            && limits.highlights
+        {
+            self.stats.highlight_tiles_dropped =
+                highlights.compose(shown, corner, terrain, self.background.is_heavy());
         }
 
         let HotTables {
@@ -187,7 +207,7 @@ impl Compositor {
             allocator,
         } = &mut *self.hot;
         let (extremes, cold) = (table.extremes(), &mut *self.cold);
-        let has_had_large = table.has_had_large();
+        let (has_had_large, has_silhouettes) = (table.has_had_large(), table.has_had_silhouette());
         let (sprites, appearances, keys) = table.for_frame();
 
         place::place(sprites, keys, &Camera::new(&shown.view, corner), changed);
@@ -200,29 +220,42 @@ impl Compositor {
         self.stats.in_sight = keys.len() as u16;
 
         if changed.count > 0 {
-            let mut kept = None;
-            CutPass {
+            let urgencies = find_masks(&mut Changes {
                 sprites,
                 appearances,
-                keys,
                 changed,
+                shared: &cold.shared,
                 allocator,
-                shared: &mut cold.shared,
-                late: &mut cold.late,
-                shown: &entries[..self.entry_count],
-                memory: sprite_memory,
-                limits,
                 view: &shown.view,
-                state: &shown.state,
-                terrain,
-                trace_box: self.trace_box,
                 stats: &mut self.stats,
-                kept: &mut kept,
-                are_narrow: extremes.width <= Stencil::NARROW,
-                ranks: 0,
+            });
+            if urgencies != 0 {
+                CutPass {
+                    sprites,
+                    appearances,
+                    keys,
+                    changed,
+                    allocator,
+                    shared: &mut cold.shared,
+                    late: &mut cold.late,
+                    memory: sprite_memory,
+                    shown: &entries[..self.entry_count],
+                    limits,
+                    view: &shown.view,
+                    state: &shown.state,
+                    terrain,
+                    trace_box: self.trace_box,
+                    stats: &mut self.stats,
+                    pace: &mut self.pace,
+                    followed,
+                    has_silhouettes,
+                }
+                .run(urgencies);
             }
-            .run();
         }
+        #[cfg(gba)]
+        let cuts_ended = (changed.count > 0).then(crate::kernel::scanline);
+        (self.pace.change, self.pace.last_top) = (Change::None, corner.y);
         // Arbitration asks the masks, and a packed view has none.
         if extremes.need_arbitration() && !shown.view.is_packed() {
             self.stats.arbitrated = arbitrate::arbitrate(sprites, keys, &shown.view, extremes);
@@ -250,13 +283,9 @@ impl Compositor {
         if table.has_looks() {
             self.apply_looks(table, limits);
         }
-        self.background
-            .plan(shown.view_number, &shown.view, &shown.state, corner);
-        if let Some(highlights) = &mut self.highlights
-            && limits.highlights
-        {
-            self.stats.highlight_tiles_dropped =
-                highlights.compose(shown, corner, terrain, self.background.is_heavy());
+        #[cfg(gba)]
+        if let Some(line) = cuts_ended {
+            self.pace.learn_tail(line);
         }
     }
 

@@ -20,14 +20,15 @@ pub(crate) fn fit(
 ) -> usize {
     let (room, budget) = (usize::from(limits.objects), i32::from(limits.line_cycles));
     let mut used = emit(sprites, keys, camera, entries);
+    let shed_before = stats.shed();
     if used.entries > room {
         let pieces = |sprite: &Sprite| Piece::count(sprite.size);
-        stats.shed_for_objects = shed_for_objects(sprites, keys, room, pieces);
+        stats.shed_for_objects += shed_for_objects(sprites, keys, room, pieces);
     }
     if used.width > budget {
-        stats.shed_for_scanlines = shed_for_scanlines(sprites, keys, camera.y, budget);
+        stats.shed_for_scanlines += shed_for_scanlines(sprites, keys, camera.y, budget);
     }
-    if stats.shed_for_objects + stats.shed_for_scanlines > 0 {
+    if stats.shed() > shed_before {
         used = emit(sprites, keys, camera, entries);
     }
     stats.drawn = used.sprites;

@@ -22,6 +22,7 @@ mod large_objects;
 mod lists;
 mod looks;
 mod objects;
+mod pace;
 mod place;
 mod tile_pool;
 mod tile_runs;
@@ -37,5 +38,6 @@ pub(crate) use compositor::{ColdTables, Compositor, Display, HotTables, Setting}
 pub(crate) use filter::{BRIGHT, Filter, Wash};
 #[cfg(not(gba))]
 pub(crate) use looks::BLENDED;
+pub(crate) use pace::Change;
 #[cfg(not(gba))]
 pub(crate) use place::place_one;

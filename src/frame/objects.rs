@@ -7,7 +7,9 @@
 use super::budget::{Limits, Stats};
 use super::lists::{Entries, Tally};
 use crate::space::{SCREEN_HEIGHT, ViewPos};
-use crate::sprites::sprite::{RANKS, Sprite, flag};
+use crate::sprites::sprite::{Lack, RANKS, Sprite, flag};
+
+use crate::terrain::limit;
 
 #[cfg(gba)]
 use super::asm::emit;
@@ -88,14 +90,15 @@ pub(crate) fn fit(
     stats: &mut Stats,
 ) -> usize {
     if keys.len() > usize::from(limits.objects) {
-        stats.shed_for_objects = shed_for_objects(sprites, keys, limits.objects.into(), |_| 1);
+        stats.shed_for_objects += shed_for_objects(sprites, keys, limits.objects.into(), |_| 1);
     }
     let mut tally = Tally::new();
     emit(sprites, keys, camera, entries, &mut tally);
     let budget = u32::from(limits.line_cycles);
     if tally.count as u32 * u32::from(widest) > budget && tally.line_bound() > budget {
-        stats.shed_for_scanlines = shed_for_scanlines(sprites, keys, camera.y, budget as i32);
-        if stats.shed_for_scanlines > 0 {
+        let shed = shed_for_scanlines(sprites, keys, camera.y, budget as i32);
+        if shed > 0 {
+            stats.shed_for_scanlines += shed;
             tally = Tally::new();
             emit(sprites, keys, camera, entries, &mut tally);
         }
@@ -122,7 +125,7 @@ pub(super) fn shed_for_objects(
             }
             let sprite = &mut sprites[key as u8 as usize];
             if sprite.rank == rank && sprite.flags() & flag::ABSENT == 0 {
-                sprite.shed();
+                sprite.shed(Lack::Objects);
                 wanted -= entries_of(sprite);
                 shed += 1;
             }
@@ -136,9 +139,10 @@ type Loads = [i16; SCREEN_HEIGHT as usize + 1];
 
 #[inline(always)]
 fn lines_of(sprite: &Sprite, camera_y: i32) -> core::ops::Range<usize> {
-    use crate::kernel::{max, min};
+    // One whose cut is put off may be just off the screen.
     let top = sprite.top_left().y - camera_y;
-    max(top, 0) as usize..min(top + sprite.size[1] as i32, SCREEN_HEIGHT) as usize
+    limit(top, 0, SCREEN_HEIGHT) as usize
+        ..limit(top + sprite.size[1] as i32, 0, SCREEN_HEIGHT) as usize
 }
 
 hot!(
@@ -201,7 +205,7 @@ pub(super) fn shed_for_scanlines(
                 crossed
                     .iter_mut()
                     .for_each(|load| *load -= i16::from(sprite.size[0]));
-                sprite.shed();
+                sprite.shed(Lack::Scanline);
                 shed += 1;
             }
         }

@@ -175,9 +175,11 @@ dimetric_place:
     add     r3, r3, r7, lsl #1
     b       .Lin_sight
 .Lculled:
-    orr     r9, r9, #DIMETRIC_STALE
-    bic     r9, r9, #DIMETRIC_CUT
+    orr     r9, r9, #(DIMETRIC_STALE | DIMETRIC_ABSENT)
+    bic     r9, r9, #(DIMETRIC_CUT | DIMETRIC_MASKED)
     str     r9, [r4, #SPRITE_NUMBER]
+    mov     r3, #0
+    strb    r3, [r4, #SPRITE_SHAPE]
     and     r3, r9, #0xFF
     b       .Linsert
     .size dimetric_place, . - dimetric_place

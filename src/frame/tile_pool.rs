@@ -162,13 +162,14 @@ impl SharedPictures {
 }
 
 /// Words in the buffer of [`LateUploads`]: 36 sprites of 16×32.
-const LATE_WORDS: usize = 36 * 65;
+pub(super) const LATE_WORDS: usize = 36 * 65;
 
 /// Sprite pixels whose tiles are still on screen, held back until vblank.
+#[repr(C)] // The assembly knows this layout.
 pub(crate) struct LateUploads {
+    pub(super) used: usize,
     /// Each upload is a word of its target above its length, then its pixels.
-    words: [u32; LATE_WORDS],
-    used: usize,
+    pub(super) words: [u32; LATE_WORDS],
 }
 
 impl LateUploads {
@@ -195,6 +196,10 @@ impl LateUploads {
         &mut bytemuck::must_cast_slice_mut(&mut self.words)
             .as_chunks_mut()
             .0[0]
+    }
+
+    pub fn has_room_for(&self, tiles: u32) -> bool {
+        self.used + (tiles as usize * 8) < LATE_WORDS
     }
 
     /// Room for the pixels of `tiles` tiles from `first`, if there is any.

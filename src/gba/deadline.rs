@@ -10,7 +10,8 @@
 //! otherwise   | agb | collecting | engine … | collecting …
 //! ```
 
-use super::hardware::{BLEND_WEIGHTS, SCANLINE};
+use super::hardware::BLEND_WEIGHTS;
+use crate::kernel::SCANLINE;
 use agb::display::GraphicsFrame;
 use agb::interrupt::{Interrupt, add_interrupt_handler, interruptable};
 

@@ -1,7 +1,7 @@
 //! The registers and memory that the engine touches behind agb's back.
 
 use crate::highlight;
-use crate::kernel::copy_words;
+use crate::kernel::{copy_words, scanline};
 use agb::display::tiled::RegularBackgroundId;
 
 pub(super) const PALETTES: *mut u32 = 0x0500_0000 as *mut u32;
@@ -9,7 +9,7 @@ pub(super) const VRAM: *mut u32 = 0x0600_0000 as *mut u32;
 pub(super) const SPRITE_VRAM: *mut u32 = 0x0601_0000 as *mut u32;
 const OAM: *mut [u32; 2] = 0x0700_0000 as *mut [u32; 2];
 const DISPLAY_CONTROL: *mut u16 = 0x0400_0000 as *mut u16;
-pub(super) const SCANLINE: *const u16 = 0x0400_0006 as *const u16;
+
 const BACKGROUND_CONTROL: *mut u16 = 0x0400_0008 as *mut u16;
 const BACKGROUND_SCROLL: *mut u32 = 0x0400_0010 as *mut u32;
 const BLEND_CONTROL: *mut u16 = 0x0400_0050 as *mut u16;
@@ -35,8 +35,7 @@ pub(super) unsafe fn video_memory<'a>() -> (&'a mut [u32], &'a mut [u32]) {
 
 /// Whole scanlines between this one and the start of the next vblank.
 pub(super) fn lines_until_vblank() -> u32 {
-    // SAFETY: a readable register.
-    match u32::from(unsafe { SCANLINE.read_volatile() }) {
+    match scanline() {
         line @ ..160 => 159 - line,
         line => 228 + 159 - line,
     }

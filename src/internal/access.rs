@@ -43,6 +43,7 @@ access!(SheetAccess<'a> for Sheet<'a> {
 });
 access!(StageAccess for Stage {
     fn view(&self) -> (&View<'static>, ViewPos) = (self);
+    fn fix_cuts(&mut self, cuts: u8) -> () = (self, cuts);
 });
 access!(ProjectionAccess for Projection {
     fn at_step(step: u32, per_quarter: u32) -> Self = (step, per_quarter);

@@ -18,11 +18,11 @@ pub(crate) use overlay::Overlay;
 ///
 /// Call it with round brackets, inside which rustfmt formats the function.
 macro_rules! hot {
-    ($(#[$meta:meta])* $vis:vis fn $name:ident $($rest:tt)*) => {
+    ($(#[$meta:meta])* $vis:vis $(extern $abi:literal)? fn $name:ident $($rest:tt)*) => {
         $(#[$meta])*
         #[cfg_attr(gba, inline(never), optimize(size), instruction_set(arm::a32), allow(unsafe_code))]
         #[cfg_attr(gba, unsafe(link_section = concat!(".iwram.dimetric.", module_path!(), ".", stringify!($name))))]
-        $vis fn $name $($rest)*
+        $vis $(extern $abi)? fn $name $($rest)*
     };
 }
 
@@ -86,6 +86,19 @@ pub(crate) fn part_mut<T>(slice: &mut [T], first: usize, count: usize) -> Option
     // SAFETY: the range is within the slice.
     #[expect(unsafe_code)]
     Some(unsafe { &mut *core::ptr::slice_from_raw_parts_mut(slice.as_mut_ptr().add(first), count) })
+}
+
+/// The display's count of scanlines: 0 to 159 while it draws, and on to 227 in vblank.
+#[cfg(gba)]
+pub(crate) const SCANLINE: *const u16 = 0x0400_0006 as *const u16;
+
+/// What [`SCANLINE`] holds.
+#[cfg(gba)]
+#[inline(always)]
+pub(crate) fn scanline() -> u32 {
+    // SAFETY: a readable register.
+    #[expect(unsafe_code)]
+    u32::from(unsafe { SCANLINE.read_volatile() })
 }
 
 /// The lesser number, for hot code.

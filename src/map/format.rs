@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 pub use super::mask::Mask;
 pub use super::packing::{Group, Packing, Quad, TileNumber, TileSet};
+pub use super::split::{Split, TileBits};
 pub use super::storeys::{Cutaway, RegionHeights, Storeys, Strip};
 pub use crate::terrain::switches::MAX_SWITCHES;
 
@@ -129,8 +130,9 @@ pub struct ViewHeader {
     pub top: u32,
     /// A [`TileRow`] for each row, and then for each row of its [`Strip`]s.
     pub tile_rows: Span,
-    /// Only in version 1: `u32` numbers of `tiles`, if the view is deduplicated.
-    pub tile_indices: Span,
+    /// In version 1, `u32` numbers of `tiles`, if the view is deduplicated. From version 3, a
+    /// [`Split`] for each of the first `patterns`.
+    pub indices_or_splits: Span,
     /// Only in version 1: [`Tile`]s.
     pub tiles: Span,
     /// A [`Relief`] for each column of each of `tile_rows`, row by row.
@@ -158,7 +160,7 @@ pub struct TileRow {
     pub first: u16,
     /// Its length.
     pub count: u16,
-    /// The [`TileNumber`] of its first tile. In version 1, where it starts in `tile_indices` or, if
+    /// The [`TileNumber`] of its first tile. In version 1, where it starts in the view's indices or, if
     /// there are none, in `tiles`.
     pub start: u32,
 }

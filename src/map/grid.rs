@@ -1,7 +1,7 @@
 //! What the assembly reads of a view. It cannot rely on how a slice is laid out, so these hold
 //! addresses and lengths. Fields that it loads with one instruction are in that order.
 
-use super::format::{Bucket, Mask, Pattern, Relief, Strip, TileRow, ViewHeader};
+use super::format::{Bucket, Mask, Pattern, Relief, Split, Strip, TileRow, ViewHeader};
 use super::heights::PackedRelief;
 
 fn address<T>(items: &[T]) -> usize {
@@ -17,22 +17,25 @@ pub(crate) struct Grid {
     pub relief: usize,
     pub patterns: usize,
     pub pattern_count: usize,
+    pub splits: usize,
+    pub split_count: usize,
     pub buckets: usize,
     pub masks: usize,
     pub mask_count: usize,
     pub packed: PackedGrid,
     /// The routines for this kind of view. Choosing by address costs a dock next to nothing.
-    pub find_mask: Routine,
-    pub trace: Routine,
+    pub find_mask: FindMask,
+    pub trace: Trace,
 }
 
-/// One of the routines of `occlusion`, which knows their arguments.
-pub(crate) type Routine = unsafe extern "C" fn(*const (), &Grid, *mut (), i32) -> u32;
+/// The routines of `occlusion`, which knows their arguments.
+type FindMask = unsafe extern "C" fn(*const (), &Grid) -> u32;
+pub(crate) type Trace = unsafe extern "C" fn(*const (), &Grid, *mut (), i32) -> u32;
 
 #[expect(unsafe_code, reason = "names the assembly's routines")]
 unsafe extern "C" {
-    fn dimetric_find_mask(card: *const (), grid: &Grid, found: *mut (), again: i32) -> u32;
-    fn dimetric_assume_mask(card: *const (), grid: &Grid, found: *mut (), again: i32) -> u32;
+    fn dimetric_find_mask(card: *const (), grid: &Grid) -> u32;
+    fn dimetric_assume_mask(card: *const (), grid: &Grid) -> u32;
     fn dimetric_trace(card: *const (), grid: &Grid, columns: *mut (), corner: i32) -> u32;
     fn dimetric_trace_packed(card: *const (), grid: &Grid, columns: *mut (), corner: i32) -> u32;
 }
@@ -43,14 +46,14 @@ impl Grid {
         header: &ViewHeader,
         size: [usize; 2],
         relief: &[Relief],
-        patterns: &[Pattern],
+        (patterns, splits): (&[Pattern], &[Split]),
         buckets: &[Bucket],
         masks: &[Mask],
         packed: Option<PackedGrid>,
     ) -> Self {
-        let [find_mask, trace]: [Routine; 2] = match packed {
-            Some(_) => [dimetric_assume_mask, dimetric_trace_packed],
-            None => [dimetric_find_mask, dimetric_trace],
+        let (find_mask, trace): (FindMask, Trace) = match packed {
+            Some(_) => (dimetric_assume_mask, dimetric_trace_packed),
+            None => (dimetric_find_mask, dimetric_trace),
         };
         Self {
             origin: header.origin.map(i32::from),
@@ -58,6 +61,8 @@ impl Grid {
             relief: address(relief),
             patterns: address(patterns),
             pattern_count: patterns.len(),
+            splits: address(splits),
+            split_count: splits.len(),
             buckets: address(buckets),
             masks: address(masks),
             mask_count: masks.len(),
@@ -73,7 +78,7 @@ impl Grid {
         extern "C" fn decline(_: *const (), _: &Grid, _: *mut (), _: i32) -> u32 {
             u32::MAX
         }
-        let trace: Routine = match self.packed.rows {
+        let trace: Trace = match self.packed.rows {
             _ if declines => decline,
             0 => dimetric_trace,
             _ => dimetric_trace_packed,

@@ -10,6 +10,7 @@ mod packing;
 mod painter;
 mod places;
 mod shown;
+mod split;
 pub(crate) mod state;
 mod storeys;
 mod tiles;

@@ -1,8 +1,8 @@
 //! One camera angle of a map, with its arrays found and checked.
 
 use super::format::{
-    Bucket, LiveTile, Mask, Packing, Pattern, Relief, Storeys, Strip, TileRow, TileSet, Variant,
-    ViewHeader,
+    Bucket, LiveTile, Mask, Packing, Pattern, Relief, Split, Storeys, Strip, TileRow, TileSet,
+    Variant, ViewHeader,
 };
 #[cfg(gba)]
 use super::grid::{Grid, PackedGrid};
@@ -44,6 +44,7 @@ pub struct View<'a> {
     pub(crate) top: i32,
     pub(crate) relief: &'a [Relief],
     pub(crate) patterns: &'a [Pattern],
+    pub(crate) splits: &'a [Split],
     pub(crate) buckets: &'a [Bucket],
     pub(crate) masks: &'a [Mask],
     /// Its own `rows`, and then those of its strips.
@@ -77,9 +78,13 @@ impl<'a> View<'a> {
         let picture = match shared {
             Some(&Shared { sets, .. }) => Picture::Packed { sets, blob },
             None => Picture::Plain {
-                indices: header.tile_indices.get(blob)?,
+                indices: header.indices_or_splits.get(blob)?,
                 tiles: header.tiles.get(blob)?,
             },
+        };
+        let splits: &[Split] = match shared {
+            Some(_) => header.indices_or_splits.get(blob)?,
+            None => &[],
         };
         let packed = shared.filter(|_| relief.is_empty()).map(|it| it.relief);
         // The tiles that have a word in `relief`, and a square in `buckets`.
@@ -99,7 +104,7 @@ impl<'a> View<'a> {
                 header,
                 [columns, rows],
                 relief,
-                patterns,
+                (patterns, splits),
                 buckets,
                 masks,
                 packed
@@ -114,6 +119,7 @@ impl<'a> View<'a> {
             top: header.top.min(super::format::MAX_HEIGHT) as i32,
             relief,
             patterns,
+            splits,
             buckets,
             masks,
             tile_rows,

@@ -1,45 +1,23 @@
 //! Stage 1: the masks that a sprite's body overlaps, found through the view's grid.
 
 use super::Card;
-use super::records::MaskPlace;
+
 use crate::kernel::{max, min};
 use crate::map::format::Mask;
 use crate::map::{DiamondSide, View};
 
 impl Card {
     /// Whether any mask may hide a pixel. It never misses one that does.
-    pub fn mask_in_front(&self, view: &View) -> bool {
-        self.find_mask_in_front(view, &mut { MaskPlace::NONE }, false)
-    }
-
-    /// As [`Self::mask_in_front`], and says in `found` which mask it is. With `again`, it first
-    /// tries the one that is there: a mask that was in front usually still is.
     #[cfg(gba)]
     #[inline(always)]
-    pub(crate) fn find_mask_in_front(
-        &self,
-        view: &View,
-        found: &mut MaskPlace,
-        again: bool,
-    ) -> bool {
-        super::asm::find_mask(self, view, found, again)
+    pub fn mask_in_front(&self, view: &View) -> bool {
+        super::asm::find_mask(self, view)
     }
 
-    /// The readable twin of the console's `masks.s`.
+    /// Whether any mask may hide a pixel. This is the readable twin of the console's `masks.s`.
     #[cfg(not(gba))]
-    pub(crate) fn find_mask_in_front(
-        &self,
-        view: &View,
-        found: &mut MaskPlace,
-        again: bool,
-    ) -> bool {
-        let last_time = view.masks.get(found.index as usize).filter(|_| again);
-        view.is_packed()
-            || last_time.is_some_and(|mask| self.is_behind(mask, *found))
-            || self.any_mask(view, |mask, place| {
-                *found = place;
-                self.is_behind(mask, place)
-            })
+    pub fn mask_in_front(&self, view: &View) -> bool {
+        view.is_packed() || self.any_mask(view, |mask, square| self.is_behind(mask, square))
     }
 
     /// Whether a mask over the card has `behind` behind it and `front` in front of it. Both are
@@ -51,16 +29,16 @@ impl Card {
         front: [i32; 2],
         reach: i32,
     ) -> bool {
-        self.any_mask(view, |mask, place| {
-            self.is_behind(mask, place)
+        self.any_mask(view, |mask, square| {
+            self.is_behind(mask, square)
                 && (mask.bottom as i32) < reach
                 && mask.side(behind[0], behind[1]) == DiamondSide::Behind
                 && mask.side(front[0], front[1]) == DiamondSide::Front
         })
     }
 
-    fn is_behind(&self, mask: &Mask, place: MaskPlace) -> bool {
-        let (x, y) = (place.corner >> 16, place.corner as i16 as i32);
+    /// `x` and `y` are the corner of the mask's square.
+    fn is_behind(&self, mask: &Mask, [x, y]: [i32; 2]) -> bool {
         let (columns, rows) = (mask.columns(), mask.rows());
         x + columns[0] <= self.right
             && x + columns[1] >= self.left
@@ -72,7 +50,7 @@ impl Card {
 
     /// Tries `test` on the masks of each square that the card touches, as far down each list as
     /// they are high enough to matter.
-    fn any_mask(&self, view: &View, mut test: impl FnMut(&Mask, MaskPlace) -> bool) -> bool {
+    fn any_mask(&self, view: &View, mut test: impl FnMut(&Mask, [i32; 2]) -> bool) -> bool {
         let stride = view.bucket_columns();
         let first_column = max((self.left - view.origin.x) >> 5, 0);
         let last_column = min((self.right - view.origin.x) >> 5, stride - 1);
@@ -87,7 +65,7 @@ impl Card {
                 let Some(bucket) = at!(view.buckets, (row * stride + column) as usize) else {
                     return false;
                 };
-                let corner = (view.origin.x + column * 32) << 16 | y & 0xFFFF;
+                let corner = [view.origin.x + column * 32, y];
                 let mut index = if bucket.top() > lowest {
                     bucket.first()
                 } else {
@@ -97,13 +75,7 @@ impl Card {
                     if mask.top() <= lowest {
                         break;
                     }
-                    if test(
-                        mask,
-                        MaskPlace {
-                            index: index as u32,
-                            corner,
-                        },
-                    ) {
+                    if test(mask, corner) {
                         return true;
                     }
                     if mask.is_last() {

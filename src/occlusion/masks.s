@@ -1,11 +1,10 @@
 @ Stage 1 of occlusion, in ARM code in IWRAM. masks.rs has the readable twin.
 @
-@ r0: the card; r1: the view's grid; r2: where the mask is, in and out; r3: whether to try that
-@ one first. Returns 1 or 0. In the loop:
+@ r0: the card; r1: the view's grid. Returns 1 or 0. In the loop:
 @ r3: the square's x; r4-r7: the card's left, top, right and bottom within the square;
 @ r8: the card's height in the square's first row; r9: its depth; r10: the next mask;
-@ r11: the height that a mask must pass; r12: the square's corner, and bit 0 for the first try;
-@ lr: the end of the masks. The stack has the first three arguments.
+@ r11: the height that a mask must pass; r12: the square's corner;
+@ lr: the end of the masks. The stack has the arguments.
 
     .syntax unified
     .section .iwram.dimetric.find_mask, "ax", %progbits
@@ -14,20 +13,12 @@
     .global dimetric_find_mask
     .type dimetric_find_mask, %function
 dimetric_find_mask:
-    push    {r0-r2, r4-r11, lr}
+    push    {r0, r1, r4-r11, lr}
     ldr     r10, [r1, #GRID_MASKS]
     ldr     lr, [r1, #GRID_MASK_COUNT]
-    cmp     r3, #0
-    ldmiane r2, {r3, r12}
-    cmpne   lr, r3
     add     lr, r10, lr, lsl #4
-    addhi   r10, r10, r3, lsl #4
-    orrhi   r12, r12, #1
-    bhi     .Lsquare
 
 @ Start in the square of the card's bottom-left corner: most occluders are at the feet.
-.Lsearch:
-    ldmia   sp, {r0, r1}
     ldmia   r1, {r2, r3}
     ldr     r4, [r0]
     ldr     r7, [r0, #CARD_BOTTOM]
@@ -42,11 +33,9 @@ dimetric_find_mask:
     orr     r12, r12, r7, lsr #16
 .Lnext_square:
     ldr     r0, [sp]
-.Lsquare:
     ldmia   r0, {r4-r7, r9, r11}
     mov     r3, r12, asr #16
-    bic     r2, r12, #1
-    mov     r2, r2, lsl #16
+    mov     r2, r12, lsl #16
     mov     r2, r2, asr #16
     sub     r4, r4, r3
     sub     r5, r5, r2
@@ -59,8 +48,6 @@ dimetric_find_mask:
     subge   r0, r8, #31
     cmp     r0, r11
     movgt   r11, r0
-    tst     r12, #1
-    bne     .Lmask
     ldr     r1, [sp, #4]
     ldr     r0, [r1, #GRID_ORIGIN_Y]
     sub     r2, r2, r0
@@ -104,8 +91,6 @@ dimetric_find_mask:
     tst     r0, #0x400
     beq     .Lmask
 .Lsquare_done:
-    tst     r12, #1
-    bne     .Lsearch
     cmp     r6, #32
     addge   r12, r12, #(32 << 16)
     bge     .Lnext_square
@@ -118,7 +103,7 @@ dimetric_find_mask:
     blt     .Lnext_square
     mov     r0, #0
 .Lanswer:
-    add     sp, sp, #12
+    add     sp, sp, #8
     pop     {r4-r11, lr}
     bx      lr
 
@@ -155,13 +140,6 @@ dimetric_find_mask:
     cmp     r1, r2
     blt     .Lmissed
 .Lfound:
-    ldmib   sp, {r1, r2}
-    ldr     r0, [r1, #GRID_MASKS]
-    sub     r10, r10, r0
-    mov     r10, r10, lsr #4
-    sub     r10, r10, #1
-    bic     r12, r12, #1
-    stmia   r2, {r10, r12}
     mov     r0, #1
     b       .Lanswer
     .size dimetric_find_mask, . - dimetric_find_mask

@@ -24,6 +24,6 @@ mod solid;
 mod stencil;
 
 pub use card::Card;
-pub(crate) use records::MaskPlace;
+pub(crate) use silhouette::Workshop;
 pub(crate) use solid::Solid;
 pub use stencil::{Coverage, Stencil};

@@ -9,10 +9,10 @@
     .global dimetric_trace_packed
     .type dimetric_trace_packed, %function
 
-@ The stack frame: the first seven words of a Grid, the card's floor, and up to 9x9 tiles.
+@ The stack frame: the first nine words of a Grid, the card's floor, and up to 9x9 tiles.
     .equ DIMETRIC_ACROSS, 8
-    .equ DIMETRIC_FLOOR, 28
-    .equ DIMETRIC_PATCH, 32
+    .equ DIMETRIC_FLOOR, 36
+    .equ DIMETRIC_PATCH, 40
     .equ DIMETRIC_FRAME, DIMETRIC_PATCH + 81 * 4
 
 @ The arguments and the result are dimetric_trace's.
@@ -33,10 +33,12 @@ dimetric_trace_packed:
     add     r7, r0, r7, lsr #3
     add     r0, sp, #DIMETRIC_PATCH
     mov     r9, r0
+    mov     r12, sp
+    stmia   r12!, {r2, r3, r6, r7, r9}
+    add     r4, r1, #GRID_PATTERNS
+    ldmia   r4, {r4, r5, r10, r11}      @ the patterns and the splits, with their numbers
+    stmia   r12, {r4, r5, r10, r11, lr}
     ldmia   r1, {r4, r5}                @ the view's origin
-    ldr     r10, [r1, #GRID_PATTERNS]
-    ldr     r11, [r1, #GRID_PATTERN_COUNT]
-    stmia   sp, {r2, r3, r6, r7, r9-r11, lr}
     sub     r4, r2, r4
     sub     r5, r3, r5
     mov     r4, r4, asr #3

@@ -1,23 +1,42 @@
-//! What the two stages fill in, for the assembly and its twins alike.
+//! The stencil's words, for the assembly and its twins alike.
+//!
+//! A word is four rows of eight pixels, as in [`TileBits`]. Columns are those of the view's tiles, but
+//! rows are moved up to where the picture's start, so that the cut has only to shift sideways.
 
-/// One of a view's masks, and the corner of its square of the grid.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub(crate) struct MaskPlace {
-    pub(super) index: u32,
-    /// x above y.
-    pub(super) corner: i32,
-}
+use crate::map::format::TileBits;
 
-impl MaskPlace {
-    pub const NONE: Self = Self {
-        index: u32::MAX,
-        corner: 0,
+/// Words in a column: a 64 px picture straddles nine tiles, whose last rows spill into another word.
+pub(crate) const COLUMN_WORDS: usize = 20;
+
+pub(crate) type Column = [u32; COLUMN_WORDS];
+pub(crate) type Columns = [Column; 9];
+
+/// The first row of a word.
+pub(super) const FIRST_ROW: u32 = 0x1111_1111;
+
+/// Takes a column that has whole tiles in its words `tiles`, and moves their rows up by `offset & 3`,
+/// but a word further on. What is left of the last goes in the word after them.
+#[inline(always)]
+pub(super) fn align(column: &mut Column, tiles: core::ops::Range<usize>, offset: u32) {
+    let (offset, mut carried) = (offset & 3, 0);
+    let kept = FIRST_ROW * (15 >> offset);
+    let Some([words @ .., last]) = column.get_mut(2 * tiles.start..2 * tiles.end + 1) else {
+        return;
     };
+    for word in words {
+        let turned = word.rotate_right(offset);
+        (*word, carried) = (carried | (turned & !kept).rotate_left(4), turned & kept);
+    }
+    *last = carried;
 }
 
-/// Rows in a column of the stencil: a 64 px picture straddles nine tiles.
-pub(crate) const STENCIL_ROWS: usize = 72;
-
-/// A word for each row of each column of tiles, with all four bits set for a hidden pixel.
-pub(crate) type Columns = [[u32; STENCIL_ROWS]; 9];
+/// The bits of a tile's pixels for which `is_set(x, y)`.
+#[inline(always)]
+pub(super) fn bits_where(is_set: impl Fn(usize, usize) -> bool) -> TileBits {
+    let mut bits = [0; 2];
+    for n in 0..64 {
+        let (x, y) = (n % 8, n / 8);
+        bits[y / 4] |= u32::from(is_set(x, y)) << (4 * x + y % 4);
+    }
+    bits
+}

@@ -7,9 +7,10 @@
 //!      \/
 //! ```
 
+use super::records::{align, bits_where};
 use super::{Card, Coverage, Stencil};
 use crate::kernel::{max, min};
-use crate::map::format::{Pattern, Relief};
+use crate::map::format::{Pattern, Relief, TileBits};
 use crate::map::{MapState, View};
 use crate::space::ViewPos;
 
@@ -63,7 +64,11 @@ impl Stencil {
         solid: &Solid,
         corner: ViewPos,
     ) -> Coverage {
-        self.offset = [corner.x as u32 & 7, corner.y as u32 & 7];
+        // With no masks to ask, the quick trace tells whether anything rises above its underside.
+        if view.is_packed() && self.trace(view, state, &solid.card, corner) == Coverage::Clear {
+            return Coverage::Clear;
+        }
+        self.move_to(corner);
         self.rows = u32::MAX;
         let (card, [a, b]) = (&solid.card, view.projection.coefficients());
         let mut faces = [
@@ -83,9 +88,8 @@ impl Stencil {
         let rows = ((card.top >> 3) - (corner.y >> 3)) as usize
             ..((card.bottom >> 3) - (corner.y >> 3) + 1) as usize;
         for tile_x in card.left >> 3..(card.right >> 3) + 1 {
-            let column = self.columns.get_mut((tile_x - (corner.x >> 3)) as usize);
-            if let Some(tiles) =
-                column.and_then(|column| column.as_chunks_mut().0.get_mut(rows.clone()))
+            if let Some(column) = self.columns.get_mut((tile_x - (corner.x >> 3)) as usize)
+                && let Some(tiles) = column.as_chunks_mut().0.get_mut(rows.clone())
             {
                 for front in &mut strip.front {
                     *front = faces[0].depth.min(faces[1].depth) >> 12;
@@ -93,6 +97,7 @@ impl Stencil {
                     faces[1].depth += faces[1].slope;
                 }
                 strip.trace(tile_x, card.top & !7, tiles);
+                align(column, rows.clone(), corner.y as u32);
             }
         }
         match (strip.any, strip.all) {
@@ -120,7 +125,7 @@ struct Strip<'a> {
 impl Strip<'_> {
     hot!(
         /// Fills `tiles` downward from view row `y`.
-        fn trace(&mut self, tile_x: i32, mut y: i32, tiles: &mut [[u32; 8]]) {
+        fn trace(&mut self, tile_x: i32, mut y: i32, tiles: &mut [TileBits]) {
             // Towards the corner between the faces it only comes nearer.
             let furthest = min(self.front[0], self.front[7]);
             let (view, mut index) = (self.view, 0);
@@ -130,7 +135,7 @@ impl Strip<'_> {
                 let (words, range) = (&mut tiles[index], relief.code() as i32 * 2);
                 let plain = range <= Relief::MAX_RANGE as i32;
                 if plain && relief.base() + range <= self.threshold(furthest - y - 7) {
-                    (*words, self.all) = ([0; 8], 0);
+                    (*words, self.all) = ([0; 2], 0);
                 } else {
                     match if range == 0 {
                         Some(&FLAT)
@@ -154,8 +159,9 @@ impl Strip<'_> {
     }
 
     hot!(
-        fn plain_tile(&mut self, pattern: &Pattern, base: i32, top: i32, words: &mut [u32; 8]) {
+        fn plain_tile(&mut self, pattern: &Pattern, base: i32, top: i32, words: &mut TileBits) {
             let (floor, lid, mut y) = (self.floor - base, self.top - base, 0);
+            *words = [0; 2];
             while y < self.eight {
                 let (mut even, mut odd) = (pattern[(y & 7) * 2], pattern[(y & 7) * 2 + 1]);
                 let (mut word, mut x, row) = (0_u32, 0, top + y as i32 + base);
@@ -164,33 +170,26 @@ impl Strip<'_> {
                     (even, odd) = (odd, even >> 8);
                     word >>= 4;
                     if z > floor && (z > lid || z + row > self.front[x & 7]) {
-                        word |= 15 << 28;
+                        word |= 1 << 28;
                     }
                     x += 1;
                 }
-                words[y & 7] = word;
-                self.any |= word;
-                self.all &= word;
+                words[y >> 2 & 1] |= word << (y & 3);
                 y += 1;
             }
+            self.any |= words[0] | words[1];
+            self.all &= words[0] & words[1];
         }
     );
 
     #[inline(never)]
-    fn tall_tile(&mut self, relief: Relief, top: i32, words: &mut [u32; 8]) {
-        for (y, word) in words.iter_mut().enumerate() {
-            *word = (0..8).rev().fold(0, |word, x| {
-                let z = self.view.height_in(relief, x, y).unwrap_or(0);
-                word << 4
-                    | if z > self.threshold(self.front[x] - top - y as i32) {
-                        15
-                    } else {
-                        0
-                    }
-            });
-            self.any |= *word;
-            self.all &= *word;
-        }
+    fn tall_tile(&mut self, relief: Relief, top: i32, words: &mut TileBits) {
+        *words = bits_where(|x, y| {
+            let z = self.view.height_in(relief, x, y).unwrap_or(0);
+            z > self.threshold(self.front[x] - top - y as i32)
+        });
+        self.any |= words[0] | words[1];
+        self.all &= words[0] & words[1];
     }
 }
 

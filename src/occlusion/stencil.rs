@@ -2,9 +2,8 @@
 
 use super::Card;
 use super::cut::{self, Traced};
-use super::records::{Columns, STENCIL_ROWS};
-use super::silhouette;
-use crate::map::format::Relief;
+use super::records::{Columns, align};
+use crate::kernel::{max, min};
 use crate::map::{MapState, View};
 use crate::space::ViewPos;
 
@@ -19,15 +18,14 @@ pub enum Coverage {
     Hidden,
 }
 
-/// The hidden pixels around one picture of up to 64×64, four bits each, on the view's tile grid.
+/// The hidden pixels around one picture of up to 64×64. The assembly knows this layout.
+#[repr(C)]
 pub struct Stencil {
-    pub(super) columns: Columns,
-    /// The picture's top-left pixel within the first tile.
-    pub(super) offset: [u32; 2],
+    /// The picture's top-left pixel, x above y. The stencil starts at the tile that holds it.
+    pub(super) corner: i32,
     /// See [`Traced::rows`].
     pub(super) rows: u32,
-    /// What the last silhouette has left in the last columns, or 0.
-    ready_for: usize,
+    pub(super) columns: Columns,
 }
 
 impl Default for Stencil {
@@ -36,21 +34,26 @@ impl Default for Stencil {
     }
 }
 
-/// The columns that a narrow picture straddles.
-const NARROW_COLUMNS: usize = Stencil::NARROW as usize / 8 + 1;
-
 impl Stencil {
-    /// The width in pixels up to which a trace leaves the silhouettes' columns alone.
-    pub const NARROW: u8 = 32;
-
     /// An empty stencil.
     pub const fn new() -> Self {
         Self {
-            columns: [[0; STENCIL_ROWS]; 9],
-            offset: [0; 2],
+            corner: 0,
             rows: 0,
-            ready_for: 0,
+            columns: [[0; _]; _],
         }
+    }
+
+    #[inline(always)]
+    pub(super) const fn move_to(&mut self, corner: ViewPos) {
+        self.corner = corner.x << 16 | corner.y & 0xFFFF;
+    }
+
+    /// The picture's top-left pixel within the first tile.
+    #[cfg(not(gba))]
+    #[inline(always)]
+    pub(super) const fn offset(&self) -> [u32; 2] {
+        [self.corner as u32 >> 16 & 7, self.corner as u32 & 7]
     }
 
     /// Finds the hidden pixels of `card`, which is the opaque part of a picture at `corner`.
@@ -62,7 +65,7 @@ impl Stencil {
         card: &Card,
         corner: ViewPos,
     ) -> Coverage {
-        self.offset = [corner.x as u32 & 7, corner.y as u32 & 7];
+        self.move_to(corner);
         let traced = match cut::trace(view, card, corner, &mut self.columns) {
             Some(traced) => traced,
             None => trace_any(view, state, card, corner, &mut self.columns),
@@ -80,48 +83,7 @@ impl Stencil {
     /// Copies a 4bpp picture `width` pixels wide, in tiles, without its hidden pixels.
     #[inline(always)]
     pub fn cut(&self, picture: &[u32], width: usize, out: &mut [u32]) {
-        cut::apply(
-            &self.columns,
-            self.offset,
-            self.rows,
-            picture,
-            width >> 3,
-            out,
-        );
-    }
-
-    /// As [`Self::cut`], but the hidden pixels stay as a plain shape. `inks` has the palette entry of its
-    /// inside in the low four bits, and that of its outline in the high four. `is_hidden` says that the
-    /// trace found all of it hidden, which saves the cut. The stencil is spoilt until the next trace.
-    #[inline(always)]
-    pub fn silhouette(
-        &mut self,
-        picture: &[u32],
-        width: usize,
-        inks: u8,
-        is_hidden: bool,
-        out: &mut [u32],
-    ) {
-        if !is_hidden {
-            self.cut(picture, width, out);
-        }
-        let room = self.columns[NARROW_COLUMNS..].as_flattened_mut();
-        silhouette::fill(
-            picture,
-            width >> 3,
-            inks,
-            is_hidden,
-            out,
-            room,
-            &mut self.ready_for,
-        );
-    }
-
-    /// Must be called before a silhouette, unless no picture that has been traced since the last was
-    /// over `NARROW` pixels wide.
-    #[inline(always)]
-    pub fn forget_silhouette(&mut self) {
-        self.ready_for = 0;
+        cut::apply(self, picture, width >> 3, out);
     }
 }
 
@@ -141,52 +103,31 @@ fn trace_any(
     {
         return traced;
     }
-    let (mut traced, first_tile) = (
-        Traced {
-            rows: 0,
-            wholly_hidden: true,
-        },
-        [corner.x >> 3, corner.y >> 3],
-    );
+    let mut traced = Traced {
+        rows: 0,
+        wholly_hidden: true,
+    };
+    let first = [corner.x >> 3, corner.y >> 3];
+    let rows = max((card.top >> 3) - first[1], 0)..min((card.bottom >> 3) - first[1] + 1, 9);
+    let rows = rows.start as usize..max(rows.end, 0) as usize;
     for tile_x in card.left >> 3..=card.right >> 3 {
-        for tile_y in card.top >> 3..=card.bottom >> 3 {
-            let (x, y) = (tile_x - (view.origin.x >> 3), tile_y - (view.origin.y >> 3));
+        let Some(column) = columns.get_mut((tile_x - first[0]) as usize) else {
+            continue;
+        };
+        let within = |x: i32| 4 * (x - tile_x * 8).clamp(0, 7);
+        let under_card = u32::MAX << within(card.left) & u32::MAX >> (28 - within(card.right));
+        for row in rows.clone() {
+            let top = (first[1] + row as i32) * 8;
+            let (x, y) = (tile_x - (view.origin.x >> 3), (top - view.origin.y) >> 3);
             let relief = view.relief_at(x, y, state);
-            let first_row = (tile_y - first_tile[1]) as usize;
-            let column = columns.get_mut((tile_x - first_tile[0]) as usize);
-            let Some(words) =
-                column.and_then(|column| column.as_chunks_mut::<8>().0.get_mut(first_row))
-            else {
-                continue;
-            };
-            if relief.code() == Relief::TALL {
-                *words = tall_tile(view, relief, card, tile_y * 8);
-            } else {
-                *words = cut::tile(view.patterns, relief, card, tile_y * 8).unwrap_or([0; 8]);
-            }
-            // The lower half of a patterned tile counts only if the card reaches it.
-            let has_lower = relief.code() == 0 || card.bottom >= tile_y * 8 + 4;
-            let [upper, lower] = [0, 4]
-                .map(|line| words[line] | words[line + 1] | words[line + 2] | words[line + 3] != 0);
-            traced.rows |=
-                (u32::from(upper) | u32::from(lower && has_lower) << 1) << (2 * first_row);
-            traced.wholly_hidden &= relief.base() > card.threshold(tile_y * 8);
+            let [upper, lower] = cut::tile(view, relief, card, top);
+            (column[2 * row], column[2 * row + 1]) = (upper, lower);
+            let has_upper = upper & under_card != 0 && card.top < top + 4;
+            let has_lower = lower & under_card != 0 && card.bottom >= top + 4;
+            traced.rows |= (u32::from(has_upper) | u32::from(has_lower) << 1) << (2 * row);
+            traced.wholly_hidden &= relief.base() > card.threshold(top);
         }
+        align(column, rows.clone(), corner.y as u32);
     }
     traced
-}
-
-fn tall_tile(view: &View, relief: Relief, card: &Card, top: i32) -> [u32; 8] {
-    let mut words = [0; 8];
-    let Some(pair) = view.patterns.get(relief.index()..relief.index() + 2) else {
-        return words;
-    };
-    let heights: &[u16] = bytemuck::cast_slice(pair);
-    for (y, (word, row)) in words.iter_mut().zip(heights.chunks(8)).enumerate() {
-        let threshold = card.threshold(top + y as i32);
-        *word = row.iter().rev().fold(0, |word, &z| {
-            word << 4 | if i32::from(z) > threshold { 15 } else { 0 }
-        });
-    }
-    words
 }

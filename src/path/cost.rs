@@ -30,6 +30,18 @@ pub(super) mod cycles {
     pub const OBSTRUCTION: i32 = 300;
     pub const OBSTRUCTED_SUB_CELL: i32 = 600;
 
+    /// From cell to cell: each call, each node taken from the queue, each node's links, each clearing
+    /// of more rows, and what is kept in hand for one node.
+    pub const CELLS_CALL: i32 = 3000;
+    pub const CELL: i32 = 560;
+    pub const CELL_LINKS: i32 = 640;
+    pub const CLEAR_CELLS: i32 = 2000;
+    pub const CELL_RESERVE: i32 = 5120;
+    /// Each move traced back, and its check for blocked sub-cells and for each obstruction.
+    pub const TRACE_CELL: i32 = 1800;
+    pub const CHECK_CELLS: i32 = 700;
+    pub const CHECK_OBSTRUCTION: i32 = 80;
+
     /// On a lattice: each node expanded or traced, each move tried, and each floor looked at for
     /// the first time, plain or not.
     pub const LATTICE_NODE: i32 = 2600;

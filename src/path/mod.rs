@@ -10,8 +10,11 @@
 //! A walker covers a square block of sub-cells: one up to radius 4, two by two up to 8, and so
 //! on. A *node* is a place for that block, and the foot walks through its middle. So at radius 6
 //! a node is a corner of sub-cells, and a path runs down the middle of a one-cell bridge.
+//!
+//! A search for such a walker to the middle of a cell is several times quicker than any other.
 
 mod area;
+mod cells;
 mod cost;
 mod follower;
 mod lattice;
@@ -35,6 +38,7 @@ use crate::motion::Walker;
 use crate::space::WorldPos;
 use crate::terrain::{Level, Terrain, limit};
 use area::{Place, Traveller};
+use cells::{Cells, Outcome};
 use survey::Survey;
 use trace::Trace;
 use window::{Stop, Window};
@@ -98,6 +102,8 @@ enum Phase {
     Mend,
     Recover,
     Trace,
+    ExpandCells,
+    TraceCells,
     ExpandStoreys,
     TraceStoreys,
     Straighten,
@@ -139,6 +145,8 @@ pub struct PathFinder {
     window: Window,
     survey: Survey,
     trace: Trace,
+    /// Is tried before the survey and the window, where it can serve.
+    cells: Cells,
     /// Takes the place of the survey and the window among three or more storeys.
     lattice: Lattice,
     traced: Step,
@@ -156,6 +164,7 @@ impl PathFinder {
             window: Window::EMPTY,
             survey: Survey::EMPTY,
             trace: Trace::EMPTY,
+            cells: Cells::EMPTY,
             lattice: Lattice::EMPTY,
             traced: Step::NONE,
             traveller: Traveller::NOBODY,
@@ -296,11 +305,18 @@ impl PathFinder {
             }
             self.window.reset(first, last, range);
             self.survey.choose(window::tile_of(first));
-            Ok(Phase::Survey)
+            Ok(self.begin_by_cells(site).unwrap_or(Phase::Survey))
         };
         let result = attempt();
         self.phase = result.unwrap_or_else(Phase::Failed);
         result.map(|_| ())
+    }
+
+    /// The window stays ready to take over: it has not yet put anything in its arrays.
+    fn begin_by_cells(&mut self, site: &Site<'_>) -> Option<Phase> {
+        let (goal, mut tables) = (self.goal?, self.window.lend_to_cells()?);
+        self.cells = Cells::start(&mut tables, site, &self.traveller, self.start, goal)?;
+        Some(Phase::ExpandCells)
     }
 
     #[inline(never)]
@@ -382,8 +398,33 @@ impl PathFinder {
                     .finish(site, &self.traveller, self.start, self.goal?);
                 Phase::Done
             }
+            Phase::ExpandCells | Phase::TraceCells => self.work_by_cells(site, budget)?,
             Phase::ExpandStoreys | Phase::TraceStoreys => self.work_among_storeys(site, budget)?,
             phase => phase,
+        })
+    }
+
+    #[inline(never)]
+    fn work_by_cells(&mut self, site: &Site<'_>, budget: &mut Budget) -> Option<Phase> {
+        let Some(mut tables) = self.window.lend_to_cells() else {
+            return Some(Phase::Survey);
+        };
+        let outcome = match self.phase {
+            Phase::ExpandCells => self.cells.run(&mut tables, site, &self.traveller, budget)?,
+            _ => {
+                let search = (site, &self.traveller, self.start);
+                self.cells
+                    .trace(tables.nodes, search, &mut self.trace, budget)?
+            }
+        };
+        Some(match outcome {
+            Outcome::Done if self.phase == Phase::ExpandCells => {
+                self.trace = Trace::of_cost(self.cells.cost());
+                Phase::TraceCells
+            }
+            Outcome::Done => Phase::Straighten,
+            Outcome::Unreachable => Phase::Failed(PathError::Unreachable),
+            Outcome::GivesUp => Phase::Survey,
         })
     }
 

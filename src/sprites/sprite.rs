@@ -1,7 +1,7 @@
 //! One sprite: the part that every frame reads, and the rest.
 //!
 //! Its flags say what the next frame must do for it. Only the methods here write them, and the
-//! console's `sprites.s`, which does what [`Sprite::cull`] does.
+//! console's assembly, where it does as one of them does.
 //!
 //! ```text
 //!                  any change of picture, palette or scenery; a cull; being shed
@@ -13,16 +13,18 @@
 //!                            └─ wholly hidden ─▶ ABSENT: no OAM entry ────────┘
 //! ```
 //!
-//! A `MASKED` sprite also goes stale whenever it moves. `INVISIBLE`, `LYING`, `BOX` and `LARGE` are
-//! the game's choices, and no frame changes them.
+//! A `MASKED` sprite also goes stale whenever it moves, and stays so, with its old tiles, while its cut
+//! is put off. One that is `ABSENT` and not `MASKED` was not in the last frame: it is new, culled or shed.
+//! `INVISIBLE`, `LYING`, `BOX` and `LARGE` are the game's choices, and no frame changes them.
 
-use crate::occlusion::{Card, MaskPlace};
+use crate::occlusion::Card;
 use crate::order::Bucket;
 use crate::sheet::format::Step;
 use crate::space::{ViewPos, WorldPos, round};
 use crate::terrain::LevelSpot;
 
-/// Which sprites stay when the hardware cannot show them all. Shadows go before any of these.
+/// Which sprites stay when the hardware cannot show them all, and which are cut first when a frame has
+/// no time for all. Shadows go before any of these.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Importance {
@@ -31,7 +33,7 @@ pub enum Importance {
     /// Most things.
     #[default]
     Normal,
-    /// The player, the cursor.
+    /// The player, the cursor. Its cut is never put off.
     High,
 }
 
@@ -46,7 +48,7 @@ pub(crate) mod flag {
     pub const MASKED: u8 = 2;
     /// The game has hidden it.
     pub const INVISIBLE: u8 = 4;
-    /// It is in sight but has no OAM entry: wholly behind scenery, or shed.
+    /// It has no OAM entry.
     pub const ABSENT: u8 = 8;
     /// It lies on the ground.
     pub const LYING: u8 = 16;
@@ -56,6 +58,31 @@ pub(crate) mod flag {
     pub const BOX: u8 = 64;
     /// Its sheet has pictures of several pieces.
     pub const LARGE: u8 = 128;
+}
+
+/// What a sprite keeps in the bits of its `shape` that the hardware ignores, or that no frame sends to it.
+pub(crate) mod spare {
+    /// Its cut cannot wait. It is set only during the cut pass.
+    pub const HURRIED: u32 = 1 << 24;
+    /// One more frame for which its cut has been put off.
+    pub const A_WAIT: u32 = 1 << 25;
+    /// Both of those. A sprite that is shed has all of these bits, and no shape.
+    pub const URGENCY: u32 = 15 << 24;
+    /// The frames for which it stays shed.
+    pub const HOLD: u32 = 0xFF;
+}
+
+/// The count of a sprite's waits stops here.
+pub(crate) const MOST_WAITS: u32 = 6;
+/// The frames for which a sprite stays shed, so that one at the edge of a limit does not flicker.
+const SHED_FRAMES: u32 = 30;
+
+/// What the hardware lacked for a sprite.
+#[derive(Clone, Copy)]
+pub(crate) enum Lack {
+    Objects,
+    Scanline,
+    Memory,
 }
 
 /// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
@@ -73,7 +100,7 @@ pub(crate) struct Sprite {
     pub first_depth: u16,
     /// The picture's top-left corner in the view when it was last placed: x × 65,536 + y.
     pub placed: i32,
-    /// OAM attributes 0 and 1, without the position.
+    /// OAM attributes 0 and 1, without the position, and the [`spare`] bits.
     pub shape: u32,
     /// OAM attribute 2: tile, priority and palette bank.
     pub tiles: u16,
@@ -103,7 +130,7 @@ impl Sprite {
         placed: 0,
         shape: 0,
         tiles: PRIORITY,
-        flags: flag::STALE,
+        flags: flag::STALE | flag::ABSENT,
         rank: 0,
     };
 
@@ -147,12 +174,6 @@ impl Sprite {
         self.flags |= flag::LARGE;
     }
 
-    /// The scenery has changed, so the mask that was in front of it may be gone.
-    #[inline(always)]
-    pub(super) const fn forget_cut(&mut self) {
-        self.flags = self.flags & !flag::MASKED | flag::STALE;
-    }
-
     /// Its own tiles are no longer on screen, and may go to others.
     #[inline(always)]
     pub(super) const fn forget_tiles(&mut self) {
@@ -162,16 +183,16 @@ impl Sprite {
     /// It is off screen, or invisible.
     #[cfg(not(gba))]
     pub const fn cull(&mut self) {
-        self.forget_tiles();
-        self.invalidate();
+        self.flags = self.flags & !(flag::CUT | flag::MASKED) | flag::STALE | flag::ABSENT;
+        self.shape &= !spare::HOLD;
     }
 
-    /// Forgets whether it had a mask in front, and returns that. If so, its cut is out of date.
+    /// No mask is in front of it. If one was, its cut is out of date.
     #[inline(always)]
-    pub const fn take_masked(&mut self) -> bool {
-        let was_masked = self.flags & flag::MASKED != 0;
-        self.flags = self.flags & !flag::MASKED | (was_masked as u8 * flag::STALE);
-        was_masked
+    pub const fn set_unmasked(&mut self) {
+        if self.flags & flag::MASKED != 0 {
+            self.flags = self.flags & !flag::MASKED | flag::STALE;
+        }
     }
 
     /// A mask is in front of it, so it must be traced.
@@ -184,12 +205,99 @@ impl Sprite {
     #[inline(always)]
     pub const fn set_wholly_hidden(&mut self) {
         self.flags = self.flags & !(flag::STALE | flag::CUT) | flag::ABSENT;
+        self.shape = 0;
     }
 
-    /// The hardware has no room for it in this frame. It tries again in the next.
+    /// The hardware has no room for it. It tries again after a while; the most important, at once.
     #[inline(always)]
-    pub const fn shed(&mut self) {
-        self.flags = self.flags & !flag::CUT | flag::ABSENT | flag::STALE;
+    pub const fn shed(&mut self, lack: Lack) {
+        self.flags = self.flags & !(flag::CUT | flag::MASKED) | flag::ABSENT | flag::STALE;
+        let hold = if self.is_important() {
+            0
+        } else {
+            SHED_FRAMES - 1
+        };
+        self.shape = spare::URGENCY | (lack as u32) << 8 | hold;
+    }
+
+    #[inline(always)]
+    pub const fn is_important(&self) -> bool {
+        self.rank == Importance::High as u8
+    }
+
+    #[inline(always)]
+    pub const fn is_shed(&self) -> bool {
+        self.shape & spare::URGENCY == spare::URGENCY
+    }
+
+    /// Whether it is to stay shed in this frame.
+    #[inline(always)]
+    pub const fn is_held(&self) -> bool {
+        self.shape & spare::HOLD != 0
+    }
+
+    /// Counts a frame of that, and returns why it was shed.
+    pub const fn stay_shed(&mut self) -> Lack {
+        self.shape -= 1;
+        match self.shape >> 8 & 3 {
+            0 => Lack::Objects,
+            1 => Lack::Scanline,
+            _ => Lack::Memory,
+        }
+    }
+
+    /// It has come into sight, so it has no old picture to wait with.
+    #[inline(always)]
+    pub const fn enter(&mut self) {
+        self.shape = spare::HURRIED;
+    }
+
+    /// Has it cut in this frame, however late that makes it.
+    #[inline(always)]
+    pub const fn hurry(&mut self) {
+        self.shape |= spare::HURRIED;
+    }
+
+    /// The frames for which its cut has been put off.
+    #[inline(always)]
+    pub const fn waits(&self) -> u32 {
+        (self.shape & spare::URGENCY) / spare::A_WAIT
+    }
+
+    /// Sprites are cut by falling urgency. A rank counts for as much as two frames of waiting, and
+    /// the hurried start at [`Self::HURRIED_URGENCY`]. It is below 32.
+    #[inline(always)]
+    pub const fn urgency(&self) -> u32 {
+        let hurried = (self.shape & spare::HURRIED) / spare::HURRIED;
+        hurried * Self::HURRIED_URGENCY + self.waits() + 2 * self.rank as u32
+    }
+
+    pub const HURRIED_URGENCY: u32 = 16;
+
+    /// It keeps its old tiles for another frame.
+    #[inline(always)]
+    pub const fn put_off(&mut self) {
+        self.shape &= !spare::HURRIED;
+        if self.waits() < MOST_WAITS {
+            self.shape += spare::A_WAIT;
+        }
+    }
+
+    /// Whether it has a cut copy on screen that one of this shape could replace.
+    #[inline(always)]
+    pub const fn has_copy_like(&self, shape: u32) -> bool {
+        self.flags & flag::CUT != 0 && self.shape & !spare::URGENCY == shape
+    }
+
+    /// Its place and outline, to remember with the tiles that it is being given.
+    #[inline(always)]
+    pub const fn as_shown(&self) -> Shown {
+        Shown {
+            placed: self.placed,
+            size: self.size,
+            corner_y: self.corner_y,
+            corner_x: self.corner_x,
+        }
     }
 
     /// Points it at its new pixels. `cut` is [`flag::CUT`] or 0.
@@ -254,15 +362,26 @@ impl Sprite {
     }
 }
 
-/// The part of a sprite that is read only when its tiles change.
+/// Where a sprite's tiles are on screen. The fields are those of [`Sprite`].
 #[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Shown {
+    pub placed: i32,
+    pub size: [u8; 2],
+    pub corner_y: i8,
+    pub corner_x: i8,
+}
+
+/// The part of a sprite that is read only when its tiles change. The assembly knows its layout.
+#[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Appearance {
     /// The whole sheet, which `step` points into.
     pub sheet: &'static [u32],
-    pub step: &'static Step,
     pub palette: &'static [u16; 16],
-    /// The mask that is in front of it, while it is `MASKED`.
-    pub mask: MaskPlace,
+    /// It is kept up only while the sprite is low enough for scenery to hide it.
+    pub shown: Shown,
+    pub step: &'static Step,
     /// Where the last cut found level ground.
     pub spot: LevelSpot,
     /// Half the side of the footprint whose floor must not hide its feet.
@@ -289,7 +408,7 @@ impl Appearance {
         sheet: &[],
         step: &bytemuck::zeroed(),
         palette: &[0; 16],
-        mask: MaskPlace::NONE,
+        shown: Sprite::EMPTY.as_shown(),
         spot: LevelSpot::NONE,
         radius: 0,
         silhouette: 0,

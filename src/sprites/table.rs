@@ -42,6 +42,7 @@ pub(crate) struct SpriteTable {
     live: usize,
     extremes: Extremes,
     has_had_large: bool,
+    has_had_silhouette: bool,
     flashes: Held<'static, Flashes>,
     /// Whether any sprite may flash or be translucent.
     has_looks: bool,
@@ -69,6 +70,7 @@ impl SpriteTable {
             live: 0,
             extremes,
             has_had_large: false,
+            has_had_silhouette: false,
             flashes,
             has_looks: false,
             has_timed_colours: false,
@@ -147,6 +149,12 @@ impl SpriteTable {
         self.has_had_large
     }
 
+    /// Whether any sprite may have a silhouette.
+    #[inline(always)]
+    pub fn has_had_silhouette(&self) -> bool {
+        self.has_had_silhouette
+    }
+
     /// Shows a step of an animation, `offset` pixels from where its sheet puts it.
     #[inline(always)]
     pub fn show_step(&mut self, slot: usize, step: &'static Step, offset: [i8; 2]) {
@@ -183,6 +191,7 @@ impl SpriteTable {
             .filter(|_| entry != 0)
             .unwrap_or(0);
         appearance.silhouette = entry | outline << 4;
+        self.has_had_silhouette |= entry != 0;
         self.sprites[slot].invalidate();
     }
 
@@ -260,7 +269,7 @@ impl SpriteTable {
     /// Has every sprite cut again, because the scenery in front of it may have changed.
     pub fn forget_cuts(&mut self) {
         for &key in &self.keys[..self.live] {
-            self.sprites[key as u8 as usize].forget_cut();
+            self.sprites[key as u8 as usize].invalidate();
         }
     }
 

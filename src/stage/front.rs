@@ -14,7 +14,7 @@ use super::routes::RouteMemory;
 use super::scenery::Scenery;
 use super::turning::{Progress, Turning};
 use crate::boxes::Work;
-use crate::frame::{Compositor, Display, Layout, Setting, Stats};
+use crate::frame::{Change, Compositor, Display, Layout, Setting, Stats};
 use crate::highlight::{Highlight, Highlights};
 use crate::kernel::Held;
 use crate::map::View;
@@ -162,6 +162,7 @@ impl Stage {
             terrain,
             corner: self.camera.corner(),
             brightness: self.scenery.brightness(),
+            followed: self.camera.followed().map(ActorId::number),
         };
         self.compositor.compose(
             &mut self.actors.sprites,
@@ -186,6 +187,11 @@ impl Stage {
     pub(crate) fn finish(&mut self, layout: &Layout, background: &mut [u32], sprites: &mut [u32]) {
         self.compositor
             .finish(self.scenery.shown(), layout, background, sprites);
+    }
+
+    /// Gives each frame time for so many cuts, on the console and the host alike. From 160, for all.
+    pub(crate) fn fix_cuts(&mut self, cuts: u8) {
+        self.compositor.pace.fixed_cuts = Some(cuts);
     }
 
     #[cfg(not(gba))]
@@ -465,7 +471,9 @@ impl Stage {
             .turning
             .tick(self.actors.clock, self.scenery.steps(), is_black);
         if matches!(progress, Progress::Stepped | Progress::Arrived(_)) {
+            let change = self.compositor.pace.change.max(Change::Turned);
             self.show_view();
+            self.compositor.pace.change = change;
         }
         if let Progress::Arrived(dock) = progress {
             self.actors.events.push(Event::Turned(dock));

@@ -122,6 +122,14 @@ fn meet(rows: &str, ends: [[i16; 2]; 2], by_walk_to: bool, speeds: [f32; 2]) -> 
 
 #[test]
 fn two_who_meet_in_a_corridor_get_past_wherever_there_is_room() {
+    const SPEEDS: [[f32; 2]; 6] = [
+        [0.75, 0.75],
+        [1.5, 0.75],
+        [0.75, 1.5],
+        [0.5, 1.0],
+        [0.4, 0.6],
+        [2.0, 2.0],
+    ];
     let corridors = [
         (
             "two cells wide",
@@ -158,7 +166,7 @@ fn two_who_meet_in_a_corridor_get_past_wherever_there_is_room() {
     for (name, rows, ends) in corridors {
         for (by_walk_to, speeds) in [false, true]
             .into_iter()
-            .flat_map(|it| [[0.75, 0.75], [1.5, 0.75], [0.5, 1.0]].map(|speeds| (it, speeds)))
+            .flat_map(|it| SPEEDS.map(|speeds| (it, speeds)))
         {
             failed.extend(
                 (meet(rows, ends, by_walk_to, speeds) != 2).then_some((name, by_walk_to, speeds)),

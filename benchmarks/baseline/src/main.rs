@@ -67,11 +67,13 @@ impl Crowd {
         }
     }
 
+    /// ARM code, which is quicker here than Thumb. The rest calls agb, whose Thumb code it could not inline.
     #[inline(never)]
+    #[instruction_set(arm::a32)]
     #[unsafe(link_section = ".iwram.baseline.sort")]
-    fn sort(&mut self) {
-        let order = &mut self.order[..];
-        for sorted in 1..order.len() {
+    fn sort(order: &mut [u32]) {
+        let mut sorted = 1;
+        while sorted < order.len() {
             let key = order[sorted];
             let mut place = sorted;
             while place > 0 && order[place - 1] < key {
@@ -79,6 +81,7 @@ impl Crowd {
                 place -= 1;
             }
             order[place] = key;
+            sorted += 1;
         }
     }
 
@@ -121,7 +124,7 @@ fn main(mut gba: agb::Gba) -> ! {
         let mut crowd = Crowd::new(count, &sprites[0]);
         while count == crowd.actors.len() {
             crowd.advance(&sprites);
-            crowd.sort();
+            Crowd::sort(&mut crowd.order);
             let mut frame = graphics.frame();
             crowd.show(&mut frame);
             frame.commit();

@@ -1,6 +1,6 @@
 //! Crowds at 60 frames a second. It starts on the benchmark's workload, with 128 actors.
 //!
-//! A switches to a town and back. Up and Down change the count, L and R turn, and SELECT shows
+//! A switches to a town, with sound, and back. Up and Down change the count, L and R turn, and SELECT shows
 //! statistics.
 #![no_std]
 #![no_main]
@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod assets;
 mod bounce;
+mod music;
 mod town;
 
 use agb::input::{Button, ButtonController, ButtonState};
@@ -24,9 +25,10 @@ use workload::{COUNT_STEP, MOST};
 
 const TOWNSFOLK: usize = 96;
 
-/// Where the benchmarks read the last frame's statistics: in sight, drawn, recut, uploaded, shed.
+/// Where the benchmarks read the last frame's statistics: in sight, drawn, recut, uploaded, shed,
+/// put off, and the longest wait.
 #[unsafe(no_mangle)]
-static mut CROWD_STATISTICS: [u16; 5] = [0; 5];
+static mut CROWD_STATISTICS: [u16; 7] = [0; 7];
 
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
@@ -58,7 +60,8 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             bouncers.start(&mut stage, count)?;
         }
 
-        let scene = (in_town, count);
+        let mut mixer = in_town.then(|| music::play(&mut gba.mixer));
+let scene = (in_town, count);
         while scene == (in_town, count) {
             match &mut town {
                 Some(town) => town.advance(&mut stage)?,
@@ -74,6 +77,9 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             }
             screen.commit(&mut stage, frame);
             publish(&stage);
+            if let Some(mixer) = &mut mixer {
+                mixer.frame();
+            }
 
             input.update();
             if !input.is_just_pressed(ButtonState::all()) {
@@ -103,11 +109,9 @@ fn describe(stats: Stats) -> alloc::string::String {
         drawn,
         in_sight,
         recut,
-        uploaded,
-        ..
-    } = stats;
+        put_off, .. } = stats;
     alloc::format!(
-        "Drawn {drawn} of {in_sight}, shed {}\nRecut {recut}, uploaded {uploaded}",
+        "Drawn {drawn} of {in_sight}, shed {}\nRecut {recut}, put off {put_off}",
         stats.shed()
     )
 }
@@ -121,7 +125,6 @@ fn publish(stage: &Stage) {
             stats.drawn,
             stats.recut,
             stats.uploaded,
-            stats.shed(),
-        ])
+            stats.shed(), stats.put_off, stats.longest_wait, ])
     };
 }

@@ -6,27 +6,44 @@ use dimetric::motion::Walker;
 use dimetric::path::{PathFinder, Route};
 use dimetric::space::{Cell, Facing, Fx, WorldPos};
 use dimetric::terrain::Level;
-use dimetric::{ActorId, Error, Stage};
+use dimetric::{ActorId, Error, Event, Stage};
+use workload::Xorshift;
 
 const TEAMS: [&str; 4] = ["default", "red", "green", "gold"];
 /// How far from the middle of the town people walk, in world units: about half the screen's width.
 const REACH: i32 = 90;
 
-const SPEED: Fx = Fx::lit("0.375");
-/// At that speed, the frames in which a walker reaches a new pixel repeat after this many. Each
-/// walker sets off in its own frame of these, so that every frame has about as many cuts.
-const RHYTHM: usize = 16;
+/// Each walker sets off at a random one of so many first ticks, which is as long as the longest way takes.
+const STARTING_TICKS: i32 = 64;
+
+struct Person {
+    id: ActorId,
+    /// The ways back and out, and which it is on.
+    routes: [Route; 2],
+    way: usize,
+    sets_off: i32,
+}
 
 pub struct Town {
-    /// Each walker's ways back and out, and which it is on.
-    walkers: Vec<(ActorId, [Route; 2], usize)>,
+    /// An actor's tag is its place here.
+    people: Vec<Person>,
     middle: WorldPos,
     ticks: i32,
 }
 
+impl Person {
+    fn turn_back(&mut self, stage: &mut Stage) -> Result<(), Error> {
+        self.way ^= 1;
+        stage.actor(self.id)?.follow(self.routes[self.way & 1]);
+        Ok(())
+    }
+}
+
 impl Town {
     pub fn start(stage: &mut Stage, count: usize) -> Result<Self, Error> {
-        let middle = stage.map().marker("start")?.position;
+        // Those of the last crowd name actors that are gone.
+ while stage.next_event().is_some() {}
+ let middle = stage.map().marker("start")?.position;
         let (width, height) = stage.map().size();
         let cells =
             (0..height as i16).flat_map(|y| (0..width as i16).map(move |x| Cell::new(x, y)));
@@ -35,15 +52,12 @@ impl Town {
             .collect();
 
         let mut finder = Box::new(const { PathFinder::new() });
-        let (mut walkers, mut attempts) = (Vec::with_capacity(count), 0..count * 32);
+        let (mut people, mut random) = (Vec::with_capacity(count), Xorshift(0x1B87_3593));
         for index in 0..count {
-            let walk = attempts.find_map(|attempt| {
-                // A stride through the spots spreads the walks over the town.
-                let (home, cells) = (
-                    spots[attempt * 43 % spots.len()],
-                    2 + attempt as i32 / 4 % 2,
-                );
-                let away = home + Facing::ALL[attempt % 4 * 2].vector(Fx::from_num(16 * cells));
+            let walk = (0..1000).find_map(|_| {
+                let home = spots[random.below(spots.len() as i32) as usize];
+                let (way, cells) = (Facing::ALL[2 * random.below(4) as usize], 2 + random.below(2));
+                let away = home + way.vector(Fx::from_num(16 * cells));
                 let mut straight = |from, to| {
                     let route = finder
                         .find(stage.terrain(), Walker::DEFAULT, from, to)
@@ -59,24 +73,25 @@ impl Town {
             stage
                 .actor(id)?
                 .set_palette(TEAMS[index / 3 % 4])?
-                .set_speed(SPEED);
-            walkers.push((id, routes, 0));
+                .set_tag(index as u16);
+ people.push(Person { id, routes, way: 0, sets_off: random.below(STARTING_TICKS) });
         }
-        Ok(Self {
-            walkers,
+        Ok(Self { people,
             middle,
             ticks: 0,
         })
     }
 
     pub fn advance(&mut self, stage: &mut Stage) -> Result<(), Error> {
-        // At first they set off one by one, so that they do not all turn back together.
-        let started = self.walkers.iter_mut().take(self.ticks as usize + 1);
-        for (id, routes, way) in started.skip(self.ticks as usize % RHYTHM).step_by(RHYTHM) {
-            let mut walker = stage.actor(*id)?;
-            if !walker.is_moving() {
-                *way ^= 1;
-                walker.follow(routes[*way & 1]);
+        if self.ticks < STARTING_TICKS {
+            for person in self.people.iter_mut().filter(|it| it.sets_off == self.ticks) {
+                person.turn_back(stage)?;
+            }
+        }
+        while let Some(event) = stage.next_event() {
+            if let Event::Arrived(id) = event {
+                let tag = stage.actor(id)?.read().tag();
+                self.people[usize::from(tag)].turn_back(stage)?;
             }
         }
         // To and fro, a pixel in every frame, and more slowly up and down.

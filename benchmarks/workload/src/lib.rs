@@ -65,10 +65,12 @@ pub fn movers() -> impl Iterator<Item = Mover> {
     })
 }
 
-struct Xorshift(u32);
+/// Random numbers, from a seed that is not 0.
+pub struct Xorshift(pub u32);
 
 impl Xorshift {
-    fn below(&mut self, limit: i32) -> i32 {
+    /// A number from 0 to `limit - 1`.
+    pub fn below(&mut self, limit: i32) -> i32 {
         self.0 ^= self.0 << 13;
         self.0 ^= self.0 >> 17;
         self.0 ^= self.0 << 5;

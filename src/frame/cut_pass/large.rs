@@ -3,44 +3,24 @@
 //! Such a sprite is placed and sorted as one, and has one block of tiles, so it is never shown in
 //! part. Only the cut goes piece by piece, since a stencil holds 64×64 px.
 
-use super::{CutPass, share};
+use super::Work;
+use super::update::{Tools, floor_under};
 use crate::kernel::{clear_words, copy_words, part, part_mut};
 use crate::occlusion::{Coverage, Stencil};
 use crate::sheet::format::Piece;
 use crate::space::ViewPos;
-use crate::sprites::sprite::flag;
 
-impl CutPass<'_> {
-    /// Gives it its whole picture, which it uploads unless it is there.
-    pub(super) fn upload_pieces(&mut self, number: usize) -> Option<()> {
-        self.claim_bank(number)?;
-        let appearance = self.appearances[number];
-        let picture = appearance.picture(false)?;
-        let tiles = (picture.len() >> 3) as u32;
-        if !share(&mut self.sprites[number], &appearance, self.shared) {
-            let (tile, out) = self.allocate_run(number, tiles)?;
-            copy_words(picture, out);
-            self.shared
-                .insert(appearance.sheet, appearance.step.pixels, tile);
-            self.stats.uploaded += 1;
-            share(&mut self.sprites[number], &appearance, self.shared);
-        }
-        if let Some(kept) = self.kept {
-            kept.add_run(u32::from(self.sprites[number].tiles & 0x3FF), tiles);
-        }
-        Some(())
-    }
-
+impl Work<'_, '_> {
     /// Gives it what scenery leaves of its picture.
-    pub(super) fn cut_pieces(&mut self, number: usize, stencil: &mut Stencil) -> Option<()> {
-        let (sprite, appearance) = (self.sprites[number], &mut self.appearances[number]);
-        let floor = self.terrain.z_occ_remembering(
-            &sprite.position,
-            appearance.radius,
-            &mut appearance.spot,
+    #[inline(never)]
+    pub(super) fn cut_pieces(&mut self, number: usize, tools: &mut Tools) -> Option<()> {
+        let (sprite, appearance) = (
+            self.pass.sprites[number],
+            &mut self.pass.appearances[number],
         );
+        let floor = floor_under(&sprite, appearance, self.pass.terrain);
         let (step, colour) = (appearance.step, appearance.silhouette);
-        let (picture, view, state) = (appearance.picture(true)?, self.view, self.state);
+        let (picture, view, state) = (appearance.picture(true)?, self.pass.view, self.pass.state);
         // `None` for a piece with nothing in it.
         let trace = |stencil: &mut Stencil, piece: Piece| {
             let ([x, y], [width, height]) = (piece.corner, piece.size);
@@ -65,39 +45,33 @@ impl CutPass<'_> {
         let (mut any_shown, mut any_hidden) = (false, false);
         while untraced > 0 && !(any_shown && any_hidden) {
             untraced -= 1;
-            found[untraced] = trace(stencil, Piece::nth(step.size, untraced));
+            found[untraced] = trace(tools.stencil, Piece::nth(step.size, untraced));
             any_shown |= matches!(found[untraced], Some(Coverage::Clear | Coverage::Partial));
             any_hidden |= matches!(found[untraced], Some(Coverage::Hidden | Coverage::Partial));
         }
         if !any_hidden {
-            return self.upload_pieces(number);
+            return self.upload(number);
         } else if !any_shown {
-            self.sprites[number].set_wholly_hidden();
+            self.pass.sprites[number].set_wholly_hidden();
             return Some(());
         }
 
         self.claim_bank(number)?;
-        let (tile, out) = self.allocate_run(number, (picture.len() >> 3) as u32)?;
+        let (tile, out) = self.allocate(number, (picture.len() >> 3) as u32)?;
         // In the same order, so that the stencil still holds the piece that was traced last.
         for (index, piece) in Piece::all(step.size).enumerate().rev() {
             let (first, words) = (piece.first_tile as usize * 8, piece.tiles() as usize * 8);
             let (source, target) = (part(picture, first, words)?, part_mut(out, first, words)?);
             if index < untraced {
-                found[index] = trace(stencil, piece);
+                found[index] = trace(tools.stencil, piece);
             }
-            let width = piece.size[0].into();
-            match (found[index], colour) {
-                (Some(Coverage::Clear), _) => copy_words(source, target),
-                (Some(Coverage::Hidden) | None, _) => clear_words(target),
-                (_, 0) => stencil.cut(source, width, target),
-                _ => {
-                    stencil.forget_silhouette();
-                    stencil.silhouette(source, width, colour, false, target);
-                }
+            match found[index] {
+                Some(Coverage::Clear) => copy_words(source, target),
+                Some(Coverage::Hidden) | None => clear_words(target),
+                Some(partial) => tools.cut(partial, source, piece.size[0], colour, target),
             }
         }
-        self.sprites[number].set_tiles(step.attributes(), tile, flag::CUT);
-        self.stats.recut += 1;
+        self.show_copy(number, step.attributes(), tile);
         Some(())
     }
 }

@@ -1,10 +1,10 @@
 //! Finding tiles and a palette bank for a sprite.
 //!
-//! New pixels go straight to tiles that are not on screen. When those run low they wait for
-//! vblank, and go over the sprite's old copy or other tiles that this frame gives up.
-//! Memory goes to the most important sprites first.
+//! New pixels go straight to tiles that are not on screen, or that the beam has passed. When those
+//! run low they wait for vblank, and go over the sprite's old copy or other tiles that this frame
+//! gives up. Memory goes to the most important sprites first.
 
-use super::CutPass;
+use super::{CutPass, Work};
 use crate::kernel::part_mut;
 use crate::sprites::sprite::{Sprite, flag};
 
@@ -20,30 +20,68 @@ impl CutPass<'_> {
         self.shared.retain(&allocator.taken);
     }
 
-    /// A block's first tile, and where to write its pixels.
-    pub(super) fn allocate(&mut self, number: usize, tiles: u32) -> Option<(u32, &mut [u32])> {
-        if self.kept.is_none()
-            && let Some(tile) = self.allocator.take(tiles)
-        {
-            return Some((
-                tile,
-                part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?,
-            ));
-        }
-        self.allocate_when_short(self.sprites[number].rank, tiles)
+    fn in_sight(&self) -> impl Iterator<Item = &Sprite> {
+        self.keys
+            .iter()
+            .map(|&key| &self.sprites[key as u8 as usize])
     }
 
-    /// The same for a picture that may have several pieces.
-    pub(super) fn allocate_run(&mut self, number: usize, tiles: u32) -> Option<(u32, &mut [u32])> {
-        if self.kept.is_none()
-            && let Some(tile) = self.allocator.taken.find_run(tiles)
-        {
-            self.allocator.taken.add_run(tile, tiles);
-            self.allocator.free -= tiles as i32;
-            let out = part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?;
-            return Some((tile, out));
+    #[inline(always)]
+    fn block(&mut self, tile: u32, tiles: u32) -> Option<(u32, &mut [u32])> {
+        Some((
+            tile,
+            part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?,
+        ))
+    }
+}
+
+impl Work<'_, '_> {
+    /// The first tile for a sprite's cut copy, and where to write its pixels.
+    pub(super) fn room_for_copy(
+        &mut self,
+        number: usize,
+        shape: u32,
+        tiles: u32,
+    ) -> Option<(u32, &mut [u32])> {
+        let sprite = &self.pass.sprites[number];
+        if self.kept.is_none() && sprite.has_copy_like(shape) {
+            let (own, placed) = (
+                u32::from(sprite.tiles & 0x3FF),
+                self.pass.appearances[number].shown.placed,
+            );
+            if self
+                .queue
+                .has_passed(self.queue.top_for_tiles, placed, sprite.size[1])
+            {
+                return self.pass.block(own, tiles);
+            }
+            let free = self.pass.allocator.free;
+            if free < self.queue.spare && self.pass.late.has_room_for(tiles) {
+                return Some((own, self.pass.late.push(own, tiles)?));
+            }
+            if free < self.queue.spare / 2 && self.waits_for_memory(number) {
+                return None;
+            }
         }
-        self.allocate_when_short(self.sprites[number].rank, tiles)
+        self.allocate(number, tiles)
+    }
+
+    /// The same in a new block.
+    pub(super) fn allocate(&mut self, number: usize, tiles: u32) -> Option<(u32, &mut [u32])> {
+        if self.kept.is_none() {
+            let allocator = &mut *self.pass.allocator;
+            if self.pass.sprites[number].flags() & flag::LARGE == 0 {
+                if let Ok(tile) = allocator.take(tiles).try_into() {
+                    return self.pass.block(tile, tiles);
+                }
+            } else if let Some(tile) = allocator.taken.find_run(tiles) {
+                allocator.taken.add_run(tile, tiles);
+                allocator.free -= tiles as i32;
+                return self.pass.block(tile, tiles);
+            }
+        }
+        self.take_from_the_stale(number)?;
+        self.allocate_when_short(self.pass.sprites[number].rank, tiles)
     }
 
     #[inline(never)]
@@ -51,7 +89,7 @@ impl CutPass<'_> {
         if self.kept.is_none() {
             self.squeeze();
         }
-        let gap = |this: &Self| match this.allocator.taken.find_run(tiles) {
+        let gap = |this: &Self| match this.pass.allocator.taken.find_run(tiles) {
             Some(tile) => Some((tile, false)),
             None => Some((this.kept.as_ref()?.find_run(tiles)?, true)),
         };
@@ -63,19 +101,20 @@ impl CutPass<'_> {
             found => found?,
         };
         let out = if on_screen {
-            self.late.push(tile, tiles)?
+            self.pass.late.push(tile, tiles)?
         } else {
-            part_mut(self.memory, tile as usize * 8, tiles as usize * 8)?
+            part_mut(self.pass.memory, tile as usize * 8, tiles as usize * 8)?
         };
         self.kept.as_mut()?.add_run(tile, tiles);
-        self.allocator.taken.add_run(tile, tiles);
+        self.pass.allocator.taken.add_run(tile, tiles);
         Some((tile, out))
     }
 
     /// Gives up every tile that no up-to-date sprite uses.
     fn squeeze(&mut self) {
-        let mut kept = self.limits.foreign_tiles;
+        let mut kept = self.pass.limits.foreign_tiles;
         for sprite in self
+            .pass
             .in_sight()
             .filter(|sprite| sprite.flags() & (flag::STALE | flag::ABSENT) == 0)
         {
@@ -84,24 +123,24 @@ impl CutPass<'_> {
                 (u32::from(sprite.size[0]) * u32::from(sprite.size[1])) >> 6,
             );
         }
-        self.shared.retain(&kept);
-        self.allocator.taken = kept;
-        self.allocator.taken.add_shown(self.shown);
+        self.pass.shared.retain(&kept);
+        self.pass.allocator.taken = kept;
+        self.pass.allocator.taken.add_shown(self.pass.shown);
         // Start the next frame with a rebuilt pool.
-        self.allocator.low_water = i32::MAX;
-        *self.kept = Some(kept);
+        self.pass.allocator.low_water = i32::MAX;
+        self.kept = Some(kept);
     }
 
     /// Takes the tiles and palettes of less important sprites, which then queue for what is left.
     fn evict_below(&mut self, rank: u8) -> bool {
         let mut any = false;
-        for &key in self.keys {
-            let sprite = &mut self.sprites[key as u8 as usize];
+        for &key in self.pass.keys {
+            let sprite = &mut self.pass.sprites[key as u8 as usize];
             if sprite.rank < rank && sprite.flags() & (flag::STALE | flag::ABSENT) == 0 {
                 sprite.invalidate();
-                self.ranks |= 1 << sprite.rank;
-                if !self.changed.numbers[..self.changed.count].contains(&(key as u8)) {
-                    self.changed.push(key as u8);
+                self.waiting.has_stragglers = true;
+                if !self.pass.changed.numbers[..self.pass.changed.count].contains(&(key as u8)) {
+                    self.pass.changed.push(key as u8);
                 }
                 any = true;
             }
@@ -114,53 +153,51 @@ impl CutPass<'_> {
     #[inline(never)]
     pub(super) fn claim_bank(&mut self, number: usize) -> Option<()> {
         if self
+            .pass
             .allocator
-            .holds_palette(&self.sprites[number], &self.appearances[number])
+            .holds_palette(&self.pass.sprites[number], &self.pass.appearances[number])
         {
             return Some(());
         }
         let bank = self.find_bank(number)?;
-        let tiles = &mut self.sprites[number].tiles;
+        let tiles = &mut self.pass.sprites[number].tiles;
         *tiles = *tiles & 0xFFF | bank << 12;
         Some(())
     }
 
     fn find_bank(&mut self, number: usize) -> Option<u16> {
-        let palette = self.appearances[number].palette;
+        let palette = self.pass.appearances[number].palette;
         if let Some(bank) = self
+            .pass
             .allocator
             .banks
             .iter()
             .position(|held| held[1] == palette[1] && *held == palette)
         {
-            self.appearances[number].palette = self.allocator.banks[bank];
+            self.pass.appearances[number].palette = self.pass.allocator.banks[bank];
             return Some(bank as u16);
         }
         let free = |this: &Self, ignoring: u8| {
             let users = this
+                .pass
                 .in_sight()
                 .filter(|sprite| sprite.flags() & ignoring == 0);
-            users.fold(this.limits.banks, |free, sprite| {
+            users.fold(this.pass.limits.banks, |free, sprite| {
                 free & !(1 << (sprite.tiles >> 12))
             })
         };
         // Spare a bank that a stale sprite is about to ask for again, if another will do.
         let mut banks = free(self, flag::ABSENT);
         if banks == 0 {
+            self.take_from_the_stale(number)?;
             banks = free(self, flag::ABSENT | flag::STALE);
         }
-        if banks == 0 && self.evict_below(self.sprites[number].rank) {
+        if banks == 0 && self.evict_below(self.pass.sprites[number].rank) {
             banks = free(self, flag::ABSENT | flag::STALE);
         }
         let bank = banks.trailing_zeros();
-        *self.allocator.banks.get_mut(bank as usize)? = palette;
-        self.allocator.banks_changed = true;
+        *self.pass.allocator.banks.get_mut(bank as usize)? = palette;
+        self.pass.allocator.banks_changed = true;
         Some(bank as u16)
-    }
-
-    fn in_sight(&self) -> impl Iterator<Item = &Sprite> {
-        self.keys
-            .iter()
-            .map(|&key| &self.sprites[key as u8 as usize])
     }
 }

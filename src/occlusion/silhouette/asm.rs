@@ -1,7 +1,7 @@
 //! The console's silhouette, which calls `fill.s`.
 //!
-//! The routine needs the speed of IWRAM, which is full. But the stencil is on the stack, and its last
-//! columns are idle unless a picture is wide, so the routine is copied there.
+//! The routine needs the speed of IWRAM, which is full. But the stack is there, and has room
+//! during the cut, so the routine is copied to it.
 #![expect(unsafe_code, reason = "calls into assembly")]
 
 use crate::kernel::{clear_words, copy_words};
@@ -47,9 +47,9 @@ struct Job {
 }
 
 /// See the twin. It does nothing unless both pictures are one size, of whole rows of tiles, within 64×64.
-/// `ready_for` must be 0 if anything else has written in `room` since the last call.
+/// `ready_for` is 0 for a new `room`.
 #[inline(always)]
-pub(in crate::occlusion) fn fill(
+pub(super) fn fill(
     picture: &[u32],
     across: usize,
     inks: u8,

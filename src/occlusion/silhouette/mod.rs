@@ -6,12 +6,58 @@
 mod asm;
 
 #[cfg(gba)]
-pub(super) use asm::fill;
+use asm::fill;
+
+use super::Stencil;
+
+/// Where the console works on silhouettes. It must be on the stack, which is in IWRAM.
+pub(crate) struct Workshop {
+    /// The routine, and a grid for the largest picture.
+    room: [u32; 116 + 10 * 17],
+    /// The shape of picture that the last silhouette has left it ready for, or 0.
+    ready_for: usize,
+}
+
+impl Workshop {
+    pub const fn new() -> Self {
+        Self {
+            room: [0; _],
+            ready_for: 0,
+        }
+    }
+
+    /// As [`Stencil::cut`], but the hidden pixels stay as a plain shape. `inks` has the palette entry
+    /// of its inside in the low four bits, and that of its outline in the high four. With no stencil,
+    /// all of it is hidden.
+    #[inline(always)]
+    pub fn silhouette(
+        &mut self,
+        stencil: Option<&Stencil>,
+        picture: &[u32],
+        width: usize,
+        inks: u8,
+        out: &mut [u32],
+    ) {
+        if let Some(stencil) = stencil {
+            stencil.cut(picture, width, out);
+        }
+        let (room, ready_for) = (&mut self.room, &mut self.ready_for);
+        fill(
+            picture,
+            width >> 3,
+            inks,
+            stencil.is_none(),
+            out,
+            room,
+            ready_for,
+        );
+    }
+}
 
 /// Gives an ink to each pixel that `picture` has and its cut copy `out` lacks. If it `is_hidden`, that is
 /// every pixel, whatever `out` holds. The picture is `across` tiles wide; the console works in `_room`.
 #[cfg(not(gba))]
-pub(super) fn fill(
+fn fill(
     picture: &[u32],
     across: usize,
     inks: u8,

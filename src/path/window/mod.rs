@@ -16,6 +16,7 @@ mod asm;
 #[cfg(not(gba))]
 mod expand;
 
+use super::cells;
 use super::cost::{Budget, DIAGONAL_COST, MAX_COST, cycles};
 use super::lattice::{PAGE, Remembered, Shape, Tables};
 use crate::kernel::max;
@@ -148,7 +149,17 @@ impl Window {
         )
     }
 
-    /// What such a search has left in them.
+    /// Lends them to a search from cell to cell.
+    pub(super) fn lend_to_cells(&mut self) -> Option<cells::Tables<'_>> {
+        Some(cells::Tables {
+            nodes: bytemuck::try_cast_slice_mut(&mut self.nodes)
+                .ok()?
+                .first_chunk_mut()?,
+            buckets: self.buckets.as_flattened_mut(),
+        })
+    }
+
+    /// What a search among storeys has left in them.
     pub(super) fn lent(&self) -> Tables<&[u16]> {
         Tables {
             shape: LATTICE,

@@ -367,7 +367,10 @@ impl Bodies<'_> {
         } else {
             0
         };
-        if avoidance.is_calm() {
+        // One who is cornered soon gives up, so this one must find out quickly that it has to give way.
+        if avoidance.is_calm()
+            && other.is_none_or(|other| !self.grid.members[other].avoidance.is_cornered)
+        {
             match self.stride(slot, other) {
                 Some(Stride::Aside) => return true,
                 Some(Stride::BackToRoute) => return false,
@@ -408,7 +411,8 @@ impl Bodies<'_> {
                 .filter(|_| avoidance.retreated != 0)
             {
                 follower.forgive();
-                avoidance.retreated -= 1;
+                // It may have backed off faster than it walks.
+                avoidance.retreated -= self.actors.clock as u16 & 1;
             }
             return;
         };

@@ -47,6 +47,11 @@ impl Camera {
         (self.target, self.followed)
     }
 
+    #[inline(always)]
+    pub fn followed(&self) -> Option<ActorId> {
+        self.followed
+    }
+
     pub fn is_gliding(&self) -> bool {
         self.lag.x != 0 || self.lag.y != 0
     }

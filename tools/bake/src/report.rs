@@ -3,7 +3,7 @@
 use crate::turn::{Turn, TurnQuality};
 use dimetric::Map;
 use dimetric::internal::format::{
-    Bucket, Group, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Quad, Relief, Span, Tile,
+    Bucket, Group, LiveTile, Mask, Obstacle, PALETTE_LEN, Pattern, Quad, Relief, Span, Split, Tile,
     TileNumber, TileRow, TileSet, Variant, ViewHeader,
 };
 use dimetric::internal::prelude::*;
@@ -85,7 +85,10 @@ fn array<T>(part: usize, span: Span) -> Array {
 fn arrays(view: &ViewHeader, map: Map<'_>) -> Vec<Array> {
     let mut arrays = vec![
         array::<TileRow>(0, view.tile_rows),
-        array::<u32>(0, view.tile_indices),
+        match map.packing() {
+            Some(_) => array::<Split>(1, view.indices_or_splits),
+            None => array::<u32>(0, view.indices_or_splits),
+        },
         array::<Tile>(0, view.tiles),
         array::<Relief>(1, view.relief),
         array::<Pattern>(1, view.patterns),

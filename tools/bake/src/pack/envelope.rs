@@ -183,6 +183,8 @@ impl Envelopes {
                 rounds_left = 5;
             } else if rounds_left > 2 {
                 envelopes.replace_idle(&fit);
+            } else if rounds_left == 0 {
+                envelopes.put_commonest_first(&fit);
             }
         }
         // An entry takes two bytes if they have room for any shape at any height.
@@ -200,6 +202,13 @@ impl Envelopes {
         common.truncate(Packing::COMMON_HEIGHTS);
         envelopes.common = common;
         envelopes
+    }
+
+    /// Only the first get a split. The flat one stays before them all.
+    fn put_commonest_first(&mut self, fit: &Fit<'_>) {
+        let mut order = Vec::from_iter(0..self.covers.len());
+        order[1..].sort_by_key(|&number| std::cmp::Reverse(fit.members[number].len()));
+        self.covers = order.into_iter().map(|it| self.covers[it]).collect();
     }
 
     /// Gives each form to the cover that fits it best, and fits each cover to what it was given.

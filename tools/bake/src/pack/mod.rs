@@ -19,6 +19,7 @@ mod masks;
 mod obstacles;
 mod palette;
 mod relief;
+mod split;
 mod switch_sets;
 mod tables;
 mod terrain;

@@ -82,6 +82,14 @@ impl Shapes {
         self.0.iter().map(|form| form.len()).sum()
     }
 
+    /// The pattern of an uneven tile, unless it takes two.
+    fn pattern(&self, shape: Shape) -> Option<&[Pattern]> {
+        let Shape::Uneven { form, .. } = shape else {
+            return None;
+        };
+        Some(&*self.0[form as usize]).filter(|form| form.len() == 1)
+    }
+
     /// What [`Self::add`] was given; `None` for a live tile.
     pub fn heights(&self, shape: Shape) -> Option<Heights> {
         match shape {
@@ -106,6 +114,29 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
+    /// A pool that starts with the `count` patterns that these views' tiles have most often.
+    pub fn of_commonest(
+        views: impl Iterator<Item = (&'a Shapes, &'a [Shape])>,
+        count: usize,
+    ) -> Self {
+        let mut uses = IndexMap::<&[Pattern], u32>::new();
+        for (shapes, tiles) in views {
+            // Against the sky, a tile is on the map's outline, where few sprites go.
+            let inner = tiles
+                .iter()
+                .filter(|it| !matches!(it, Shape::Uneven { base: 0, .. }));
+            for pattern in inner.filter_map(|&tile| shapes.pattern(tile)) {
+                *uses.entry(pattern).or_default() += 1;
+            }
+        }
+        uses.sort_by(|_, a, _, b| b.cmp(a));
+        uses.truncate(count);
+        Self {
+            patterns: uses.keys().map(|form| form[0]).collect(),
+            places: uses.into_keys().zip(0..).collect(),
+        }
+    }
+
     /// Takes in a view's forms and returns where each is; or, if they do not all fit, nothing.
     pub fn add(&mut self, shapes: &'a Shapes) -> Option<Vec<u16>> {
         let forms = || shapes.0.iter().map(|form| &**form);

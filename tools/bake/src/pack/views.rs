@@ -5,6 +5,7 @@ use super::capture::{Capture, Live};
 use super::exact::{ExactTiles, Run};
 use super::palette::Palette;
 use super::relief::{MAX_PATTERNS, Pool};
+use super::split::{EXACT_SPLITS, PACKED_SPLITS, splits};
 use super::switch_sets::SwitchSets;
 use super::tile_set;
 use crate::blob::Blob;
@@ -19,6 +20,13 @@ use dimetric::internal::format::{
 enum Place {
     Packed(usize),
     Exact(Run),
+}
+
+/// Where a view's patterns are in the blob, and the splits of the first.
+#[derive(Clone, Copy, Default)]
+struct Patterns {
+    all: Span,
+    splits: Span,
 }
 
 /// A view that is in the blob, but for what names its tiles.
@@ -65,7 +73,11 @@ pub(super) fn write(
         views,
     )) = between
     {
-        let patterns = blob.push(&envelopes.patterns());
+        let patterns = envelopes.patterns();
+        let patterns = Patterns {
+            all: blob.push(&patterns),
+            splits: blob.push(&splits(&patterns, PACKED_SPLITS)),
+        };
         let (mut entries, mut heights) = (Vec::new(), Vec::new());
         for view in views {
             packed.push(packed_draft(&view, entries.len(), patterns, &mut tiles));
@@ -121,7 +133,7 @@ pub(super) fn write(
 /// `places` are where the view's forms are among its `patterns`.
 fn exact_draft(
     view: &Capture,
-    patterns: Span,
+    patterns: Patterns,
     places: &[u16],
     palette: &Palette,
     tiles: &mut ExactTiles,
@@ -142,10 +154,10 @@ fn exact_draft(
     Draft {
         header: ViewHeader {
             relief: blob.push(&relief),
-            patterns,
+            patterns: patterns.all,
+            indices_or_splits: patterns.splits,
             buckets: blob.push(&view.masks.buckets),
             masks: blob.push(&view.masks.masks),
-
             ..view.header()
         },
         tile_rows,
@@ -156,7 +168,12 @@ fn exact_draft(
 }
 
 /// The view's entries will be in the first tile set, from `first` on.
-fn packed_draft(view: &PackedView, first: usize, patterns: Span, tiles: &mut ExactTiles) -> Draft {
+fn packed_draft(
+    view: &PackedView,
+    first: usize,
+    patterns: Patterns,
+    tiles: &mut ExactTiles,
+) -> Draft {
     let row = |&row: &TileRow| (row, Place::Packed(first + row.start as usize));
     let variant = |(look, relief): &(Look, Relief)| match *look {
         Look::Packed(index) => (Place::Packed(first + index), *relief),
@@ -164,8 +181,8 @@ fn packed_draft(view: &PackedView, first: usize, patterns: Span, tiles: &mut Exa
     };
     Draft {
         header: ViewHeader {
-            patterns,
-
+            patterns: patterns.all,
+            indices_or_splits: patterns.splits,
             ..view.header
         },
         tile_rows: view.tile_rows.iter().map(row).collect(),
@@ -180,22 +197,27 @@ fn write_patterns(
     scene: &Scene,
     views: &[Capture],
     blob: &mut Blob,
-) -> Result<(Vec<Span>, Vec<Vec<u16>>)> {
+) -> Result<(Vec<Patterns>, Vec<Vec<u16>>)> {
     let (docks, steps) = (views.len().min(4), views.len().div_ceil(4));
     let (mut spans, mut places) = (
-        vec![Span::default(); views.len()],
+        vec![Patterns::default(); views.len()],
         vec![Vec::new(); views.len()],
     );
     // Views a quarter turn apart see the same slopes, so they go into a pool together.
     let in_order = (0..views.len()).map(|n| n % docks * steps + n / docks);
     let mut waiting = in_order.peekable();
+    let dock_tiles = (views.iter().step_by(steps)).map(|view| (&view.shapes, &view.relief[..]));
+    // A view that nearly fills a pool by itself has no room for the other docks' patterns.
+    let has_room = views[0].shapes.patterns() + EXACT_SPLITS <= MAX_PATTERNS;
+    let mut commonest = has_room.then(|| Pool::of_commonest(dock_tiles, EXACT_SPLITS));
     while let Some(&first) = waiting.peek() {
-        let (mut pool, mut members) = (Pool::default(), Vec::new());
+        let (mut pool, mut members) = (commonest.take().unwrap_or_default(), Vec::new());
+        let splits = blob.push(&splits(&pool.patterns, EXACT_SPLITS));
         while let Some(&index) = waiting.peek()
             && let Some(found) = pool.add(&views[index].shapes)
         {
             places[index] = found;
-            spans[index].count = pool.patterns.len() as u32;
+            (spans[index].all.count, spans[index].splits) = (pool.patterns.len() as u32, splits);
             members.push(index);
             waiting.next();
         }
@@ -212,7 +234,7 @@ fn write_patterns(
         let offset = blob.push(&pool.patterns).offset;
         members
             .into_iter()
-            .for_each(|index| spans[index].offset = offset);
+            .for_each(|index| spans[index].all.offset = offset);
     }
     Ok((spans, places))
 }

@@ -1,0 +1,232 @@
+//! The order of the cuts: by falling urgency, and within one the nearest first.
+//!
+//! A crowd has no memory for a second copy of each sprite, but once the beam has passed a sprite, its
+//! tiles can be written over. So while a frame keeps up, it takes the furthest sprite whenever the beam
+//! has passed that, and the nearest only to fill the time.
+
+use super::update::Tools;
+use super::waiting::Waiting;
+use super::{CutPass, Work};
+use crate::frame::pace::{Change, Clock, FEWEST_CUTS};
+use crate::occlusion::{Coverage, Stencil, Workshop};
+use crate::sprites::sprite::{Sprite, flag};
+
+/// Tiles kept back from sprites that could reuse their own, for those that have none yet.
+const SPARE_TILES: i32 = 64;
+/// A `top` that the beam never gets anywhere from.
+const NEVER: i32 = -(1 << 20);
+/// So many sprites can be put off in the time of a scanline.
+#[cfg(gba)]
+const WAITS_A_LINE: usize = 8;
+
+/// The sprites of one urgency that are still to be looked at. The assembly knows this layout.
+#[repr(C)]
+pub(super) struct Queue {
+    /// Places in the list of changed sprites.
+    pub first: usize,
+    pub end: usize,
+    pub urgency: u32,
+    /// The view row of the screen's top, for choosing the next sprite; or [`NEVER`].
+    pub top_for_order: i32,
+    /// The time from which no cut starts, after the first few.
+    pub deadline: i32,
+    /// The sprites that have been traced or uploaded in this frame.
+    pub cuts: u32,
+    /// The same row, for telling whether a sprite's tiles can be written over.
+    pub top_for_tiles: i32,
+    /// With fewer free tiles, a sprite that has a copy of its own has that replaced in vblank.
+    pub spare: i32,
+    pub clock: Clock,
+}
+
+/// Why the queue has stopped.
+#[derive(Clone, Copy)]
+pub(super) enum Stop {
+    Empty,
+    OutOfTime,
+    /// This sprite is next. The assembly may have traced it already.
+    At(usize, Option<Coverage>),
+}
+
+impl Queue {
+    #[inline(always)]
+    pub fn now(&self) -> i32 {
+        self.clock.read(self.cuts)
+    }
+
+    /// Whether the beam has passed a picture of this height at this [`Sprite::placed`].
+    #[inline(always)]
+    pub fn has_passed(&self, top: i32, placed: i32, height: u8) -> bool {
+        i32::from(placed as i16) + i32::from(height) <= top + self.now()
+    }
+
+    /// The readable twin of the first part of the console's `queue.s`.
+    fn next(&mut self, sprites: &[Sprite], numbers: &[u8; 256]) -> Stop {
+        let urgency = self.urgency;
+        let due = |place: usize| {
+            let number = usize::from(numbers[place & 255]);
+            let sprite = &sprites[number];
+            (sprite.flags() & flag::STALE != 0 && sprite.urgency() == urgency).then_some(number)
+        };
+        let found = (self.first..self.end).find_map(|place| Some((place, due(place)?)));
+        let Some((place, furthest)) = found else {
+            return Stop::Empty;
+        };
+        self.first = place;
+        if self.now() >= self.deadline && self.cuts >= FEWEST_CUTS {
+            return Stop::OutOfTime;
+        }
+        let sprite = &sprites[furthest];
+        if self.has_passed(self.top_for_order, sprite.placed, sprite.size[1]) {
+            self.first += 1;
+            return Stop::At(furthest, None);
+        }
+        loop {
+            self.end -= 1;
+            if let Some(nearest) = due(self.end) {
+                return Stop::At(nearest, None);
+            }
+        }
+    }
+}
+
+impl CutPass<'_> {
+    /// `urgencies` is what `find_masks` returned.
+    #[inline(never)]
+    pub fn run(&mut self, mut urgencies: u32) {
+        if let Some(sprite) = self
+            .followed
+            .and_then(|number| self.sprites.get_mut(number))
+            && sprite.flags() & (flag::STALE | flag::MASKED) == flag::STALE | flag::MASKED
+        {
+            sprite.hurry();
+            urgencies |= 1 << sprite.urgency();
+        }
+        if self.allocator.free < self.allocator.low_water {
+            self.rebuild_pool();
+        }
+        let mut stencil = Stencil::new();
+        if self.has_silhouettes {
+            self.run_with_workshop(urgencies, &mut stencil);
+        } else {
+            self.run_with(urgencies, &mut Tools::new(&mut stencil, None));
+        }
+    }
+
+    /// Not inlined, so that only a game with silhouettes gives them room on the stack.
+    #[inline(never)]
+    fn run_with_workshop(&mut self, urgencies: u32, stencil: &mut Stencil) {
+        self.run_with(
+            urgencies,
+            &mut Tools::new(stencil, Some(&mut Workshop::new())),
+        );
+    }
+
+    #[inline(never)]
+    fn run_with(&mut self, mut urgencies: u32, tools: &mut Tools) {
+        let (clock, deadline) = self.pace.deadline(self.stats, self.view.is_packed());
+        let count = self.changed.count as i32;
+        // A cut of the usual size takes up to three lines, and eight tiles.
+        let time_needed = if clock == Clock::Cuts {
+            count
+        } else {
+            3 * count
+        };
+        let is_pressed = count > FEWEST_CUTS as i32 && clock.read(0) + time_needed > deadline;
+        let is_tight = clock != Clock::Cuts && self.allocator.free - 8 * count < SPARE_TILES;
+        let top = if is_tight { self.pace.last_top } else { NEVER };
+        let mut work = Work {
+            queue: Queue {
+                first: 0,
+                end: 0,
+                urgency: 0,
+                top_for_order: NEVER,
+                deadline: i32::MAX,
+                cuts: 0,
+                top_for_tiles: NEVER,
+                spare: SPARE_TILES,
+                clock,
+            },
+            waiting: Waiting::new(self.pace.change != Change::Replaced, is_pressed),
+            kept: None,
+            pass: self,
+        };
+        while let Some(urgency) = urgencies.checked_ilog2() {
+            urgencies ^= 1 << urgency;
+            let own_deadline = work.deadline_for_the_rest(deadline);
+            let queue = &mut work.queue;
+            (queue.first, queue.end, queue.urgency) = (0, work.pass.changed.count, urgency);
+            // Only a frame that will be on time may write over what is on screen.
+            if urgency < Sprite::HURRIED_URGENCY && work.waiting.is_allowed() {
+                queue.top_for_tiles = top;
+                // A sprite may have been a line or two lower when it was drawn.
+                queue.top_for_order = if work.pass.pace.is_behind {
+                    NEVER
+                } else {
+                    top - 2
+                };
+                queue.deadline = own_deadline;
+            }
+            if !work.empty_queue(deadline, tools) {
+                work.waiting.has_stragglers = true;
+                break;
+            }
+        }
+        work.close(tools);
+    }
+}
+
+impl Work<'_, '_> {
+    /// A deadline that leaves time to put off all the sprites that are still stale.
+    fn deadline_for_the_rest(&self, deadline: i32) -> i32 {
+        match self.queue.clock {
+            Clock::Cuts => deadline,
+            #[cfg(gba)]
+            Clock::Beam => {
+                let left = self
+                    .pass
+                    .changed
+                    .count
+                    .saturating_sub(self.queue.cuts as usize);
+                deadline - (left / WAITS_A_LINE) as i32
+            }
+        }
+    }
+
+    /// Returns whether there was time.
+    fn empty_queue(&mut self, deadline: i32, tools: &mut Tools) -> bool {
+        loop {
+            if !self.waiting.is_allowed() {
+                self.queue.deadline = i32::MAX;
+                (self.queue.top_for_order, self.queue.top_for_tiles) = (NEVER, NEVER);
+            }
+            match self.advance(tools.stencil) {
+                Stop::Empty => return true,
+                Stop::OutOfTime => {
+                    self.queue.deadline = self.deadline_for_the_rest(deadline);
+                    if self.queue.now() >= self.queue.deadline {
+                        return false;
+                    }
+                }
+                Stop::At(number, traced) => {
+                    if self.update(number, traced, tools).is_none() {
+                        self.go_without(number);
+                        // Those that the beam has passed need no more memory.
+                        self.queue.top_for_order = self.queue.top_for_tiles - 2;
+                    }
+                }
+            }
+        }
+    }
+
+    /// Goes on to the next sprite that needs [`Self::update`]. The console cuts the usual ones on the way.
+    #[cfg_attr(not(gba), expect(unused_variables))]
+    fn advance(&mut self, stencil: &mut Stencil) -> Stop {
+        #[cfg(gba)]
+        if self.kept.is_none() {
+            return super::asm::cut_queue(self.pass, &mut self.queue, stencil);
+        }
+        self.queue
+            .next(self.pass.sprites, &self.pass.changed.numbers)
+    }
+}

@@ -1,0 +1,103 @@
+//! How long a frame's cuts may go on, so that a crowd never makes it late.
+//!
+//! Time is told in scanlines: −68 as vblank starts, 0 at the screen's top, and 160 when the frame is
+//! due. The host has no beam to watch, so there a cut takes one unit of time, and a model of the
+//! console says how many fit.
+
+use super::budget::Stats;
+use crate::space::SCREEN_HEIGHT;
+
+/// So many cuts are made in any frame, so that every sprite gets its turn in the end.
+pub(super) const FEWEST_CUTS: u32 = 8;
+/// The lines in a frame and its vblank.
+pub(super) const LINES: i32 = 228;
+/// The lines left idle. A stricter emulator counts up to 4% more cycles, and some frames cost more
+/// after the cuts than the last did.
+#[cfg(gba)]
+const MARGIN: i32 = 12;
+/// The lines for a cut that starts just in time, and for agb to get ready for vblank.
+#[cfg(gba)]
+const LAST_CUT: i32 = 4;
+
+/// What has happened to the scenery since the last frame.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Change {
+    /// Nothing: a sprite that waits stays where it was, and so is still rightly hidden.
+    #[default]
+    None,
+    /// A step of a turn: it moves with its spot of ground.
+    Turned,
+    /// Anything else. An old cut would be plainly wrong, so none waits.
+    Replaced,
+}
+
+/// What the frames so far say about the next.
+#[derive(Default)]
+pub(crate) struct Pace {
+    /// The view row that was at the screen's top.
+    pub(super) last_top: i32,
+    pub change: Change,
+    /// Whether cuts were put off, when there last were any.
+    pub(super) is_behind: bool,
+    /// For tests: so many cuts in a frame, in place of the beam or the model.
+    pub fixed_cuts: Option<u8>,
+    /// The longest that frames have lately taken after their cuts, in eighths of a line.
+    #[cfg(gba)]
+    tail: u16,
+    /// The background tiles that the last vblank wrote.
+    #[cfg(not(gba))]
+    pub(super) tiles_written: u16,
+}
+
+/// What tells the time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Clock {
+    #[cfg(gba)]
+    Beam,
+    Cuts,
+}
+
+impl Clock {
+    #[inline(always)]
+    pub fn read(self, cuts: u32) -> i32 {
+        let count = match self {
+            #[cfg(gba)]
+            Self::Beam => crate::kernel::scanline() as i32,
+            Self::Cuts => cuts as i32,
+        };
+        count - if count >= SCREEN_HEIGHT { LINES } else { 0 }
+    }
+}
+
+impl Pace {
+    /// The clock for this frame's cuts, and the time by which the last must start.
+    #[cfg_attr(gba, expect(unused_variables, reason = "only the model needs them"))]
+    pub(super) fn deadline(&self, stats: &Stats, is_packed: bool) -> (Clock, i32) {
+        if let Some(cuts) = self.fixed_cuts {
+            return (Clock::Cuts, cuts.into());
+        }
+        #[cfg(gba)]
+        return (
+            Clock::Beam,
+            SCREEN_HEIGHT - MARGIN - LAST_CUT - i32::from(self.tail / 8),
+        );
+        // These are the cycles of the benchmark's town, which has sound and sprites of 16×32.
+        #[cfg(not(gba))]
+        {
+            let left =
+                220_000 - 200 * i32::from(stats.in_sight) - 165 * i32::from(self.tiles_written);
+            (Clock::Cuts, left / if is_packed { 2900 } else { 1900 })
+        }
+    }
+
+    /// Notes that the frame is ready, and that its cuts ended on this scanline.
+    #[cfg(gba)]
+    pub(super) fn learn_tail(&mut self, cuts_ended: u32) {
+        let lines = crate::kernel::scanline() as i32 - cuts_ended as i32;
+        let lines = lines + if lines < 0 { LINES } else { 0 };
+        self.tail = self
+            .tail
+            .saturating_sub(1)
+            .max(8 * lines.min(64) as u16 + 7);
+    }
+}

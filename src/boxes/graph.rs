@@ -18,8 +18,8 @@ impl Sorter {
     }
 
     hot!(
-        /// Finds the edges of the dirty boxes again. Their own rows are empty already.
-        pub(super) fn relink(&mut self) {
+        /// Finds the edges of the dirty boxes again, until only `left` are dirty. Their own rows are empty already.
+        pub(super) fn relink(&mut self, left: usize) {
             let (mut word, used) = (0, self.used);
             while word < self.words() {
                 let dirty = self.dirty.0[word & 3];
@@ -37,7 +37,7 @@ impl Sorter {
             }
             let [a, b, c, d] = self.dirty.0;
             let (mut waiting, mut compared) = (Set([a, b, c, d]), 0);
-            while self.changed > 0 {
+            while self.changed > left {
                 self.changed -= 1;
                 let slot = self.changes[self.changed & SLOT] as usize & SLOT;
                 if self.live.contains(slot) {
@@ -55,7 +55,8 @@ impl Sorter {
                 }
                 waiting.remove(slot);
             }
-            self.work.compared = compared;
+            let [a, b, c, d] = waiting.0;
+            (self.dirty, self.work.compared) = (Set([a, b, c, d]), compared);
         }
     );
 

@@ -95,6 +95,8 @@ pub struct Sorter {
     used: usize,
     sorted: usize,
     work: Work,
+    /// The graph has changed since the order was taken from it.
+    is_unsorted: bool,
     /// The dirty boxes again, as a list.
     changed: usize,
     changes: [u8; CAPACITY],
@@ -121,6 +123,7 @@ impl Sorter {
             used: 0,
             sorted: 0,
             work: Work::NONE,
+            is_unsorted: false,
             tree: Quadtree::new(),
             changed: 0,
             changes: [0; _],
@@ -189,16 +192,30 @@ impl Sorter {
     /// Brings [`order`](Self::order) up to date. The result depends only on the boxes and their
     /// ids, never on how they came to be where they are.
     pub fn sort(&mut self) -> Work {
+        self.relink_some(CAPACITY);
+        if core::mem::take(&mut self.is_unsorted) {
+            self.walk();
+        }
+        self.work
+    }
+
+    /// Does the part of a sort that finds the neighbours of so many boxes.
+    #[inline(always)]
+    pub(crate) fn relink_some(&mut self, most: usize) -> Work {
         (self.work.relinked, self.work.compared) = (0, 0);
         if self.changed > 0 {
             if self.work.broken > 0 {
                 self.mend();
             }
-            self.relink();
-            self.dirty.clear();
-            self.walk();
+            self.relink(self.changed.saturating_sub(most));
+            self.is_unsorted = true;
         }
         self.work
+    }
+
+    /// How many boxes a sort would have to find the neighbours of.
+    pub(crate) fn unlinked(&self) -> usize {
+        self.changed
     }
 
     /// The boxes as of the last sort, furthest first.

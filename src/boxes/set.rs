@@ -37,6 +37,10 @@ impl Set {
         self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
 
+    pub fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
     pub fn within(self, other: &Self) -> Self {
         Self(core::array::from_fn(|word| self.0[word] & other.0[word]))
     }

@@ -1,8 +1,8 @@
 //! The console's `place` and `emit`, which call `sprites.s`.
 #![allow(unsafe_code, reason = "calls into assembly")]
 
+use super::lists::{Bands, Entries};
 use super::lists::{Camera, Changed};
-use super::lists::{Entries, Tally};
 use crate::space::ViewPos;
 use crate::sprites::sprite::{Sprite, flag};
 use core::mem::offset_of;
@@ -23,9 +23,8 @@ assembly!(
     SPRITE_NUMBER = offset_of!(Sprite, number),
     SPRITE_PLACED = offset_of!(Sprite, placed),
     SPRITE_SHAPE = offset_of!(Sprite, shape),
-    PLACE_PROJECTION = offset_of!(PlaceJob, projection),
     PLACE_CHANGED = offset_of!(PlaceJob, changed),
-    CHANGED_NUMBERS = offset_of!(Changed, numbers),
+    CHANGED_LIST = offset_of!(Changed, list),
 );
 
 // What the routines load from the start of a struct with one instruction, or take from a word.
@@ -39,7 +38,7 @@ const _: () = {
     assert!(words_at!(PlaceJob: sprites, keys, count, projection) == 0);
     assert!(offset_of!(PlaceJob, corner) == 20 && offset_of!(PlaceJob, top) == 28);
     assert!(words_at!(EmitJob: sprites, first_key, keys_end, entries, camera, bands) == 0);
-    assert!(words_at!(Tally: count, heights, bands) == 0 && offset_of!(Changed, count) == 0);
+    assert!(offset_of!(Changed, count) == 0 && offset_of!(Bands, sizes) == 128);
 };
 
 #[repr(C)]
@@ -77,8 +76,8 @@ pub(crate) fn place(
     camera: &Camera,
     changed: &mut Changed,
 ) {
-    changed.count = 0;
     if keys.is_empty() {
+        changed.count = 0;
         return;
     }
     let job = PlaceJob {
@@ -102,13 +101,13 @@ pub(crate) fn emit(
     keys: &[u32],
     camera: ViewPos,
     entries: &mut Entries,
-    tally: &mut Tally,
-) {
+    bands: Option<&mut Bands>,
+) -> usize {
     if keys.is_empty() {
-        return;
+        return 0;
     }
     let (first, start) = (keys.as_ptr().expose_provenance(), entries.as_mut_ptr());
-    let tally = &raw mut *tally;
+    let mut unwanted = core::mem::MaybeUninit::<Bands>::uninit();
     let job = EmitJob {
         sprites: sprites.as_ptr(),
         first_key: first,
@@ -116,9 +115,9 @@ pub(crate) fn emit(
         entries: start,
         // The extra 256 keeps a top row above the screen from borrowing from x.
         camera: (camera.x << 16).wrapping_add(camera.y - 256) as u32,
-        bands: tally.cast::<u32>().wrapping_add(2),
+        bands: bands.map_or(unwanted.as_mut_ptr(), |bands| bands).cast(),
     };
     // SAFETY: the keys are as for `place`, and the caller leaves no more sprites present than there
-    // are entries. The routine writes the tally's bands and, just before them, its heights.
-    unsafe { (*tally).count = (dimetric_emit((&raw const job).cast()) - start.addr()) / 8 };
+    // are entries. The routine only adds to the bands.
+    unsafe { (dimetric_emit((&raw const job).cast()) - start.addr()) / 8 }
 }

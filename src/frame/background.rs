@@ -69,6 +69,11 @@ pub(crate) struct Background {
     fresh_columns: Range<i32>,
     /// The switches, and the clock, that have changed since the last frame.
     switched: Changes,
+    /// For a whole new screen: the row of slots that is at the top of the last, if that is this stage's.
+    #[cfg(gba)]
+    replaces: Option<i32>,
+    /// A bit for each row of slots that has been written before vblank.
+    early: u32,
     /// A bit for each row of slots whose animated tiles have yet to catch up.
     behind: u32,
     /// See [`Stage::set_animation_limit`](crate::Stage::set_animation_limit).
@@ -87,6 +92,9 @@ impl Background {
             kept_rows: 0..0,
             fresh_columns: 0..0,
             switched: Changes::NONE,
+            #[cfg(gba)]
+            replaces: None,
+            early: 0,
             behind: 0,
             most_animated: u16::MAX,
             scroll: [0; 2],
@@ -138,6 +146,10 @@ impl Background {
             };
         } else {
             self.behind = 0;
+            #[cfg(gba)]
+            {
+                self.replaces = self.view.map(|_| self.first_slot_row);
+            }
             // Starting the ring afresh means that no row wraps, and a turn leaves the tile map alone.
             (
                 self.base,
@@ -156,6 +168,73 @@ impl Background {
     /// Whether the plan takes much of vblank.
     pub fn is_heavy(&self) -> bool {
         !self.up_to_date && (self.kept_rows.len() < SLOT_ROWS - 3 || self.fresh_columns.len() > 3)
+    }
+
+    /// Whether [`Self::write_early`] has anything to do.
+    #[cfg(gba)]
+    #[inline(always)]
+    pub fn can_write_early(&self) -> bool {
+        self.replaces.is_some()
+    }
+
+    /// Starts on a whole new screen while the last is still being drawn, in the rows that the beam has
+    /// passed. That evens out the two frames of a step of a turn. Nothing may delay the frame after this.
+    #[cfg(gba)]
+    #[inline(never)]
+    pub fn write_early(
+        &mut self,
+        view: &View<'static>,
+        layout: &Layout,
+        memory: &mut [u32],
+        last_line: i32,
+    ) {
+        let (Some(top_slot_row), Some(memory)) = (
+            self.replaces.take(),
+            memory.as_chunks_mut().0.first_chunk_mut(),
+        ) else {
+            return;
+        };
+        let lines_a_row = if view.live_tiles.is_empty() {
+            5
+        } else {
+            5 * (1 + i32::from(PLAIN_FOR_A_LIVE))
+        };
+        let (state, [left, top]) = (self.state, self.window);
+        let mut painter = self.painter(view, &state, (ROWS * COLUMNS) as u16);
+        let mut writer = TileWriter::new(view.picture, memory);
+        for row in 0..ROWS {
+            let (line, shown_at) = (crate::kernel::scanline() as i32, row - top_slot_row);
+            if line + lines_a_row > last_line {
+                break;
+            }
+            if 8 * (shown_at + if shown_at < 0 { ROWS + 1 } else { 1 }) <= line {
+                let columns = left..left + COLUMNS;
+                painter.write(
+                    &mut writer,
+                    top + row,
+                    &layout.rows[row as usize..][..1],
+                    columns.clone(),
+                    columns,
+                );
+                self.early |= 1 << row;
+            }
+        }
+        self.behind = painter.behind;
+    }
+
+    /// `plain` is the number of ordinary tiles that the plan writes.
+    #[inline(always)]
+    fn painter<'a>(&self, view: &'a View<'static>, state: &'a MapState, plain: u16) -> Painter<'a> {
+        let allowed = self.most_animated.saturating_sub(plain / PLAIN_FOR_A_LIVE);
+        let were_behind = if self.early == 0 { self.behind } else { 0 };
+        Painter::new(
+            view,
+            state,
+            self.switched,
+            self.base[0],
+            were_behind,
+            allowed,
+        )
     }
 
     /// Carries out the plan on `memory`, all 64 KB of background memory. Returns the tiles written.
@@ -184,14 +263,8 @@ impl Background {
         plain: u16,
     ) -> u16 {
         let state = self.state;
-        let mut painter = Painter::new(
-            view,
-            &state,
-            self.switched,
-            self.base[0],
-            self.behind,
-            self.most_animated.saturating_sub(plain / PLAIN_FOR_A_LIVE),
-        );
+        let mut painter = self.painter(view, &state, plain);
+        let early = core::mem::take(&mut self.early);
         let mut writer = TileWriter::new(view.picture, memory);
         let ([left, top], mut screen_row) = (self.window, 0);
         while screen_row < ROWS {
@@ -210,10 +283,12 @@ impl Background {
                 (left..left + COLUMNS, 1)
             };
             let slots = &layout.rows[slot_row as usize..][..count as usize];
-            painter.write(&mut writer, row, slots, columns, left..left + COLUMNS);
+            if early >> slot_row & 1 == 0 {
+                painter.write(&mut writer, row, slots, columns, left..left + COLUMNS);
+            }
             screen_row += count;
         }
-        self.behind = painter.behind;
+        self.behind = painter.behind | if early == 0 { 0 } else { self.behind };
         painter.written
     }
 

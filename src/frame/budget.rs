@@ -86,6 +86,10 @@ pub(crate) const SPRITE_BLOCK: u16 = 512;
 pub(crate) struct Limits {
     pub objects: u16,
     pub line_cycles: u16,
+    #[cfg_attr(
+        not(gba),
+        expect(dead_code, reason = "only the console has to claim them")
+    )]
     pub tiles: Range<u16>,
     /// Every tile outside `tiles`.
     pub foreign_tiles: TileSet,
@@ -151,11 +155,11 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub(crate) const fn count_shed(&mut self, lack: Lack) {
+    pub(crate) const fn count_shed(&mut self, lack: Lack, sprites: u16) {
         match lack {
-            Lack::Objects => self.shed_for_objects += 1,
-            Lack::Scanline => self.shed_for_scanlines += 1,
-            Lack::Memory => self.shed_for_memory += 1,
+            Lack::Objects => self.shed_for_objects += sprites,
+            Lack::Scanline => self.shed_for_scanlines += sprites,
+            Lack::Memory => self.shed_for_memory += sprites,
         }
     }
 

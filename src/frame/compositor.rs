@@ -33,10 +33,7 @@ impl HotTables {
     pub const fn new() -> Self {
         Self {
             entries: [[0; 2]; 128],
-            changed: Changed {
-                count: 0,
-                numbers: [0; 256],
-            },
+            changed: Changed::EMPTY,
             allocator: SpriteAllocator::new(),
         }
     }
@@ -211,22 +208,26 @@ impl Compositor {
         let (sprites, appearances, keys) = table.for_frame();
 
         place::place(sprites, keys, &Camera::new(&shown.view, corner), changed);
-        let culled = if keys.first().is_some_and(|&key| key < FIRST_VISIBLE) {
-            keys.partition_point(|&key| key < FIRST_VISIBLE)
-        } else {
-            0
+        // A search is slow, so the usual few are counted.
+        let is_culled = |key: &u32| *key < FIRST_VISIBLE;
+        let culled = match keys.get(4).is_some_and(is_culled) {
+            true => keys.partition_point(is_culled),
+            false => keys.iter().take_while(|key| is_culled(key)).count(),
         };
         let keys = &mut keys[culled..];
         self.stats.in_sight = keys.len() as u16;
 
+        #[cfg(gba)]
+        let mut cuts_ended = None;
         if changed.count > 0 {
-            let urgencies = find_masks(&mut Changes {
+            let urgencies = find_masks(Changes {
                 sprites,
                 appearances,
                 changed,
                 shared: &cold.shared,
                 allocator,
                 view: &shown.view,
+                followed,
                 stats: &mut self.stats,
             });
             if urgencies != 0 {
@@ -251,10 +252,13 @@ impl Compositor {
                     has_silhouettes,
                 }
                 .run(urgencies);
+                #[cfg(gba)]
+                {
+                    cuts_ended = Some(crate::kernel::scanline());
+                }
             }
         }
-        #[cfg(gba)]
-        let cuts_ended = (changed.count > 0).then(crate::kernel::scanline);
+
         (self.pace.change, self.pace.last_top) = (Change::None, corner.y);
         // Arbitration asks the masks, and a packed view has none.
         if extremes.need_arbitration() && !shown.view.is_packed() {

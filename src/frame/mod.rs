@@ -39,5 +39,7 @@ pub(crate) use filter::{BRIGHT, Filter, Wash};
 #[cfg(not(gba))]
 pub(crate) use looks::BLENDED;
 pub(crate) use pace::Change;
+#[cfg(gba)]
+pub(crate) use pace::LAST_LINE;
 #[cfg(not(gba))]
 pub(crate) use place::place_one;

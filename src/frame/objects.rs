@@ -5,8 +5,9 @@
 //! For a scanline, only sprites that cross an overloaded one go.
 
 use super::budget::{Limits, Stats};
-use super::lists::{Entries, Tally};
+use super::lists::{Bands, Entries};
 use crate::space::{SCREEN_HEIGHT, ViewPos};
+
 use crate::sprites::sprite::{Lack, RANKS, Sprite, flag};
 
 use crate::terrain::limit;
@@ -14,7 +15,8 @@ use crate::terrain::limit;
 #[cfg(gba)]
 use super::asm::emit;
 
-/// Writes an entry for each sprite in `keys` that is not absent; there must be room for them.
+/// Writes an entry for each sprite in `keys` that is not absent, and returns how many. There must be
+/// room for them.
 ///
 /// This is the readable twin of the console's `sprites.s`.
 #[cfg(not(gba))]
@@ -23,8 +25,9 @@ fn emit(
     keys: &[u32],
     camera: ViewPos,
     entries: &mut Entries,
-    tally: &mut Tally,
-) {
+    mut bands: Option<&mut Bands>,
+) -> usize {
+    let mut count = 0;
     let nearest_first = keys.iter().rev().map(|&key| &sprites[key as u8 as usize]);
     for sprite in nearest_first.filter(|sprite| sprite.flags() & flag::ABSENT == 0) {
         let at = sprite.top_left();
@@ -32,52 +35,46 @@ fn emit(
             (at.x - camera.x) as u32 & 0x1FF,
             (at.y - camera.y) as u32 & 0xFF,
         );
-        entries[tally.count] = [sprite.shape | x << 16 | y, sprite.second_word()];
-        tally.bands[y as usize >> 3] += u32::from(sprite.size[0]);
-        tally.heights |= u32::from(sprite.size[1]);
-        tally.count += 1;
+        entries[count] = [sprite.shape | x << 16 | y, sprite.second_word()];
+        if let Some(bands) = &mut bands {
+            bands.widths[y as usize >> 3] += u32::from(sprite.size[0]);
+            bands.sizes |= u32::from(u16::from_le_bytes(sprite.size));
+        }
+        count += 1;
     }
+    count
 }
 
-impl Tally {
-    #[inline(always)]
-    fn new() -> Self {
-        Self {
-            count: 0,
-            heights: 0,
-            bands: [0; 32],
+hot!(
+    /// No scanline needs more cycles than this.
+    fn line_bound(tally: &Bands) -> u32 {
+        // A line is crossed by sprites that start in its own band and the `reach` before it.
+        let (reach, bands) = (
+            if tally.sizes >> 8 & 64 != 0 { 8 } else { 4 },
+            &tally.widths,
+        );
+        let (mut sum, mut most) = (bands[28] + bands[29] + bands[30] + bands[31], 0);
+        if reach == 8 {
+            sum += bands[24] + bands[25] + bands[26] + bands[27];
         }
+        // Four bands at a time, because looping costs as much as a band does.
+        let mut band = 0;
+        while band < SCREEN_HEIGHT as usize / 8 {
+            let (new, gone) = (band & 28, band.wrapping_sub(reach) & 28);
+            let first = sum + bands[new];
+            let second = first - bands[gone] + bands[new + 1];
+            let third = second - bands[gone + 1] + bands[new + 2];
+            let fourth = third - bands[gone + 2] + bands[new + 3];
+            sum = fourth - bands[gone + 3];
+            most = if first > most { first } else { most };
+            most = if second > most { second } else { most };
+            most = if third > most { third } else { most };
+            most = if fourth > most { fourth } else { most };
+            band += 4;
+        }
+        most
     }
-
-    hot!(
-        /// No scanline needs more cycles than this.
-        fn line_bound(&self) -> u32 {
-            // A line is crossed by sprites that start in its own band and the `reach` before it.
-            let reach = if self.heights >= 64 { 8 } else { 4 };
-            let bands = &self.bands;
-            let (mut sum, mut most) = (bands[28] + bands[29] + bands[30] + bands[31], 0);
-            if reach == 8 {
-                sum += bands[24] + bands[25] + bands[26] + bands[27];
-            }
-            // Four bands at a time, because looping costs as much as a band does.
-            let mut band = 0;
-            while band < SCREEN_HEIGHT as usize / 8 {
-                let (new, gone) = (band & 28, band.wrapping_sub(reach) & 28);
-                let first = sum + bands[new];
-                let second = first - bands[gone] + bands[new + 1];
-                let third = second - bands[gone + 1] + bands[new + 2];
-                let fourth = third - bands[gone + 2] + bands[new + 3];
-                sum = fourth - bands[gone + 3];
-                most = if first > most { first } else { most };
-                most = if second > most { second } else { most };
-                most = if third > most { third } else { most };
-                most = if fourth > most { fourth } else { most };
-                band += 4;
-            }
-            most
-        }
-    );
-}
+);
 
 /// Fills `entries` from `keys`, the sorted sprites in sight, and returns how many it used.
 pub(crate) fn fit(
@@ -92,19 +89,22 @@ pub(crate) fn fit(
     if keys.len() > usize::from(limits.objects) {
         stats.shed_for_objects += shed_for_objects(sprites, keys, limits.objects.into(), |_| 1);
     }
-    let mut tally = Tally::new();
-    emit(sprites, keys, camera, entries, &mut tally);
     let budget = u32::from(limits.line_cycles);
-    if tally.count as u32 * u32::from(widest) > budget && tally.line_bound() > budget {
-        let shed = shed_for_scanlines(sprites, keys, camera.y, budget as i32);
-        if shed > 0 {
+    let mut count;
+    if keys.len() as u32 * u32::from(widest) <= budget {
+        count = emit(sprites, keys, camera, entries, None);
+    } else {
+        let mut bands = Bands::default();
+        count = emit(sprites, keys, camera, entries, Some(&mut bands));
+        if line_bound(&bands) > budget
+            && let shed @ 1.. = shed_for_scanlines(sprites, keys, camera.y, budget as i32)
+        {
             stats.shed_for_scanlines += shed;
-            tally = Tally::new();
-            emit(sprites, keys, camera, entries, &mut tally);
+            count = emit(sprites, keys, camera, entries, None);
         }
     }
-    stats.drawn = tally.count as u16;
-    tally.count
+    stats.drawn = count as u16;
+    count
 }
 
 /// Sheds sprites until the rest fit `room` entries, and returns how many.

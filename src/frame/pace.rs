@@ -8,16 +8,25 @@ use super::budget::Stats;
 use crate::space::SCREEN_HEIGHT;
 
 /// So many cuts are made in any frame, so that every sprite gets its turn in the end.
-pub(super) const FEWEST_CUTS: u32 = 8;
+pub(super) const FEWEST_CUTS: u32 = 2;
+/// With no more sprites to cut than this, a frame that is late is not late for the crowd, and none waits.
+pub(super) const A_FEW: usize = 8;
 /// The lines in a frame and its vblank.
 pub(super) const LINES: i32 = 228;
 /// The lines left idle. A stricter emulator counts up to 4% more cycles, and some frames cost more
 /// after the cuts than the last did.
 #[cfg(gba)]
 const MARGIN: i32 = 12;
-/// The lines for a cut that starts just in time, and for agb to get ready for vblank.
+/// The last line on which the engine chooses to do any work.
 #[cfg(gba)]
-const LAST_CUT: i32 = 4;
+pub(crate) const LAST_LINE: i32 = SCREEN_HEIGHT - MARGIN - 2;
+/// The lines for a cut that starts just in time.
+#[cfg(gba)]
+const LAST_CUT: i32 = 3;
+
+/// The lines that it takes to write half of the background's tiles.
+#[cfg(gba)]
+const HALF_A_SCREEN: i32 = 44;
 
 /// What has happened to the scenery since the last frame.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,17 +79,28 @@ impl Clock {
 }
 
 impl Pace {
-    /// The clock for this frame's cuts, and the time by which the last must start.
-    #[cfg_attr(gba, expect(unused_variables, reason = "only the model needs them"))]
-    pub(super) fn deadline(&self, stats: &Stats, is_packed: bool) -> (Clock, i32) {
+    /// The clock for a frame that has `count` sprites to cut, and the time by which the last must start.
+    #[expect(
+        unused_variables,
+        reason = "the beam and the model need different things"
+    )]
+    pub(super) fn deadline(&self, count: i32, stats: &Stats, is_packed: bool) -> (Clock, i32) {
         if let Some(cuts) = self.fixed_cuts {
             return (Clock::Cuts, cuts.into());
         }
         #[cfg(gba)]
-        return (
-            Clock::Beam,
-            SCREEN_HEIGHT - MARGIN - LAST_CUT - i32::from(self.tail / 8),
-        );
+        {
+            let deadline = LAST_LINE - LAST_CUT - i32::from(self.tail / 8);
+            // The next frame will have a whole screen of tiles to write, and hardly time for a cut. If
+            // some must wait anyway, they wait less when this one leaves time for half of those tiles.
+            let is_hopeless = Clock::Beam.read(0) + 2 * count > deadline;
+            let for_tiles = if self.change == Change::Turned && is_hopeless {
+                HALF_A_SCREEN
+            } else {
+                0
+            };
+            (Clock::Beam, deadline - for_tiles)
+        }
         // These are the cycles of the benchmark's town, which has sound and sprites of 16×32.
         #[cfg(not(gba))]
         {

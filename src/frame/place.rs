@@ -69,10 +69,7 @@ pub(crate) fn place(
 pub(crate) fn place_one(sprite: &mut crate::sprites::sprite::Sprite, view: &View) {
     let foot = view.projection.project(sprite.position);
     let camera = Camera::new(view, ViewPos::new(foot.x - 120, foot.y - 80));
-    let mut changed = Changed {
-        count: 0,
-        numbers: [0; 256],
-    };
+    let mut changed = Changed::EMPTY;
     place(
         core::slice::from_mut(sprite),
         &mut [0],

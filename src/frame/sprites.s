@@ -12,12 +12,13 @@
 @ r0: sprites; r1: the next key; r2: the greatest key so far; r4: the sprite;
 @ r10, r11: the camera; r12: the rotation to use; lr: (the view's top - 1) << 16, plus keys left.
 @ A sprite is loaded into r5-r9: x, y, z, its size and corner, and its number, flags and depth.
-@ The stack has the first key's address and the job.
+@ The stack has the first key's address, the projection, the end of the list of changed sprites, and that list.
 dimetric_place:
-    push    {r0, r4-r11, lr}
-    mov     r3, r0
-    ldmia   r3, {r0-r2, r4, r5, r10, r11, lr}
-    push    {r1}
+    push    {r4-r11, lr}
+    ldr     r7, [r0, #PLACE_CHANGED]
+    ldmia   r0, {r0-r2, r4, r5, r10, r11, lr}
+    add     r6, r7, #CHANGED_LIST
+    push    {r1, r4-r7}
     sub     lr, lr, #1
     add     lr, r2, lr, lsl #16
     mov     r2, #0
@@ -35,20 +36,18 @@ dimetric_place:
 
 @ Each rotation takes x in r5 and y in r6, and leaves sx in r5 and twice the depth in r3.
 .Lbetween:
-    push    {r7-r10}
-    ldr     r3, [sp, #20]
-    ldr     r7, [r3, #PLACE_PROJECTION]
-    ldr     r8, [r3, #(PLACE_PROJECTION + 4)]
-    smull   r9, r10, r5, r8
-    smlal   r9, r10, r6, r7
-    mov     r3, r9, lsr #14
-    orr     r3, r3, r10, lsl #18
+    ldmib   sp, {r7, r8}
+    smull   r9, r3, r5, r8
+    smlal   r9, r3, r6, r7
+    mov     r9, r9, lsr #14
+    orr     r3, r9, r3, lsl #18
     rsb     r8, r8, #0
-    smull   r9, r10, r5, r7
-    smlal   r9, r10, r6, r8
+    smull   r9, r7, r5, r7
+    smlal   r9, r7, r6, r8
     mov     r5, r9, lsr #14
-    orr     r5, r5, r10, lsl #18
-    pop     {r7-r10}
+    orr     r5, r5, r7, lsl #18
+    add     r7, r4, #8
+    ldmia   r7, {r7-r9}
     b       .Lrotated
 .Ldock1:
     sub     r3, r6, r5
@@ -108,7 +107,11 @@ dimetric_place:
     addne   r4, r0, r4, lsl #5
     ldmiane r4, {r5-r9}
     movne   pc, r12
-    add     sp, sp, #8
+    pop     {r0-r4}
+    sub     r3, r3, r4
+    sub     r3, r3, #CHANGED_LIST
+    mov     r3, r3, lsr #1
+    str     r3, [r4]
     pop     {r4-r11, lr}
     bx      lr
 .Lload:
@@ -134,7 +137,13 @@ dimetric_place:
     tst     r9, #DIMETRIC_INVISIBLE
     bne     .Lculled
     tst     r9, #DIMETRIC_STALE
-    bne     .Lchanged
+    beq     .Lhas_it_moved
+.Lchanged:
+    ldr     r6, [sp, #12]
+    strb    r9, [r6], #2
+    str     r6, [sp, #12]
+    b       .Lplaced
+.Lhas_it_moved:
     ldr     r6, [r1]
     eor     r6, r6, r3
     mov     r6, r6, lsl #14
@@ -142,14 +151,7 @@ dimetric_place:
     ldreq   r6, [r4, #SPRITE_PLACED]
     cmpeq   r6, r5
     beq     .Linsert
-.Lchanged:
-    ldr     r6, [sp, #4]
-    ldr     r6, [r6, #PLACE_CHANGED]
-    ldr     r7, [r6]
-    add     r7, r7, #1
-    str     r7, [r6], #(CHANGED_NUMBERS - 1)
-    strb    r9, [r6, r7]
-    b       .Lplaced
+    b       .Lchanged
 
 @ Its corner is off screen, or its foot is beyond the heights that a key holds.
 .Lunusual:
@@ -191,20 +193,14 @@ dimetric_place:
     .type dimetric_emit, %function
 
 @ r0: sprites, from their size; r1: the first key; r2: past the next key; r3: the next entry;
-@ r4: the camera; r5: the tally's bands; r11: the bits of all sizes; r12: the position's bits.
+@ r4: the camera; r5: the bands; r11: the bits of all sizes; r12: the position's bits.
 @ A sprite is loaded into r6-r10: its size, its flags, its place, and its attributes.
-dimetric_emit:
-    push    {r4-r11, lr}
-    ldmia   r0, {r0-r5}
-    add     r0, r0, #SPRITE_SIZE
-    mov     r11, #0
-    ldr     r12, =0x01FF00FF
-.Lsprite:
+.macro dimetric_emit_one
     ldrb    r6, [r2, #-4]!
     add     r6, r0, r6, lsl #5
     ldmia   r6, {r6-r10}
     tst     r7, #DIMETRIC_ABSENT
-    bne     .Labsent
+    bne     1f
     sub     r8, r8, r4
     and     r8, r8, r12
     orr     r9, r9, r8
@@ -215,14 +211,27 @@ dimetric_emit:
     and     r6, r6, #0xFF
     add     r7, r7, r6
     str     r7, [r5, r8, lsr #1]
-.Labsent:
+1:
+.endm
+
+dimetric_emit:
+    push    {r4-r11}
+    ldmia   r0, {r0-r5}
+    add     r0, r0, #SPRITE_SIZE
+    mov     r11, #0
+    ldr     r12, =0x01FF00FF
+    eor     r6, r1, r2
+    tst     r6, #4
+    bne     .Lodd_sprite
+.Ltwo_sprites:
+    dimetric_emit_one
+.Lodd_sprite:
+    dimetric_emit_one
     cmp     r2, r1
-    bne     .Lsprite
+    bne     .Ltwo_sprites
     mov     r0, r3
-    and     r11, r11, #0xFF00
-    mov     r11, r11, lsr #8
-    str     r11, [r5, #-4]
-    pop     {r4-r11, lr}
+    str     r11, [r5, #128]
+    pop     {r4-r11}
     bx      lr
     .pool
     .size dimetric_emit, . - dimetric_emit

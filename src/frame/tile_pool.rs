@@ -7,6 +7,9 @@ use crate::kernel::part_mut;
 use crate::sprites::sprite::tiles_of_entry;
 use core::ops::Range;
 
+/// The shape and the size in attributes 0 and 1.
+const SHAPE_BITS: u32 = 0xC000_C000;
+
 /// One bit for each 4bpp tile of sprite memory.
 #[derive(Clone, Copy)]
 pub(crate) struct TileSet(pub(super) [u32; 32]);
@@ -44,16 +47,29 @@ impl TileSet {
     }
 
     hot!(
-        /// Adds the tiles of OAM entries, and returns how many were new.
+        /// Adds the tiles of OAM entries, and returns how many tiles are then not in the set.
         pub fn add_shown(&mut self, entries: &[[u32; 2]]) -> u32 {
-            let (mut index, mut added) = (0, 0);
-            while index < entries.len() {
-                let (first, tiles) = (entries[index][1] & 0x3FF, tiles_of_entry(entries[index][0]));
-                added += if self.contains(first) { 0 } else { tiles };
-                self.add(first, tiles);
-                index += 1;
+            let (mut rest, mut shape, mut tiles, mut block) = (entries, 0, 1, 1);
+            while let [[attributes, first], others @ ..] = rest {
+                // A crowd is mostly of one size.
+                if (*attributes ^ shape) & SHAPE_BITS != 0 {
+                    (shape, tiles) = (*attributes, tiles_of_entry(*attributes));
+                    block = if tiles < 32 { (1 << tiles) - 1 } else { 0 };
+                }
+                if block == 0 {
+                    self.add(*first & 0x3FF, tiles);
+                }
+                self.0[(*first >> 5) as usize & 31] |= block << (*first & 31);
+                rest = others;
             }
-            added
+            let (mut word, mut free) = (0, 0);
+            while word < 32 {
+                if self.0[word] != !0 {
+                    free += self.0[word].count_zeros();
+                }
+                word += 1;
+            }
+            free
         }
     );
 
@@ -102,14 +118,21 @@ impl TileSet {
 /// Where uncut pictures are in sprite memory, by their address in ROM.
 ///
 /// It is only a cache: a picture that falls out of it is uploaded again.
+#[repr(C)]
 pub(crate) struct SharedPictures {
-    entries: [(usize, u32); Self::ENTRIES],
+    entries: [Picture; Self::ENTRIES],
 }
+
+/// Its address in ROM, or 0 for none, and its first tile. The assembly knows this layout.
+#[derive(Clone, Copy)]
+#[repr(C)]
+struct Picture(usize, u32);
 
 impl SharedPictures {
     const ENTRIES: usize = 64;
+    pub(super) const SCATTER: u32 = 0x9E37_79B9;
     pub const EMPTY: Self = Self {
-        entries: [(0, 0); Self::ENTRIES],
+        entries: [Picture(0, 0); Self::ENTRIES],
     };
 
     /// The first of the two entries that may hold a picture. `offset` is its place in its sheet:
@@ -118,7 +141,7 @@ impl SharedPictures {
     const fn pair(offset: u32, sheet_words: usize) -> usize {
         ((offset >> 5)
             .wrapping_add(sheet_words as u32)
-            .wrapping_mul(0x9E37_79B9)
+            .wrapping_mul(Self::SCATTER)
             >> 27) as usize
             * 2
     }
@@ -143,7 +166,7 @@ impl SharedPictures {
         if self.entries[pair].0 != 0 {
             self.entries[pair + 1] = self.entries[pair];
         }
-        self.entries[pair] = (sheet.as_ptr() as usize + offset as usize, tile);
+        self.entries[pair] = Picture(sheet.as_ptr() as usize + offset as usize, tile);
     }
 
     hot!(

@@ -198,6 +198,9 @@ impl Screen {
     /// Inlined, as its callers are, because agb's frame is large to move.
     #[inline(always)]
     fn finish(&mut self, stage: &mut Stage, frame: GraphicsFrame<'_>) {
+        // SAFETY: the compositor writes whole words, to its own tiles, and agb does not run.
+        let (background, _) = unsafe { hardware::video_memory() };
+        stage.finish_early(&self.display.layout, background);
         let mut on_time_until = self.on_time_until;
         let wait = || on_time_until = vblank::wait_if_after(on_time_until);
         deadline::commit_then(frame, wait, || self.present(stage));

@@ -45,7 +45,10 @@ pub struct Span {
 impl Span {
     /// The array, or `None` if it is misaligned or leaves the blob.
     pub fn get<T: Pod>(self, blob: &[u8]) -> Option<&[T]> {
-        let length = (self.count as usize).checked_mul(size_of::<T>())?;
+        // A checked multiplication is a long one, which the console's Thumb code lacks.
+        let count = Some(self.count as usize)
+            .filter(|&count| count <= const { usize::MAX / size_of::<T>() })?;
+        let length = count * size_of::<T>();
         let bytes = blob.get(self.offset as usize..)?.get(..length)?;
         bytemuck::try_cast_slice(bytes).ok()
     }

@@ -26,6 +26,7 @@ mod trace;
 mod window;
 
 use cost::{Budget, MAX_COST, WINDOW_CELLS, cycles};
+pub(crate) use follower::USUAL_SPEED;
 pub use follower::{Follower, Progress};
 use lattice::{Lattice, Moves, Node, Step};
 pub use long::{Journey, LongFinder};

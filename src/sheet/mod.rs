@@ -95,6 +95,7 @@ impl<'a> Sheet<'a> {
                 * if step.flipped == 0 { 1 } else { 2 };
             Step::shape_of(Piece::nth(step.size, 0).size) == Some(step.shape)
                 && Piece::all(step.size).all(|piece| Step::shape_of(piece.size).is_some())
+                && step.ticks != 0
                 && (is_large || Piece::count(step.size) == 1)
                 && (step.opaque[0] <= step.opaque[2] && step.opaque[2] < width)
                 && (step.opaque[1] <= step.opaque[3] && step.opaque[3] < height)

@@ -1,7 +1,7 @@
 //! One sprite: the part that every frame reads, and the rest.
 //!
 //! Its flags say what the next frame must do for it. Only the methods here write them, and the
-//! console's assembly, where it does as one of them does.
+//! console's assembly, which does what some of them do on the host.
 //!
 //! ```text
 //!                  any change of picture, palette or scenery; a cull; being shed
@@ -69,6 +69,7 @@ pub(crate) mod spare {
     /// Both of those. A sprite that is shed has all of these bits, and no shape.
     pub const URGENCY: u32 = 15 << 24;
     /// The frames for which it stays shed.
+    #[cfg(not(gba))]
     pub const HOLD: u32 = 0xFF;
 }
 
@@ -83,6 +84,10 @@ pub(crate) enum Lack {
     Objects,
     Scanline,
     Memory,
+}
+
+impl Lack {
+    pub const ALL: [Self; 3] = [Self::Objects, Self::Scanline, Self::Memory];
 }
 
 /// The part of a sprite that every frame reads. It lives in IWRAM, and assembly knows its layout.
@@ -188,7 +193,7 @@ impl Sprite {
     }
 
     /// No mask is in front of it. If one was, its cut is out of date.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn set_unmasked(&mut self) {
         if self.flags & flag::MASKED != 0 {
             self.flags = self.flags & !flag::MASKED | flag::STALE;
@@ -196,7 +201,7 @@ impl Sprite {
     }
 
     /// A mask is in front of it, so it must be traced.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn set_masked(&mut self) {
         self.flags |= flag::MASKED | flag::STALE;
     }
@@ -230,30 +235,24 @@ impl Sprite {
         self.shape & spare::URGENCY == spare::URGENCY
     }
 
-    /// Whether it is to stay shed in this frame.
-    #[inline(always)]
-    pub const fn is_held(&self) -> bool {
-        self.shape & spare::HOLD != 0
-    }
-
-    /// Counts a frame of that, and returns why it was shed.
-    pub const fn stay_shed(&mut self) -> Lack {
-        self.shape -= 1;
-        match self.shape >> 8 & 3 {
-            0 => Lack::Objects,
-            1 => Lack::Scanline,
-            _ => Lack::Memory,
+    /// If it is to stay shed in this frame, counts that, and returns why it was shed.
+    #[cfg(not(gba))]
+    pub const fn stay_shed(&mut self) -> Option<Lack> {
+        if self.shape & spare::HOLD == 0 {
+            return None;
         }
+        self.shape -= 1;
+        Some(Lack::ALL[self.shape as usize >> 8 & 3])
     }
 
     /// It has come into sight, so it has no old picture to wait with.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn enter(&mut self) {
         self.shape = spare::HURRIED;
     }
 
     /// Has it cut in this frame, however late that makes it.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn hurry(&mut self) {
         self.shape |= spare::HURRIED;
     }
@@ -266,7 +265,7 @@ impl Sprite {
 
     /// Sprites are cut by falling urgency. A rank counts for as much as two frames of waiting, and
     /// the hurried start at [`Self::HURRIED_URGENCY`]. It is below 32.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn urgency(&self) -> u32 {
         let hurried = (self.shape & spare::HURRIED) / spare::HURRIED;
         hurried * Self::HURRIED_URGENCY + self.waits() + 2 * self.rank as u32
@@ -275,7 +274,7 @@ impl Sprite {
     pub const HURRIED_URGENCY: u32 = 16;
 
     /// It keeps its old tiles for another frame.
-    #[inline(always)]
+    #[cfg(not(gba))]
     pub const fn put_off(&mut self) {
         self.shape &= !spare::HURRIED;
         if self.waits() < MOST_WAITS {
@@ -294,10 +293,19 @@ impl Sprite {
     pub const fn as_shown(&self) -> Shown {
         Shown {
             placed: self.placed,
-            size: self.size,
-            corner_y: self.corner_y,
-            corner_x: self.corner_x,
+            outline: self.outline(),
         }
+    }
+
+    #[inline(always)]
+    pub const fn outline(&self) -> Outline {
+        let [width, height] = self.size;
+        Outline(u32::from_le_bytes([
+            width,
+            height,
+            self.corner_y as u8,
+            self.corner_x as u8,
+        ]))
     }
 
     /// Points it at its new pixels. `cut` is [`flag::CUT`] or 0.
@@ -362,14 +370,32 @@ impl Sprite {
     }
 }
 
-/// Where a sprite's tiles are on screen. The fields are those of [`Sprite`].
+/// A sprite's `size`, `corner_y` and `corner_x`, as the word that they make.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Outline(u32);
+
+#[cfg(not(gba))]
+impl Outline {
+    /// Its corner, in the form of [`Sprite::placed`].
+    #[inline(always)]
+    pub const fn corner(self) -> i32 {
+        (self.0 as i32 >> 24 << 16) + ((self.0 as i32) << 8 >> 24)
+    }
+
+    /// Whether it is no wider and no taller. Both are at most 64 pixels.
+    #[inline(always)]
+    pub const fn fits_in(self, other: Self) -> bool {
+        other.0.wrapping_sub(self.0) & 0x8080 == 0
+    }
+}
+
+/// Where a sprite's tiles are on screen.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(crate) struct Shown {
     pub placed: i32,
-    pub size: [u8; 2],
-    pub corner_y: i8,
-    pub corner_x: i8,
+    pub outline: Outline,
 }
 
 /// The part of a sprite that is read only when its tiles change. The assembly knows its layout.
@@ -379,8 +405,6 @@ pub(crate) struct Appearance {
     /// The whole sheet, which `step` points into.
     pub sheet: &'static [u32],
     pub palette: &'static [u16; 16],
-    /// It is kept up only while the sprite is low enough for scenery to hide it.
-    pub shown: Shown,
     pub step: &'static Step,
     /// Where the last cut found level ground.
     pub spot: LevelSpot,
@@ -388,6 +412,8 @@ pub(crate) struct Appearance {
     pub radius: u8,
     /// The palette entries of its silhouette and, in the high four bits, of its outline; or 0 for none.
     pub silhouette: u8,
+    /// It is kept up only while the sprite is low enough for scenery to hide it.
+    pub shown: Shown,
 }
 
 impl Appearance {

@@ -268,9 +268,7 @@ impl SpriteTable {
 
     /// Has every sprite cut again, because the scenery in front of it may have changed.
     pub fn forget_cuts(&mut self) {
-        for &key in &self.keys[..self.live] {
-            self.sprites[key as u8 as usize].invalidate();
-        }
+        self.sprites.iter_mut().for_each(Sprite::invalidate);
     }
 
     /// The same for another map, on which the ground under them is new too.

@@ -5,6 +5,7 @@
 //! whatever part of a move it cannot allow. A game that enables none links none of their code.
 
 use super::actors::{Actors, Goal};
+use crate::frame::Change;
 use crate::kernel::Held;
 use crate::space::Projection;
 use crate::terrain::Terrain;
@@ -29,8 +30,16 @@ pub(super) trait Extension: Any + Send + Sync + RefUnwindSafe {
 
     fn after_move(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, map: &Map<'static>) {}
 
-    /// A frame is about to be drawn, and nothing else will move before it.
-    fn before_frame(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, view: Projection) {}
+    /// A frame is about to be drawn, and nothing else will move before it. `is_a_step` says that a turn has
+    /// just come to this view.
+    fn before_frame(
+        &mut self,
+        actors: &mut Actors,
+        terrain: &Terrain<'static>,
+        view: Projection,
+        is_a_step: bool,
+    ) {
+    }
 
     /// The frame is ready, with `cycles` to spare. Returns whether it could use more.
     #[cfg(gba)]
@@ -139,9 +148,10 @@ impl Extensions {
         actors: &mut Actors,
         terrain: &Terrain<'static>,
         view: &Projection,
+        change: Change,
     ) {
         if self.any {
-            self.each(|it| it.before_frame(actors, terrain, *view));
+            self.each(|it| it.before_frame(actors, terrain, *view, change == Change::Turned));
         }
     }
 

@@ -155,8 +155,12 @@ impl Stage {
         if !self.actors.attached.is_empty() {
             self.actors.place_attached(terrain);
         }
-        self.extensions
-            .before_frame(&mut self.actors, terrain, &shown.view.projection);
+        self.extensions.before_frame(
+            &mut self.actors,
+            terrain,
+            &shown.view.projection,
+            self.compositor.pace.change,
+        );
         let setting = Setting {
             shown,
             terrain,
@@ -182,6 +186,21 @@ impl Stage {
         }
         self.extensions
             .use_spare_time(&mut self.actors, &self.scenery.terrain, cycles_left);
+    }
+
+    /// Just before the wait for vblank.
+    #[cfg(gba)]
+    #[inline(always)]
+    pub(crate) fn finish_early(&mut self, layout: &Layout, memory: &mut [u32]) {
+        let background = &mut self.compositor.background;
+        if background.can_write_early() {
+            background.write_early(
+                &self.scenery.shown().view,
+                layout,
+                memory,
+                crate::frame::LAST_LINE,
+            );
+        }
     }
 
     pub(crate) fn finish(&mut self, layout: &Layout, background: &mut [u32], sprites: &mut [u32]) {
@@ -519,6 +538,7 @@ impl Stage {
 
     /// The same, for blocking and occupying cells.
     pub fn terrain_mut(&mut self) -> &mut Terrain<'static> {
+        self.actors.doubt_the_way_ahead();
         &mut self.scenery.terrain
     }
 
@@ -557,6 +577,7 @@ impl Stage {
     /// and whoever is where one appears is lifted onto it, clear of the edges of its cell.
     pub fn set_switch(&mut self, switch: &str, state: &str) -> Result<(), Error> {
         let (switch, state) = self.scenery.find_state(switch, state)?;
+        self.actors.doubt_the_way_ahead();
         let unsettled = self.actors_by_floors_of(switch, state);
         self.scenery.set_switch(switch, state);
         unsettled.for_each(|number| self.actors.unsettle(number.into(), &self.scenery.terrain));

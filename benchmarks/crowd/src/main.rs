@@ -25,7 +25,7 @@ use workload::{COUNT_STEP, MOST};
 
 const TOWNSFOLK: usize = 96;
 
-/// Where the benchmarks read the last frame's statistics: in sight, drawn, recut, uploaded, shed,
+/// Where the benchmarks read the town's last frame: in sight, drawn, recut, uploaded, shed,
 /// put off, and the longest wait.
 #[unsafe(no_mangle)]
 static mut CROWD_STATISTICS: [u16; 7] = [0; 7];
@@ -76,8 +76,7 @@ let scene = (in_town, count);
                 caption.show(&mut frame);
             }
             screen.commit(&mut stage, frame);
-            publish(&stage);
-            if let Some(mixer) = &mut mixer {
+            if let Some(mixer) = &mut mixer { publish(&stage);
                 mixer.frame();
             }
 

@@ -29,7 +29,8 @@ pub struct Town {
     people: Vec<Person>,
     middle: WorldPos,
     ticks: i32,
-}
+ /// Where the camera is in each of its two swings.
+ phases: [i32; 2], }
 
 impl Person {
     fn turn_back(&mut self, stage: &mut Stage) -> Result<(), Error> {
@@ -78,7 +79,7 @@ impl Town {
         }
         Ok(Self { people,
             middle,
-            ticks: 0,
+            ticks: 0, phases: [0; 2],
         })
     }
 
@@ -96,13 +97,12 @@ impl Town {
         }
         // To and fro, a pixel in every frame, and more slowly up and down.
         self.ticks += 1;
-        let swing = |period: i32| {
-            Fx::from_bits(((self.ticks % period) - period / 2).abs() * 181 - period * 45)
-        };
-        let (across, down) = (
-            Facing::NorthEast.vector(swing(64)),
-            Facing::SouthEast.vector(swing(40)),
-        );
+        let [across, down] = [0, 1].map(|axis| {
+            let (phase, period) = (&mut self.phases[axis], [64, 40][axis]);
+            *phase = if *phase + 1 == period { 0 } else { *phase + 1 };
+            let swing = Fx::from_bits((*phase - period / 2).abs() * 181 - period * 45);
+            [Facing::NorthEast, Facing::SouthEast][axis].vector(swing)
+        });
         stage.look_at(self.middle + across + down);
         stage.snap_camera();
         Ok(())

@@ -1,53 +1,68 @@
-//! The console's loop over the queue, which calls `queue.s`.
+//! The console's stage 1 and its loop over the queue, which call `pass.s`.
 #![expect(unsafe_code, reason = "calls into assembly")]
 
 use super::queue::{Queue, Stop};
 use super::update::floor_under;
-use super::{CutPass, share};
+use super::waiting::{FURTHEST_LAG, Rest};
+use super::{Changes, CutPass};
 use crate::frame::allocator::SpriteAllocator;
+use crate::frame::lists::{Changed, Due};
 use crate::frame::pace::{Clock, FEWEST_CUTS, LINES};
 use crate::frame::tile_pool::{LATE_WORDS, LateUploads, SharedPictures};
+use crate::map::View;
 use crate::map::grid::{Grid, Trace};
 use crate::occlusion::{Coverage, Stencil};
 use crate::sheet::format::Step;
-use crate::sprites::sprite::{Appearance, Shown, Sprite, flag, spare};
+use crate::sprites::sprite::{
+    Appearance, Importance, Lack, MOST_WAITS, Shown, Sprite, flag, spare,
+};
 use crate::terrain::Terrain;
 use core::mem::{MaybeUninit, offset_of};
 
 assembly!(
-    "queue.s",
-    QUEUE_STALE = flag::STALE,
-    QUEUE_MASKED = flag::MASKED,
-    QUEUE_ABSENT = flag::ABSENT,
-    QUEUE_LYING = flag::LYING,
-    QUEUE_CUT = flag::CUT,
-    QUEUE_UNUSUAL = flag::BOX | flag::LARGE,
-    QUEUE_URGENCY = spare::URGENCY,
-    QUEUE_HURRIED = Sprite::HURRIED_URGENCY,
-    QUEUE_FEWEST_CUTS = FEWEST_CUTS,
-    QUEUE_LINES = LINES,
-    QUEUE_LATE_WORDS = LATE_WORDS,
-    QUEUE_DEADLINE = offset_of!(Queue, deadline),
-    QUEUE_CUTS = offset_of!(Queue, cuts),
-    QUEUE_TOP_FOR_TILES = offset_of!(Queue, top_for_tiles),
-    QUEUE_SPARE = offset_of!(Queue, spare),
-    QUEUE_SIZE = offset_of!(Sprite, size),
-    QUEUE_CORNER_Y = offset_of!(Sprite, corner_y),
-    QUEUE_FLAGS = Sprite::FLAGS_OFFSET,
-    QUEUE_PLACED = offset_of!(Sprite, placed),
-    QUEUE_SHAPE = offset_of!(Sprite, shape),
-    QUEUE_TILES = offset_of!(Sprite, tiles),
-    QUEUE_RANK = offset_of!(Sprite, rank),
-    QUEUE_PALETTE = offset_of!(Appearance, palette),
-    QUEUE_SHOWN = offset_of!(Appearance, shown),
-    QUEUE_STEP = words_at!(Appearance: step, spot, radius),
-    QUEUE_OPAQUE = offset_of!(Step, opaque),
-    QUEUE_TIMING = offset_of!(Step, ticks),
-    QUEUE_BANKS = offset_of!(SpriteAllocator, banks),
+    "pass.s",
+    PASS_STALE = flag::STALE,
+    PASS_MASKED = flag::MASKED,
+    PASS_ABSENT = flag::ABSENT,
+    PASS_LYING = flag::LYING,
+    PASS_CUT = flag::CUT,
+    PASS_UNUSUAL = flag::BOX | flag::LARGE,
+    PASS_URGENCY = spare::URGENCY,
+    PASS_HURRIED = spare::HURRIED,
+    PASS_HURRIED_URGENCY = Sprite::HURRIED_URGENCY,
+    PASS_IMPORTANT = Importance::High as u8,
+    PASS_LARGE = flag::LARGE,
+    PASS_MOST_WAITS = MOST_WAITS * spare::A_WAIT,
+    PASS_A_WAIT = spare::A_WAIT,
+    PASS_FURTHEST_LAG = FURTHEST_LAG,
+    PASS_TAKEN = Due::TAKEN,
+    PASS_SCATTER = SharedPictures::SCATTER,
+    PASS_FIND_MASK = offset_of!(Grid, find_mask),
+    PASS_FEWEST_CUTS = FEWEST_CUTS,
+    PASS_LINES = LINES,
+    PASS_LATE_WORDS = LATE_WORDS,
+    PASS_CUTS = offset_of!(Queue, cuts),
+    PASS_TOP_FOR_TILES = offset_of!(Queue, top_for_tiles),
+    PASS_SPARE = offset_of!(Queue, spare),
+    PASS_SIZE = offset_of!(Sprite, size),
+    PASS_CORNER_Y = offset_of!(Sprite, corner_y),
+    PASS_FLAGS = Sprite::FLAGS_OFFSET,
+    PASS_PLACED = offset_of!(Sprite, placed),
+    PASS_SHAPE = offset_of!(Sprite, shape),
+    PASS_TILES = offset_of!(Sprite, tiles),
+    PASS_RANK = offset_of!(Sprite, rank),
+    PASS_PALETTE = offset_of!(Appearance, palette),
+    PASS_SHOWN = offset_of!(Appearance, shown),
+    PASS_STEP = words_at!(Appearance: step, spot, radius),
+    PASS_OPAQUE = offset_of!(Step, opaque),
+    PASS_TIMING = offset_of!(Step, ticks),
+    PASS_BANKS = offset_of!(SpriteAllocator, banks),
     JOB_GRID = words_at!(Job: grid, stencil, trace),
     JOB_STENCIL = offset_of!(Job, stencil),
-    JOB_SHARED = words_at!(Job: shared, allocator, share),
-    JOB_ALLOCATOR = offset_of!(Job, allocator),
+    JOB_SHARED = offset_of!(Job, shared),
+    JOB_BANKS = offset_of!(Job, banks),
+    JOB_FOLLOWED = offset_of!(MasksJob, followed),
+    JOB_HELD = offset_of!(MasksJob, held),
     JOB_TERRAIN = words_at!(Job: terrain, floor_under),
     JOB_TAKE = offset_of!(Job, take),
     JOB_MEMORY = offset_of!(Job, memory),
@@ -57,10 +72,16 @@ assembly!(
 
 // What the routine loads with one instruction, or from the start of a struct, or takes from a word.
 const _: () = {
-    assert!(words_at!(Job: sprites, appearances, numbers, clock) == 0);
-    assert!(words_at!(Queue: first, end, urgency, top_for_order) == 0);
+    assert!(words_at!(Job: sprites, appearances, urgencies, clock) == 0);
+    assert!(words_at!(MasksJob: sprites, appearances) == 0 && words_at!(Changed: count, list) == 0);
+    assert!(words_at!(MasksJob: shared, banks, grid) == words_at!(Job: shared, banks, grid));
+    assert!(words_at!(RestJob: sprites, appearances, list, end, highest_low) == 0);
+    assert!(words_at!(Rest: place, count, longest, has_turned) == 0);
+    assert!(offset_of!(Due, urgency) == 1 && size_of::<Due>() == 2);
+    assert!(words_at!(Appearance: palette, step) == 8 && offset_of!(Step, flipped) == 14);
+    assert!(words_at!(Queue: first, end, urgency, top_for_order, deadline) == 0);
     assert!(words_at!(LateUploads: used, words) == 0 && offset_of!(SpriteAllocator, free) == 0);
-    assert!(words_at!(Shown: placed, size) == 0 && offset_of!(Shown, corner_x) == 7);
+    assert!(words_at!(Shown: placed, outline) == 0);
     assert!(size_of::<Appearance>() == 32 && offset_of!(Appearance, sheet) == 0);
     assert!(offset_of!(Appearance, silhouette) == offset_of!(Appearance, radius) + 1);
     assert!(offset_of!(Step, pixels) == 0 && spare::A_WAIT == 2 * spare::HURRIED);
@@ -72,17 +93,39 @@ const _: () = {
 };
 
 #[repr(C)]
+struct MasksJob<'a> {
+    sprites: *mut Sprite,
+    appearances: *mut Appearance,
+    followed: *const Sprite,
+    /// Ten bits for each [`Lack`], which count the sprites that stay shed for it.
+    held: u32,
+    shared: &'a SharedPictures,
+    banks: *const (),
+    grid: &'a Grid,
+}
+
+#[repr(C)]
+struct RestJob<'a> {
+    sprites: *mut Sprite,
+    appearances: *mut Appearance,
+    list: &'a [Due; 256],
+    end: usize,
+    highest_low: i32,
+}
+
+#[repr(C)]
 struct Job<'a> {
     sprites: *mut Sprite,
     appearances: *mut Appearance,
-    numbers: &'a [u8; 256],
+    /// The first in the list of changed sprites.
+    urgencies: *mut u8,
     clock: *const u16,
+    shared: &'a SharedPictures,
+    /// Within the allocator, all of which it may change.
+    banks: *mut (),
     grid: &'a Grid,
     stencil: &'a mut Stencil,
     trace: Trace,
-    shared: &'a SharedPictures,
-    allocator: &'a mut SpriteAllocator,
-    share: extern "C" fn(&mut Sprite, &Appearance, &SharedPictures, &SpriteAllocator) -> bool,
     terrain: &'a Terrain<'static>,
     floor_under: extern "C" fn(&Sprite, &mut Appearance, &Terrain) -> i32,
     take: extern "C" fn(&mut SpriteAllocator, u32) -> i32,
@@ -92,8 +135,64 @@ struct Job<'a> {
 }
 
 unsafe extern "C" {
+    /// Returns the number of a sprite that cannot wait, or −1.
+    fn dimetric_put_off(job: *const (), rest: &mut Rest) -> i32;
+    fn dimetric_find_masks(job: *mut (), changed: &mut Changed, highest_low: i32) -> u32;
     /// Returns why it has stopped, above eight bits of the sprite's number.
     fn dimetric_cut_queue(job: *mut (), queue: *mut ()) -> usize;
+}
+
+/// See the twin. The list is not empty.
+#[inline(always)]
+pub(crate) fn find_masks(changes: Changes) -> u32 {
+    let sprites = changes.sprites.as_mut_ptr();
+    let mut job = MasksJob {
+        sprites,
+        appearances: changes.appearances.as_mut_ptr(),
+        followed: sprites.wrapping_add(changes.followed.unwrap_or(usize::MAX)),
+        held: 0,
+        shared: changes.shared,
+        banks: changes.allocator.banks.as_ptr().cast(),
+        grid: &changes.view.grid,
+    };
+    // SAFETY: each number in the list is a sprite's, and there is at least one.
+    let urgencies = unsafe {
+        dimetric_find_masks(
+            (&raw mut job).cast(),
+            changes.changed,
+            highest_low(changes.view),
+        )
+    };
+    if job.held != 0 {
+        for lack in Lack::ALL {
+            changes
+                .stats
+                .count_shed(lack, (job.held >> (10 * lack as u32)) as u16 & 0x3FF);
+        }
+    }
+    urgencies
+}
+
+/// The bits of the greatest height of a foot that scenery can hide.
+#[inline(always)]
+const fn highest_low(view: &View) -> i32 {
+    (view.top << 8) - 129
+}
+
+/// See the twin.
+#[inline(always)]
+pub(super) fn put_off(pass: &mut CutPass, rest: &mut Rest) -> Option<usize> {
+    let job = RestJob {
+        sprites: pass.sprites.as_mut_ptr(),
+        appearances: pass.appearances.as_mut_ptr(),
+        list: &pass.changed.list,
+        end: pass.changed.count,
+        highest_low: highest_low(pass.view),
+    };
+    // SAFETY: each number in the list is a sprite's.
+    unsafe { dimetric_put_off((&raw const job).cast(), rest) }
+        .try_into()
+        .ok()
 }
 
 /// See the twins, `Queue::next` and `Work::update`.
@@ -103,7 +202,7 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Ste
     let mut job = Job {
         sprites: pass.sprites.as_mut_ptr(),
         appearances: pass.appearances.as_mut_ptr(),
-        numbers: &pass.changed.numbers,
+        urgencies: (&raw mut pass.changed.list).cast::<u8>().wrapping_add(1),
         clock: match clock {
             Clock::Beam => crate::kernel::SCANLINE,
             Clock::Cuts => queue.wrapping_byte_add(offset_of!(Queue, cuts)).cast(),
@@ -112,8 +211,9 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Ste
         stencil,
         trace: pass.view.grid.trace,
         shared: pass.shared,
-        allocator: pass.allocator,
-        share,
+        banks: (&raw mut *pass.allocator)
+            .wrapping_byte_add(offset_of!(SpriteAllocator, banks))
+            .cast(),
         terrain: pass.terrain,
         floor_under,
         take: SpriteAllocator::take,

@@ -5,7 +5,7 @@
 
 use super::Work;
 use super::update::{Tools, floor_under};
-use crate::kernel::{clear_words, copy_words, part, part_mut};
+use crate::kernel::{clear_words, part, part_mut};
 use crate::occlusion::{Coverage, Stencil};
 use crate::sheet::format::Piece;
 use crate::space::ViewPos;
@@ -66,9 +66,8 @@ impl Work<'_, '_> {
                 found[index] = trace(tools.stencil, piece);
             }
             match found[index] {
-                Some(Coverage::Clear) => copy_words(source, target),
                 Some(Coverage::Hidden) | None => clear_words(target),
-                Some(partial) => tools.cut(partial, source, piece.size[0], colour, target),
+                Some(coverage) => tools.cut(coverage, source, piece.size[0], colour, target),
             }
         }
         self.show_copy(number, step.attributes(), tile);

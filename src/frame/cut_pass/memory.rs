@@ -13,8 +13,7 @@ impl CutPass<'_> {
     pub(super) fn rebuild_pool(&mut self) {
         let allocator = &mut *self.allocator;
         (allocator.taken, allocator.open) = (self.limits.foreign_tiles, 0);
-        allocator.free =
-            self.limits.tiles.len() as i32 - allocator.taken.add_shown(self.shown) as i32;
+        allocator.free = allocator.taken.add_shown(self.shown) as i32;
         // Rebuilding well before it is empty keeps the small blocks together at the bottom.
         allocator.low_water = allocator.free * 2 / 3 + 1;
         self.shared.retain(&allocator.taken);
@@ -139,7 +138,8 @@ impl Work<'_, '_> {
             if sprite.rank < rank && sprite.flags() & (flag::STALE | flag::ABSENT) == 0 {
                 sprite.invalidate();
                 self.waiting.has_stragglers = true;
-                if !self.pass.changed.numbers[..self.pass.changed.count].contains(&(key as u8)) {
+                let listed = &self.pass.changed.list[..self.pass.changed.count];
+                if listed.iter().all(|it| it.number != key as u8) {
                     self.pass.changed.push(key as u8);
                 }
                 any = true;

@@ -9,6 +9,7 @@
 #[cfg(gba)]
 mod asm;
 mod large;
+mod masks;
 mod memory;
 mod queue;
 mod update;
@@ -21,9 +22,14 @@ use super::pace::Pace;
 use super::tile_pool::{LateUploads, SharedPictures, TileSet};
 use crate::map::{MapState, View};
 use crate::occlusion::{Coverage, Stencil};
-use crate::space::round;
-use crate::sprites::sprite::{Appearance, FLIP, Sprite, flag};
+use crate::sprites::sprite::{Appearance, Sprite};
 use crate::terrain::Terrain;
+
+#[cfg(gba)]
+pub(crate) use asm::find_masks;
+pub(crate) use masks::Changes;
+#[cfg(not(gba))]
+pub(crate) use masks::find_masks;
 
 /// Stage 2 of the cut for a box. Only enabling boxes supplies it.
 pub(crate) type TraceBox = fn(&mut Stencil, &View, &MapState, &Sprite, &Appearance) -> Coverage;
@@ -61,102 +67,4 @@ struct Work<'a, 'pass> {
     waiting: waiting::Waiting,
     /// Once memory has run short: the tiles that this frame's sprites use.
     kept: Option<TileSet>,
-}
-
-hot!(
-    /// Gives a sprite its whole picture, if that and its palette are in video memory.
-    extern "C" fn share(
-        sprite: &mut Sprite,
-        appearance: &Appearance,
-        shared: &SharedPictures,
-        allocator: &SpriteAllocator,
-    ) -> bool {
-        let [pixels, .., timing] = appearance.step.words();
-        if allocator.holds_palette(sprite, appearance)
-            && let Some(tile) = shared.get(appearance.sheet, pixels)
-        {
-            // `flipped` is the third byte of the last word, and is 0 or 1.
-            sprite.set_tiles(appearance.step.attributes() | timing << 12 & FLIP, tile, 0);
-            return true;
-        }
-        false
-    }
-);
-
-/// What [`find_masks`] reads and writes.
-pub(crate) struct Changes<'a> {
-    pub sprites: &'a mut [Sprite],
-    pub appearances: &'a mut [Appearance],
-    pub changed: &'a mut Changed,
-    pub shared: &'a SharedPictures,
-    pub allocator: &'a SpriteAllocator,
-    pub view: &'a View<'static>,
-    pub stats: &'a mut Stats,
-}
-
-hot!(
-    /// Stage 1 for each changed sprite. Those that need nothing new get their tiles at once, and leave
-    /// the list. Returns a bit for each urgency among the rest.
-    pub(crate) fn find_masks(changes: &mut Changes) -> u32 {
-        let (mut index, mut left, mut urgencies) = (0, 0, 0);
-        let (changed, view) = (&mut *changes.changed, changes.view);
-        while index < changed.count {
-            let number = changed.numbers[index & 255] as usize;
-            index += 1;
-            if number >= changes.sprites.len() || number >= changes.appearances.len() {
-                break;
-            }
-            let (sprite, appearance) = (
-                &mut changes.sprites[number],
-                &mut changes.appearances[number],
-            );
-            let flags = sprite.flags();
-            if flags & (flag::ABSENT | flag::MASKED) == flag::ABSENT {
-                if sprite.is_held() {
-                    stay_shed(sprite, changes.stats);
-                    continue;
-                }
-                sprite.enter();
-            }
-            let is_low = round(sprite.position.z) < view.top;
-            // What scenery hid in part, it mostly still does, and the trace will tell if not.
-            if flags & flag::MASKED != 0 && flags & (flag::CUT | flag::ABSENT) != 0
-                || is_low && (view.is_packed() || is_masked(sprite, appearance, view))
-            {
-                sprite.set_masked();
-                if sprite.is_important() || flags & flag::LARGE != 0 {
-                    sprite.hurry();
-                }
-            } else {
-                sprite.set_unmasked();
-                if sprite.flags() & flag::STALE == 0
-                    || share(sprite, appearance, changes.shared, changes.allocator)
-                {
-                    if is_low {
-                        appearance.shown = sprite.as_shown();
-                    }
-                    continue;
-                }
-                sprite.hurry();
-            }
-            urgencies |= 1 << (sprite.urgency() & 31);
-            changed.numbers[left & 255] = number as u8;
-            left += 1;
-        }
-        changed.count = left;
-        urgencies
-    }
-);
-
-#[inline(always)]
-fn is_masked(sprite: &Sprite, appearance: &Appearance, view: &View) -> bool {
-    sprite
-        .card(appearance.step.words()[2].to_le_bytes())
-        .mask_in_front(view)
-}
-
-#[cold]
-#[inline(never)]
-fn stay_shed(sprite: &mut Sprite, stats: &mut Stats) {
-    stats.count_shed(sprite.stay_shed());
 }

@@ -1,15 +1,16 @@
 //! The order of the cuts: by falling urgency, and within one the nearest first.
 //!
 //! A crowd has no memory for a second copy of each sprite, but once the beam has passed a sprite, its
-//! tiles can be written over. So while a frame keeps up, it takes the furthest sprite whenever the beam
-//! has passed that, and the nearest only to fill the time.
+//! tiles can be written over. So where it may hope to cut them all, it takes the furthest sprite whenever
+//! the beam has passed that, and the nearest only to fill the time.
 
 use super::update::Tools;
 use super::waiting::Waiting;
 use super::{CutPass, Work};
-use crate::frame::pace::{Change, Clock, FEWEST_CUTS};
+use crate::frame::lists::Due;
+use crate::frame::pace::{A_FEW, Change, Clock, FEWEST_CUTS};
 use crate::occlusion::{Coverage, Stencil, Workshop};
-use crate::sprites::sprite::{Sprite, flag};
+use crate::sprites::sprite::Sprite;
 
 /// Tiles kept back from sprites that could reuse their own, for those that have none yet.
 const SPARE_TILES: i32 = 64;
@@ -17,7 +18,7 @@ const SPARE_TILES: i32 = 64;
 const NEVER: i32 = -(1 << 20);
 /// So many sprites can be put off in the time of a scanline.
 #[cfg(gba)]
-const WAITS_A_LINE: usize = 8;
+const WAITS_A_LINE: usize = 12;
 
 /// The sprites of one urgency that are still to be looked at. The assembly knows this layout.
 #[repr(C)]
@@ -60,48 +61,31 @@ impl Queue {
         i32::from(placed as i16) + i32::from(height) <= top + self.now()
     }
 
-    /// The readable twin of the first part of the console's `queue.s`.
-    fn next(&mut self, sprites: &[Sprite], numbers: &[u8; 256]) -> Stop {
+    /// The readable twin of how the second routine of the console's `pass.s` chooses.
+    fn next(&mut self, sprites: &[Sprite], list: &mut [Due; 256]) -> Stop {
         let urgency = self.urgency;
-        let due = |place: usize| {
-            let number = usize::from(numbers[place & 255]);
-            let sprite = &sprites[number];
-            (sprite.flags() & flag::STALE != 0 && sprite.urgency() == urgency).then_some(number)
-        };
-        let found = (self.first..self.end).find_map(|place| Some((place, due(place)?)));
-        let Some((place, furthest)) = found else {
+        let is_due = |place: &usize| u32::from(list[place & 255].urgency) == urgency;
+        let Some(mut place) = (self.first..self.end).find(is_due) else {
             return Stop::Empty;
         };
         self.first = place;
         if self.now() >= self.deadline && self.cuts >= FEWEST_CUTS {
             return Stop::OutOfTime;
         }
-        let sprite = &sprites[furthest];
-        if self.has_passed(self.top_for_order, sprite.placed, sprite.size[1]) {
-            self.first += 1;
-            return Stop::At(furthest, None);
+        let furthest = &sprites[usize::from(list[place & 255].number)];
+        if !self.has_passed(self.top_for_order, furthest.placed, furthest.size[1]) {
+            place = (place..self.end).rfind(is_due).unwrap_or(place);
+            self.end = place;
         }
-        loop {
-            self.end -= 1;
-            if let Some(nearest) = due(self.end) {
-                return Stop::At(nearest, None);
-            }
-        }
+        list[place & 255].urgency = Due::TAKEN;
+        Stop::At(list[place & 255].number.into(), None)
     }
 }
 
 impl CutPass<'_> {
     /// `urgencies` is what `find_masks` returned.
     #[inline(never)]
-    pub fn run(&mut self, mut urgencies: u32) {
-        if let Some(sprite) = self
-            .followed
-            .and_then(|number| self.sprites.get_mut(number))
-            && sprite.flags() & (flag::STALE | flag::MASKED) == flag::STALE | flag::MASKED
-        {
-            sprite.hurry();
-            urgencies |= 1 << sprite.urgency();
-        }
+    pub fn run(&mut self, urgencies: u32) {
         if self.allocator.free < self.allocator.low_water {
             self.rebuild_pool();
         }
@@ -124,15 +108,16 @@ impl CutPass<'_> {
 
     #[inline(never)]
     fn run_with(&mut self, mut urgencies: u32, tools: &mut Tools) {
-        let (clock, deadline) = self.pace.deadline(self.stats, self.view.is_packed());
         let count = self.changed.count as i32;
+        let (clock, deadline) = self.pace.deadline(count, self.stats, self.view.is_packed());
+        let may_wait = self.changed.count > A_FEW && self.pace.change != Change::Replaced;
         // A cut of the usual size takes up to three lines, and eight tiles.
         let time_needed = if clock == Clock::Cuts {
             count
         } else {
             3 * count
         };
-        let is_pressed = count > FEWEST_CUTS as i32 && clock.read(0) + time_needed > deadline;
+        let is_pressed = may_wait && clock.read(0) + time_needed > deadline;
         let is_tight = clock != Clock::Cuts && self.allocator.free - 8 * count < SPARE_TILES;
         let top = if is_tight { self.pace.last_top } else { NEVER };
         let mut work = Work {
@@ -147,12 +132,14 @@ impl CutPass<'_> {
                 spare: SPARE_TILES,
                 clock,
             },
-            waiting: Waiting::new(self.pace.change != Change::Replaced, is_pressed),
+            waiting: Waiting::new(may_wait, is_pressed),
             kept: None,
             pass: self,
         };
         while let Some(urgency) = urgencies.checked_ilog2() {
             urgencies ^= 1 << urgency;
+            // In a frame that is behind, the last to be cut are those that will have waited least.
+            let is_last = urgencies == 0;
             let own_deadline = work.deadline_for_the_rest(deadline);
             let queue = &mut work.queue;
             (queue.first, queue.end, queue.urgency) = (0, work.pass.changed.count, urgency);
@@ -160,7 +147,7 @@ impl CutPass<'_> {
             if urgency < Sprite::HURRIED_URGENCY && work.waiting.is_allowed() {
                 queue.top_for_tiles = top;
                 // A sprite may have been a line or two lower when it was drawn.
-                queue.top_for_order = if work.pass.pace.is_behind {
+                queue.top_for_order = if is_last && work.pass.pace.is_behind {
                     NEVER
                 } else {
                     top - 2
@@ -227,6 +214,6 @@ impl Work<'_, '_> {
             return super::asm::cut_queue(self.pass, &mut self.queue, stencil);
         }
         self.queue
-            .next(self.pass.sprites, &self.pass.changed.numbers)
+            .next(self.pass.sprites, &mut self.pass.changed.list)
     }
 }

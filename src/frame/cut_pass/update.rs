@@ -1,7 +1,8 @@
 //! Bringing one stale sprite up to date, whatever kind it is. For the usual kind, this is the readable
-//! twin of the second part of the console's `queue.s`.
+//! twin of the second routine of the console's `pass.s`.
 
-use super::{Work, share};
+use super::Work;
+use super::masks::share;
 use crate::kernel::copy_words;
 use crate::occlusion::{Coverage, Stencil, Workshop};
 use crate::sprites::sprite::{Appearance, Sprite, flag};
@@ -30,6 +31,7 @@ impl<'a> Tools<'a> {
         out: &mut [u32],
     ) {
         match &mut self.workshop {
+            _ if coverage == Coverage::Clear => copy_words(picture, out),
             Some(workshop) if inks != 0 => {
                 let stencil = (coverage != Coverage::Hidden).then_some(&*self.stencil);
                 workshop.silhouette(stencil, picture, width.into(), inks, out);
@@ -67,6 +69,10 @@ impl Work<'_, '_> {
             None => self.trace(number, tools.stencil)?,
         };
         match coverage {
+            // Its own tiles can be written over, where a picture to share would need new ones.
+            Coverage::Clear if flags & flag::MASKED != 0 && self.must_keep_its_copy(number) => {
+                self.cut(number, coverage, tools)
+            }
             Coverage::Clear => self.upload(number),
             Coverage::Hidden if self.pass.appearances[number].silhouette == 0 => {
                 self.pass.sprites[number].set_wholly_hidden();
@@ -74,6 +80,18 @@ impl Work<'_, '_> {
             }
             _ => self.cut(number, coverage, tools),
         }
+    }
+
+    fn must_keep_its_copy(&self, number: usize) -> bool {
+        let appearance = &self.pass.appearances[number];
+        self.pass.allocator.free < self.queue.spare / 2
+            && self.kept.is_none()
+            && self.pass.sprites[number].has_copy_like(appearance.step.attributes())
+            && self
+                .pass
+                .shared
+                .get(appearance.sheet, appearance.step.pixels)
+                .is_none()
     }
 
     fn trace(&mut self, number: usize, stencil: &mut Stencil) -> Option<Coverage> {

@@ -1,13 +1,18 @@
 //! What becomes of the sprites that a frame has no time for, or no memory.
 
 use super::Work;
+#[cfg(gba)]
+use super::asm::put_off;
 use super::update::Tools;
+
 use crate::frame::pace::Change;
-use crate::space::round;
-use crate::sprites::sprite::{Lack, MOST_WAITS, RANKS, flag};
+
+use crate::sprites::sprite::{Lack, RANKS, flag};
 
 /// A sprite that has moved more pixels than this does not wait: OAM could not say where it was.
-const FURTHEST_LAG: u32 = 32;
+pub(super) const FURTHEST_LAG: u32 = 32;
+/// One that finds no memory after waiting for so many frames is shed.
+const LONGEST_FOR_MEMORY: u32 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
@@ -68,7 +73,7 @@ impl Work<'_, '_> {
 
     /// There was no memory or no palette for a sprite.
     pub(super) fn go_without(&mut self, number: usize) {
-        if self.waits_for_memory(number) && self.pass.sprites[number].waits() < MOST_WAITS {
+        if self.waits_for_memory(number) && self.pass.sprites[number].waits() < LONGEST_FOR_MEMORY {
             self.waiting.has_stragglers = true;
         } else {
             self.pass.sprites[number].shed(Lack::Memory);
@@ -92,7 +97,7 @@ impl Work<'_, '_> {
     fn update_the_rest(&mut self, tools: &mut Tools) {
         for rank in (0..RANKS).rev() {
             for place in 0..self.pass.changed.count {
-                let number = usize::from(self.pass.changed.numbers[place & 255]);
+                let number = self.pass.changed.number_at(place);
                 let sprite = &self.pass.sprites[number];
                 if sprite.rank == rank && sprite.flags() & flag::STALE != 0 && !sprite.is_shed() {
                     self.update_or_shed(number, tools);
@@ -110,38 +115,66 @@ impl Work<'_, '_> {
 
     #[inline(never)]
     fn put_off_the_rest(&mut self, tools: &mut Tools) {
-        let (has_turned, top) = (self.pass.pace.change == Change::Turned, self.pass.view.top);
-        let (mut count, mut longest) = (0, 0);
-        for place in 0..self.pass.changed.count {
-            let number = usize::from(self.pass.changed.numbers[place & 255]);
-            let sprite = &mut self.pass.sprites[number];
-            if sprite.flags() & flag::STALE == 0 || sprite.is_shed() {
-                continue;
-            }
-            // Above all scenery, its old picture is right wherever it is.
-            if sprite.flags() & flag::ABSENT == 0
-                && (sprite.flags() & flag::CUT != 0 || round(sprite.position.z) < top)
-            {
-                let shown = &mut self.pass.appearances[number].shown;
-                if has_turned {
-                    let across = i32::from(shown.corner_x) - i32::from(sprite.corner_x);
-                    let down = i32::from(shown.corner_y) - i32::from(sprite.corner_y);
-                    shown.placed = sprite.placed.wrapping_add((across << 16) + down);
-                }
-                let lag = shown.placed.wrapping_sub(sprite.placed) as u32;
-                let is_near = lag.wrapping_add(FURTHEST_LAG * 0x1_0001)
-                    & !((2 * FURTHEST_LAG - 1) * 0x1_0001)
-                    == 0;
-                // The scanlines' load is reckoned by its new size.
-                if !is_near || shown.size[0] > sprite.size[0] || shown.size[1] > sprite.size[1] {
-                    self.update_or_shed(number, tools);
-                    continue;
-                }
-                sprite.placed = shown.placed;
-            }
-            sprite.put_off();
-            (count, longest) = (count + 1, sprite.waits().max(longest));
+        let mut rest = Rest {
+            place: 0,
+            count: 0,
+            longest: 0,
+            has_turned: self.pass.pace.change == Change::Turned,
+        };
+        while let Some(number) = put_off(self.pass, &mut rest) {
+            self.update_or_shed(number, tools);
         }
-        (self.pass.stats.put_off, self.pass.stats.longest_wait) = (count, longest as u16);
+        (self.pass.stats.put_off, self.pass.stats.longest_wait) =
+            (rest.count as u16, rest.longest as u16);
     }
+}
+
+/// A walk through the list of changed sprites, for those that are still stale.
+#[repr(C)] // The assembly knows this layout.
+pub(super) struct Rest {
+    pub place: usize,
+    /// How many have been put off, and the longest wait among them.
+    pub count: u32,
+    pub longest: u32,
+    pub has_turned: bool,
+}
+
+/// Puts off one after another, until it comes to one that cannot wait.
+///
+/// This is the readable twin of the last routine of the console's `pass.s`.
+#[cfg(not(gba))]
+fn put_off(pass: &mut super::CutPass, rest: &mut Rest) -> Option<usize> {
+    const NEAR: u32 = (2 * FURTHEST_LAG - 1) * 0x1_0001;
+    while rest.place < pass.changed.count {
+        let number = pass.changed.number_at(rest.place);
+        rest.place += 1;
+        let (sprite, shown) = (
+            &mut pass.sprites[number],
+            &mut pass.appearances[number].shown,
+        );
+        let flags = sprite.flags();
+        if flags & flag::STALE == 0 || sprite.is_shed() {
+            continue;
+        }
+        // Above all scenery, its old picture is right wherever it is.
+        let is_low = crate::space::round(sprite.position.z) < pass.view.top;
+        if flags & flag::CUT != 0 || flags & flag::ABSENT == 0 && is_low {
+            // The scanlines' load is reckoned by its new size.
+            if !shown.outline.fits_in(sprite.outline()) {
+                return Some(number);
+            }
+            if rest.has_turned {
+                let moved = shown.outline.corner() - sprite.outline().corner();
+                shown.placed = sprite.placed.wrapping_add(moved);
+            }
+            let lag = shown.placed.wrapping_sub(sprite.placed) as u32;
+            if lag.wrapping_add(FURTHEST_LAG * 0x1_0001) & !NEAR != 0 {
+                return Some(number);
+            }
+            sprite.placed = shown.placed;
+        }
+        sprite.put_off();
+        (rest.count, rest.longest) = (rest.count + 1, rest.longest.max(sprite.waits()));
+    }
+    None
 }

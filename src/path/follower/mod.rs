@@ -8,6 +8,7 @@
 //! rules of collision, until the two are together again.
 
 mod steering;
+mod straights;
 
 use super::area::Area;
 use super::route::{MAX_RUNS, Route};
@@ -19,6 +20,8 @@ const STEP: i32 = 1 << SUB_CELL_SHIFT;
 /// 1/√2 and 1, with eight bits of fraction.
 const DIAGONAL: i32 = 181;
 const UNIT: i32 = 256;
+/// The speed that an actor has at first, in the bits of an [`Fx`].
+pub(crate) const USUAL_SPEED: i32 = 192;
 
 /// What a [`Follower`] has done in a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +56,8 @@ mod mode {
     pub const ERRAND: u8 = 8;
     /// This leg is a short cut back to the route, so the next has another heading.
     pub const CUTS_ACROSS: u8 = 16;
+    /// This leg may be several steps of a run.
+    pub const LONG_LEG: u8 = 32;
 }
 
 /// An actor's place along a [`Route`].
@@ -177,11 +182,14 @@ impl Follower {
         (ticks as u8, self.velocity)
     }
 
-    /// Takes back ticks of [`Self::coast`] that were not used.
+    /// Takes back ticks of coasting that were not used, and any steps after the one that it is on.
     pub(crate) fn give_back(&mut self, ticks: u8) {
         // One that steers has been coasting beside the route, and its place there has not moved.
         if !self.is_steering() {
             self.left += u16::from(ticks) * self.speed;
+        }
+        if self.mode & mode::LONG_LEG != 0 {
+            self.shorten_leg();
         }
     }
 
@@ -323,6 +331,13 @@ impl Follower {
     /// Makes a leg of a vector that is not zero.
     #[inline(never)]
     fn head_along(&mut self, [x, y]: [i32; 2]) {
+        // Roots and division are slow, and most of these legs are along an axis.
+        if x == 0 || y == 0 {
+            self.left = (x + y).unsigned_abs() as u16;
+            self.heading = [x, y].map(|part| (part.signum() * UNIT) as i16);
+            self.velocity = self.along(self.speed);
+            return;
+        }
         self.left = ((x * x + y * y) as u32).isqrt() as u16;
         let length = i32::from(self.left);
         self.heading = [(x * UNIT / length) as i16, (y * UNIT / length) as i16];
@@ -435,5 +450,11 @@ const fn shift(pos: &mut WorldPos, [x, y]: [i16; 2]) {
 }
 
 fn slowness(speed: Fx) -> u16 {
-    (0xFFFF / (limit(speed.to_bits(), 0, STEP) as u32 + 1)) as u16
+    const fn of(speed: i32) -> u16 {
+        (0xFFFF / (limit(speed, 0, STEP) as u32 + 1)) as u16
+    }
+    match speed.to_bits() {
+        USUAL_SPEED => const { of(USUAL_SPEED) },
+        speed => of(speed),
+    }
 }

@@ -6,84 +6,54 @@
 use super::events::{Event, Queued};
 use super::state::{Mode, Role};
 use super::table::Actors;
-use crate::kernel::part_mut;
 use crate::order::Bucket;
-use crate::sheet::format::{Animation, Step};
+use crate::sheet::format::Step;
 use crate::stage::angle::Angle;
 
 impl Actors {
-    hot!(
-        /// Moves every animation that is due on to its next step.
-        pub fn animate(&mut self) {
-            let now = (self.clock & 0xFF).wrapping_mul(0x0101_0101);
-            let mut word = 0;
-            loop {
-                // Any byte that equals the clock leaves a zero.
-                let (due, mut waits) = (&*self.due, 0);
-                while word < due.len() {
-                    waits = due[word] ^ now;
-                    if waits.wrapping_sub(0x0101_0101) & !waits & 0x8080_8080 != 0 {
-                        break;
-                    }
-                    word += 1;
-                }
-                if word >= due.len() {
-                    return;
-                }
-                let mut number = word * 4;
-                word += 1;
-                while number < word * 4 {
-                    if waits & 0xFF == 0 {
-                        self.next_step(number);
-                    }
-                    waits >>= 8;
-                    number += 1;
-                }
-            }
-        }
-    );
-
+    /// Moves every animation that is due on to its next step.
     #[inline(always)]
+    pub fn animate(&mut self) {
+        let mut next = 0;
+        while let Some(number) = self.next_to_animate(next) {
+            self.next_step(number);
+            next = number + 1;
+        }
+    }
+
+    /// The first actor from `first` on whose step is due. The console's takes the usual steps on the way.
+    #[cfg(not(gba))]
+    fn next_to_animate(&mut self, first: usize) -> Option<usize> {
+        let due: &[u8] = bytemuck::must_cast_slice(&self.due);
+        (first..self.states.len())
+            .find(|&number| due[number] == self.clock as u8 && !self.states[number].playing.still)
+    }
+
+    #[inline(never)]
     fn next_step(&mut self, number: usize) {
-        if number >= self.states.len() {
-            return;
-        }
         let playing = &mut self.states[number].playing;
-        let mut index = playing.index as usize + 1;
-        if index >= playing.steps.len() && playing.looping {
-            index = 0;
+        if playing.index + 1 < playing.length {
+            playing.index += 1;
+        } else if playing.looping {
+            playing.index = 0;
+        } else {
+            return self.finish_animation(number);
         }
-        match at!(playing.steps, index) {
-            _ if playing.still => {}
-            Some(step) => {
-                playing.index = index as u8;
-                let offset = playing.offset;
-                self.begin_step(number, step, offset);
-            }
-            None => self.finish_animation(number),
+        if let Some(step) = playing.step() {
+            let offset = playing.offset;
+            self.begin_step(number, step, offset);
         }
     }
 
     #[inline(always)]
     fn begin_step(&mut self, number: usize, step: &'static Step, offset: [i8; 2]) {
-        let [ticks, event, ..] = step.words()[3].to_le_bytes();
         self.sprites.show_step(number, step, offset);
-        if let Some([due]) = part_mut(
-            bytemuck::must_cast_slice_mut::<u32, u8>(&mut self.due),
-            number,
-            1,
-        ) {
-            *due = (self.clock as u8).wrapping_add(ticks);
+        let due: &mut [u8] = bytemuck::must_cast_slice_mut(&mut self.due);
+        due[number] = (self.clock as u8).wrapping_add(step.ticks);
+        if step.event != 0 {
+            let (id, sheet) = (self.id_of(number), self.sprites.appearance(number).sheet);
+            self.events.queue(Queued::Named(id, sheet, step.event));
         }
-        if event != 0 {
-            self.raise(number, event);
-        }
-    }
-
-    #[inline(never)]
-    fn raise(&mut self, number: usize, event: u8) {
-        let (id, sheet) = (self.id_of(number), self.sprites.appearance(number).sheet);
-        self.events.queue(Queued::Named(id, sheet, event));
     }
 
     #[inline(never)]
@@ -157,17 +127,24 @@ impl Actors {
     pub fn start_animation(&mut self, number: usize, animation: u8) {
         let sheet = self.sheet(number);
         let playing = &mut self.states[number].playing;
-        let list: &[Animation] = playing.header.animations.get(sheet.blob).unwrap_or(&[]);
-        let Some(found) = list.get(usize::from(animation)) else {
+        let Some(found) = playing.find(animation, sheet.blob) else {
             return;
         };
-        playing.source = found;
+        let (length, facings) = (found.length, found.facings);
+        let steps = found.steps.get::<Step>(sheet.blob);
+        // The assembly counts on there being a step for each place.
+        let Some(steps) = steps.filter(|it| {
+            length != 0 && it.len() >= usize::from(length) * usize::from(facings.max(1))
+        }) else {
+            return;
+        };
+        (playing.steps, playing.length, playing.facings) = (steps, length, facings);
         (playing.animation, playing.index) = (animation, 0);
         playing.looping = found.looping != 0;
         self.choose_facing(number);
         let playing = &mut self.states[number].playing;
-        if let Some(step) = playing.steps.first() {
-            playing.still = playing.looping && found.length == 1 && step.event == 0;
+        if let Some(step) = playing.step() {
+            playing.still = playing.looping && length == 1 && step.event == 0;
             self.sprites.expect_width(step.size[0]);
             let offset = playing.offset;
             self.begin_step(number, step, offset);
@@ -179,28 +156,28 @@ impl Actors {
     pub fn update_facing(&mut self, number: usize) {
         self.choose_facing(number);
         let playing = &self.states[number].playing;
-        if let Some(step) = playing.steps.get(usize::from(playing.index))
-            && step != self.sprites.appearance(number).step
+        if let Some(step) = playing.step()
+            && !is_same(step, self.sprites.appearance(number).step)
         {
             self.sprites.show_step(number, step, playing.offset);
         }
     }
 
+    #[inline(always)]
     fn choose_facing(&mut self, number: usize) {
         let actor = &mut self.states[number];
         let playing = &mut actor.playing;
-        let seen = match playing.source.facings {
+        let seen = match playing.facings {
             0 | 1 => 0,
             8 => actor.facing.seen_from(self.angle.nearest_dock) as usize,
-            angles => self.angle.nearest_of(angles),
+            angles => self.angle.nearest_of(angles).min(usize::from(angles) - 1),
         };
-        let (sheet, length) = (
-            bytemuck::cast_slice(self.sprites.appearance(number).sheet),
-            usize::from(playing.source.length),
-        );
-        let all_steps: &[Step] = playing.source.steps.get(sheet).unwrap_or(&[]);
-        playing.steps = all_steps
-            .get(seen * length..(seen + 1) * length)
-            .unwrap_or(&[]);
+        playing.first = seen as u16 * u16::from(playing.length);
     }
+}
+
+/// Equality, without the call to `memcmp`.
+#[inline(always)]
+fn is_same(first: &Step, second: &Step) -> bool {
+    first.pixels == second.pixels && (1..4).all(|word| first.words()[word] == second.words()[word])
 }

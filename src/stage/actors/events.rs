@@ -71,6 +71,8 @@ pub(super) enum Queued {
 pub(in crate::stage) struct Events {
     queue: heapless::Deque<Queued, 64>,
     lost: u32,
+    /// The names that were read last, by their sheet's address plus their number.
+    names: [(usize, &'static str); 4],
 }
 
 impl Events {
@@ -78,6 +80,7 @@ impl Events {
         Self {
             queue: heapless::Deque::new(),
             lost: 0,
+            names: [(0, ""); 4],
         }
     }
 
@@ -100,16 +103,27 @@ impl Events {
         Some(match self.queue.pop_front()? {
             Queued::Plain(event) => event,
             Queued::Named(actor, words, number) => {
-                let sheet = Sheet::from_words(words);
-                let name = sheet
-                    .list::<Span>(|header| header.events)
-                    .get(usize::from(number) - 1);
-                Event::Animation(
-                    actor,
-                    name.and_then(|name| name.text(sheet.blob)).unwrap_or(""),
-                )
+                Event::Animation(actor, self.name_of(words, number))
             }
         })
+    }
+
+    /// A crowd raises the same few events again and again, and checking that a name is text is slow.
+    #[inline(always)]
+    fn name_of(&mut self, words: &'static [u32], number: u8) -> &'static str {
+        let key = words.as_ptr().addr() + usize::from(number);
+        if let Some(&(_, name)) = self.names.iter().find(|known| known.0 == key) {
+            return name;
+        }
+        let sheet = Sheet::from_words(words);
+        let names = sheet.list::<Span>(|header| header.events);
+        let name = names
+            .get(usize::from(number) - 1)
+            .and_then(|name| name.text(sheet.blob))
+            .unwrap_or("");
+        self.names.rotate_right(1);
+        self.names[0] = (key, name);
+        name
     }
 
     /// Counts an event that there was no room to notice.

@@ -1,7 +1,10 @@
 //! A stage's actors. Each has a slot, which is also that of its sprite.
 
 mod animation;
+#[cfg(gba)]
+mod asm;
 mod attachment;
+
 mod events;
 mod movement;
 mod shape;

@@ -11,7 +11,20 @@ use crate::terrain::{CELL, Terrain};
 /// The furthest that an actor is knocked back along x or y, in the bits of an [`Fx`].
 const FURTHEST_KNOCK: i32 = 255 << 8;
 
+/// For so many ticks after a change to the terrain, followers look at it at every step. A game that
+/// changes it all the time then does not have their long legs taken back all the time.
+const CALM_TICKS: u32 = 120;
+
 impl Actors {
+    /// The terrain is about to change, so no follower may go further than its step without looking.
+    pub fn doubt_the_way_ahead(&mut self) {
+        let last = core::mem::replace(&mut self.terrain_changed_at, self.clock);
+        if self.clock.wrapping_sub(last) > CALM_TICKS {
+            self.moving
+                .for_each(|number| self.states[usize::from(number)].motion.stop_coasting());
+        }
+    }
+
     pub fn set_walker(&mut self, number: usize, walker: Walker) {
         self.states[number].motion.body.set_walker(walker);
         self.sprites.set_radius(number, walker.radius);
@@ -162,38 +175,37 @@ impl Actors {
         }
     }
 
-    hot!(
-        /// Most of a crowd is coasting, which takes two additions here. The rest take the general
-        /// code in ROM.
-        fn move_actors(&mut self, terrain: &Terrain) {
-            let mut number = 0;
-            loop {
-                let (actors, sprites, mut due) = (&mut *self.states, self.sprites.all_mut(), false);
-                while !due && number < actors.len() && number < sprites.len() {
-                    let (coast, position) = (
-                        &mut actors[number].motion.coast,
-                        &mut sprites[number].position,
-                    );
-                    let word = coast.0;
-                    if word & 0xFF != 0 {
-                        coast.0 = word - 1;
-                        position.x = Fx::from_bits(position.x.to_bits().wrapping_add(word >> 20));
-                        position.y =
-                            Fx::from_bits(position.y.to_bits().wrapping_add(word << 12 >> 20));
-                    } else {
-                        due = self.moving.contains(number as u8);
-                    }
-                    number += 1;
-                }
-                if !due {
-                    return;
-                }
-                self.move_actor(number - 1, terrain);
-            }
-        }
-    );
-
     #[inline(never)]
+    fn move_actors(&mut self, terrain: &Terrain) {
+        let mut next = 0;
+        while let Some(number) = self.coast_from(next) {
+            self.move_actor(number, terrain);
+            next = number + 1;
+        }
+    }
+
+    /// Most of a crowd is coasting, which takes two additions a tick. This moves those, from slot
+    /// `first` on, until it comes to one that moves in any other way.
+    ///
+    /// This is the readable twin of the console's `passes.s`.
+    #[cfg(not(gba))]
+    fn coast_from(&mut self, first: usize) -> Option<usize> {
+        (first..self.states.len()).find(|&number| {
+            let (coast, position) = (
+                &mut self.states[number].motion.coast.0,
+                &mut self.sprites[number].position,
+            );
+            if *coast & 0xFF == 0 {
+                return self.moving.contains(number as u8);
+            }
+            position.x = position.x.wrapping_add(Fx::from_bits(*coast >> 20));
+            position.y = position.y.wrapping_add(Fx::from_bits(*coast << 12 >> 20));
+            *coast -= 1;
+            false
+        })
+    }
+
+    #[inline(always)]
     fn move_actor(&mut self, number: usize, terrain: &Terrain) {
         let (motion, position) = (
             &mut self.states[number].motion,
@@ -223,7 +235,11 @@ impl Actors {
             && motion.body.is_resting(position)
             && motion.speed < 7
         {
-            let (ticks, [x, y]) = follower.coast(position, 64);
+            let is_calm = self.clock.wrapping_sub(self.terrain_changed_at) > CALM_TICKS;
+            let far = is_calm.then(|| follower.coast_far(position, &motion.body, terrain));
+            let (ticks, [x, y]) = far
+                .flatten()
+                .unwrap_or_else(|| follower.coast(position, 64));
             motion.coast = Coast::new([x.into(), y.into()], ticks);
         }
         if !busy && !airborne && position.z == before {

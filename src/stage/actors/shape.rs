@@ -38,8 +38,10 @@ impl Actors {
 
     /// What the present step of its animation strikes.
     pub fn hit_volume(&self, number: usize) -> Option<Hitbox> {
-        let playing = &self.states[number].playing;
-        let hit = playing.source.hit(self.sheet(number).blob, playing.index)?;
+        let (playing, blob) = (&self.states[number].playing, self.sheet(number).blob);
+        let hit = playing
+            .find(playing.animation, blob)?
+            .hit(blob, playing.index)?;
         let height = (hit.top - hit.bottom).min(255) as u8;
         Some(Hitbox::new(
             self.beside(number, [hit.forward, hit.right, hit.bottom]),
@@ -50,10 +52,10 @@ impl Actors {
 
     /// Where the present step of its animation holds things.
     pub fn attachment_point(&self, number: usize) -> Option<WorldPos> {
-        let playing = &self.states[number].playing;
+        let (playing, blob) = (&self.states[number].playing, self.sheet(number).blob);
         let point = playing
-            .source
-            .point(self.sheet(number).blob, playing.index)?;
+            .find(playing.animation, blob)?
+            .point(blob, playing.index)?;
         Some(self.beside(number, [point.forward, point.right, point.up]))
     }
 

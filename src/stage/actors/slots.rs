@@ -23,6 +23,7 @@ impl ActorId {
 
 /// A set of sprite numbers, so that a tick visits only the sprites that need it.
 #[derive(Clone, Copy, Default)]
+#[repr(transparent)]
 pub(in crate::stage) struct SlotSet([u32; 8]);
 
 impl SlotSet {

@@ -110,34 +110,55 @@ pub(in crate::stage) enum Mode {
     Dead,
 }
 
-/// Where an actor is in its animation.
+/// Where an actor is in its animation. The assembly knows this layout.
+#[repr(C)]
 pub(in crate::stage) struct Playing {
-    /// The steps for the facing that the camera sees.
+    /// The steps of every facing.
     pub steps: &'static [Step],
-    pub source: &'static Animation,
-    pub header: &'static Header,
-    pub index: u8,
-    pub looping: bool,
+    /// Where those for the facing that the camera sees start, and how many each facing has.
+    pub first: u16,
+    pub length: u8,
     /// There are no more steps to show.
     pub still: bool,
-    pub animation: u8,
-    pub mode: Mode,
+    pub index: u8,
+    pub looping: bool,
     /// Added to the picture's corner, for an attached sprite.
     pub offset: [i8; 2],
+    pub header: &'static Header,
+    pub facings: u8,
+    pub animation: u8,
+    pub mode: Mode,
 }
 
 impl Playing {
     pub const EMPTY: Self = Self {
         steps: &[],
-        source: &bytemuck::zeroed(),
-        header: &bytemuck::zeroed(),
+        first: 0,
+        length: 0,
+        still: true,
         index: 0,
         looping: false,
-        still: true,
+        offset: [0; 2],
+        header: &bytemuck::zeroed(),
+        facings: 0,
         animation: NO_ANIMATION,
         mode: Mode::Automatic,
-        offset: [0; 2],
     };
+
+    /// The step that shows.
+    #[inline(always)]
+    pub fn step(&self) -> Option<&'static Step> {
+        self.steps
+            .get(usize::from(self.first) + usize::from(self.index))
+    }
+
+    /// An animation of its sheet, whose bytes are `blob`.
+    pub fn find(&self, animation: u8, blob: &'static [u8]) -> Option<&'static Animation> {
+        self.header
+            .animations
+            .get(blob)?
+            .get(usize::from(animation))
+    }
 
     pub fn role(&self, role: Role) -> Option<u8> {
         Some(self.header.roles[role as usize]).filter(|&number| number != NO_ANIMATION)
@@ -192,7 +213,7 @@ pub(in crate::stage) enum Goal {
 impl Motion {
     pub const STILL: Self = Self {
         body: Body::new(Walker::DEFAULT),
-        speed: Fx::from_bits(192),
+        speed: Fx::from_bits(crate::path::USUAL_SPEED),
         command: Command::None,
         coast: Coast(0),
     };

@@ -23,6 +23,8 @@ pub(in crate::stage) struct Actors {
     pub events: Held<'static, Events>,
     /// Ticks since the stage was made.
     pub clock: u32,
+    /// The tick of the last change to the terrain.
+    pub(super) terrain_changed_at: u32,
     /// Where they are seen from.
     pub(super) angle: Angle,
     /// Those that are walking or in the air.
@@ -53,6 +55,7 @@ impl Actors {
             due,
             events,
             clock: 0,
+            terrain_changed_at: u32::MAX / 2,
             angle: Angle::default(),
             moving: none,
             attached: none,

@@ -20,8 +20,14 @@ impl Extension for BoxMemory {
         self.with(actors, terrain).after_move();
     }
 
-    fn before_frame(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, view: Projection) {
-        self.with(actors, terrain).order(view);
+    fn before_frame(
+        &mut self,
+        actors: &mut Actors,
+        terrain: &Terrain<'static>,
+        view: Projection,
+        is_a_step: bool,
+    ) {
+        self.with(actors, terrain).order(view, is_a_step);
     }
 
     fn forget(&mut self, actors: &mut Actors, terrain: &Terrain<'static>, number: usize) {

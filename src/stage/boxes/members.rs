@@ -90,7 +90,19 @@ impl Boxes<'_> {
                 return;
             }
             match self.memory.records[number & 255].slot() {
-                Some(slot) if self.memory.member(slot).is_box => self.box_was_put(slot),
+                Some(slot) if self.memory.member(slot).is_box => {
+                    let (sprite, record) = (
+                        &self.actors.sprites[number],
+                        &mut self.memory.records[number & 255],
+                    );
+                    // Each step of a turn changes its picture, and nothing else.
+                    record.outline = [sprite.size[0], sprite.corner_y as u8];
+                    if sprite.position != record.position
+                        || sprite.first_depth != record.first_depth
+                    {
+                        self.box_was_put(slot);
+                    }
+                }
                 _ => self.see(number),
             }
             number += 1;
@@ -213,26 +225,35 @@ impl Boxes<'_> {
             BoxId(slot as u8),
             self.actors.sprites[usize::from(number)].position,
         );
-        let projection = self.memory.sorter.projection();
-        let own = depth_of(projection, position);
-        let mut least = own;
         if is_box {
             let [x, y, z] = size.map(i32::from);
             self.memory.sorter.set(id, standing(position, [x, y], z));
             self.memory.marks.mark(self.memory.sorter.hexagon(slot));
-            // From its furthest corner, a box seldom has to move an actor on to be under it.
-            least = own.wrapping_sub((x * projection.b.abs() + y * projection.a.abs()) >> 15);
         } else {
             let bounds = self.thin_box(number.into());
             self.memory.sorter.set(id, bounds);
-            self.memory.sorter.set_key(
-                id,
-                own << 18 | round(position.z).clamp(0, 0x3FF) << 8 | i32::from(number),
-            );
         }
-        let member = self.memory.member_mut(slot);
-        (member.own, member.least) = (own as i16, least as i16);
+        let own = self.find_depths(slot, self.memory.sorter.projection());
+        if !is_box {
+            let key = own << 18 | round(position.z).clamp(0, 0x3FF) << 8 | i32::from(number);
+            self.memory.sorter.set_key(id, key);
+        }
         self.memory.changed = true;
+    }
+
+    /// Works out a member's depths from an angle, and returns its own.
+    #[inline(never)]
+    pub(super) fn find_depths(&mut self, slot: usize, projection: Projection) -> i32 {
+        let member = self.memory.member_mut(slot);
+        let own = depth_of(
+            projection,
+            self.actors.sprites[member.number.into()].position,
+        );
+        // From its furthest corner, a box seldom has to move an actor on to be under it.
+        let [x, y, _] = member.size.map(i32::from);
+        let least = own.wrapping_sub((x * projection.b.abs() + y * projection.a.abs()) >> 15);
+        (member.own, member.least) = (own as i16, least as i16);
+        own
     }
 
     pub(super) fn leave(&mut self, slot: usize) {

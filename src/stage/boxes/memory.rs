@@ -1,6 +1,7 @@
 //! What a stage keeps of its boxes, and of the actors that are near one.
 
 use super::marks::Marks;
+use super::turn::Lag;
 use crate::boxes::{CAPACITY, Set, Sorter, Work};
 use crate::order::Bucket;
 use crate::space::WorldPos;
@@ -14,6 +15,8 @@ pub struct BoxMemory {
     /// Something has changed since the order was last worked out.
     pub(super) changed: bool,
     pub(super) work: Work,
+    /// Only in a turn, and just after.
+    pub(super) lag: Option<Lag>,
     pub(super) boxes: Set,
     /// The members that are ordinary actors.
     pub(super) actors: Set,
@@ -39,6 +42,7 @@ impl BoxMemory {
         Self {
             changed: false,
             work: Work::NONE,
+            lag: None,
             boxes: Set::EMPTY,
             actors: Set::EMPTY,
             sliding: Set::EMPTY,

@@ -7,6 +7,7 @@ mod memory;
 mod order;
 mod physics;
 mod push;
+mod turn;
 
 pub(super) use hook::spawn;
 pub use memory::{BoxMemory, Push};

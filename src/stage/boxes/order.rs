@@ -6,6 +6,7 @@
 
 use super::memory::{BoxMemory, Boxes, first_depth};
 use crate::Sheet;
+use crate::boxes::Work;
 use crate::kernel::max;
 use crate::map::{MapState, View};
 use crate::occlusion::{Coverage, Solid, Stencil};
@@ -38,35 +39,52 @@ pub(in crate::stage) fn trace(
 }
 
 impl Boxes<'_> {
-    pub(super) fn order(&mut self, projection: Projection) {
-        let turned = projection != self.memory.sorter.projection();
-        if turned {
-            self.memory.sorter.set_projection(projection);
-            for slot in self.memory.boxes.iter().chain(self.memory.actors.iter()) {
-                self.place(slot);
+    /// `is_a_step` says that a turn has just come to this angle.
+    pub(super) fn order(&mut self, projection: Projection, is_a_step: bool) {
+        let memory = &mut *self.memory;
+        (memory.work.relinked, memory.work.compared) = (0, 0);
+        if let Some(lag) = memory.lag.take().or_else(|| self.lag_for(is_a_step)) {
+            self.follow_the_turn(projection, lag, is_a_step);
+        }
+        if self.memory.lag.is_none() {
+            if projection != self.memory.sorter.projection() {
+                self.turn_sorter(projection);
+                self.find_all_depths(projection);
             }
+            self.take_in_changes();
+            self.sort();
         }
-        let BoxMemory {
-            marks,
-            boxes,
-            sorter,
-            work,
-            changed,
-            ..
-        } = self.memory;
-        if turned || marks.has_trails() {
-            marks.restart(boxes.iter().map(|slot| sorter.hexagon(slot)));
-            *changed = true;
+        let attached = self.actors.attached;
+        attached.for_each(|number| self.follow_owner(number.into()));
+    }
+
+    pub(super) fn turn_sorter(&mut self, projection: Projection) {
+        self.memory.sorter.set_projection(projection);
+        for slot in self.memory.actors.iter() {
+            self.place(slot);
         }
-        (work.relinked, work.compared) = (0, 0);
+        self.memory.mark_afresh();
+    }
+
+    pub(super) fn find_all_depths(&mut self, projection: Projection) {
+        for slot in self.memory.boxes.iter().chain(self.memory.actors.iter()) {
+            self.find_depths(slot, projection);
+        }
+    }
+
+    pub(super) fn take_in_changes(&mut self) {
+        if self.memory.lag.is_none() && self.memory.marks.has_trails() {
+            self.memory.mark_afresh();
+        }
         self.catch_up();
         self.admit();
+    }
+
+    pub(super) fn sort(&mut self) {
         while core::mem::take(&mut self.memory.changed) {
             let memory = &mut *self.memory;
             let done = memory.sorter.sort();
-            memory.work.relinked += done.relinked;
-            memory.work.compared = memory.work.compared.saturating_add(done.compared);
-            memory.work.broken = done.broken;
+            memory.count(done);
             memory.deepen(self.actors.sprites.all_mut());
             for slot in memory.actors.iter() {
                 if memory.member(slot).nudge != 0 {
@@ -75,8 +93,6 @@ impl Boxes<'_> {
             }
             self.admit();
         }
-        let attached = self.actors.attached;
-        attached.for_each(|number| self.follow_owner(number.into()));
     }
 
     /// Keeps an attached sprite next to its owner in the order, and lays a shadow on a box.
@@ -108,6 +124,18 @@ impl Boxes<'_> {
 }
 
 impl BoxMemory {
+    fn mark_afresh(&mut self) {
+        self.marks
+            .restart(self.boxes.iter().map(|slot| self.sorter.hexagon(slot)));
+        self.changed = true;
+    }
+
+    pub(super) fn count(&mut self, done: Work) {
+        self.work.relinked += done.relinked;
+        self.work.compared = self.work.compared.saturating_add(done.compared);
+        self.work.broken = done.broken;
+    }
+
     hot!(
         /// Gives each member its depth.
         fn deepen(&mut self, sprites: &mut [Sprite]) {

@@ -8,6 +8,8 @@ pub const BOXES: usize = 64;
 /// The first boxes move, a unit in every frame.
 pub const MOVING: usize = 8;
 pub const FRAMES: i32 = 256;
+/// The frames of four quarter turns, and a few in which the order catches up.
+pub const CIRCLE_FRAMES: i32 = 4 * 24 + 12;
 
 pub fn bounds(number: usize, frame: i32) -> Bounds {
     let number = number as i32;

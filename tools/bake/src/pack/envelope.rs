@@ -207,7 +207,13 @@ impl Envelopes {
     /// Only the first get a split. The flat one stays before them all.
     fn put_commonest_first(&mut self, fit: &Fit<'_>) {
         let mut order = Vec::from_iter(0..self.covers.len());
-        order[1..].sort_by_key(|&number| std::cmp::Reverse(fit.members[number].len()));
+        let weight = |number: usize| {
+            fit.members[number]
+                .iter()
+                .map(|it| i64::from(it.weight))
+                .sum::<i64>()
+        };
+        order[1..].sort_by_cached_key(|&number| -weight(number));
         self.covers = order.into_iter().map(|it| self.covers[it]).collect();
     }
 

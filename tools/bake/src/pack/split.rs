@@ -3,9 +3,9 @@
 use dimetric::internal::format::{Pattern, Split};
 
 /// How many of the commonest patterns get a split: of the exact views, and of the packed ones. They
-/// serve about two in three uneven tiles, for under 4 KB.
+/// serve about two in three uneven tiles, for under 6 KB.
 pub(super) const EXACT_SPLITS: usize = 224;
-pub(super) const PACKED_SPLITS: usize = 96;
+pub(super) const PACKED_SPLITS: usize = 256;
 
 /// Depths that differ by less than this are of one surface.
 const LEAST_GAP: u8 = 4;

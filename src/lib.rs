@@ -10,7 +10,7 @@
 //! macros, the baker and the tests, and may change.
 #![no_std]
 // Hot code is compiled for size, because IWRAM is scarce. agb needs unstable features already.
-#![cfg_attr(gba, feature(optimize_attribute))]
+#![cfg_attr(gba, feature(optimize_attribute, allocator_api))]
 
 #[cfg(any(heap, gba))]
 extern crate alloc;

@@ -53,6 +53,9 @@ pub(crate) struct Pace {
     /// The longest that frames have lately taken after their cuts, in eighths of a line.
     #[cfg(gba)]
     tail: u16,
+    /// The frames running that have been behind, and have cut no box.
+    #[cfg(gba)]
+    pub(super) boxless: u8,
     /// The background tiles that the last vblank wrote.
     #[cfg(not(gba))]
     pub(super) tiles_written: u16,

@@ -11,6 +11,7 @@ mod example;
 mod hardware;
 mod palettes;
 mod screen;
+pub(crate) mod stack_guard;
 mod tiles;
 mod vblank;
 

@@ -209,6 +209,7 @@ impl Screen {
 
     #[inline(never)]
     fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
+        super::stack_guard::check_if_watched();
         if self.layer_number.is_none() {
             self.show(frame);
         }

@@ -12,7 +12,10 @@ pub use crate::{
     __with_routes as with_routes,
 };
 #[cfg(gba)]
-pub use {crate::__take_static as take_static, static_cell::ConstStaticCell};
+pub use {
+    crate::__take_static as take_static, crate::gba::stack_guard::watch_stack,
+    static_cell::ConstStaticCell,
+};
 
 /// Gives included bytes the alignment that maps and sheets need.
 #[repr(C, align(4))]
@@ -114,7 +117,11 @@ mod console {
     #[macro_export]
     macro_rules! __new_stage {
         ($map:expr, $sprites:expr, $words:expr) => {{
-            type Fast = $crate::FastMemory<{ $sprites }>;
+                        // This is the game's own setting, since a macro expands there.
+            if cfg!(debug_assertions) {
+                $crate::internal::watch_stack();
+            }
+type Fast = $crate::FastMemory<{ $sprites }>;
             type Slow = $crate::SlowMemory<{ $sprites }, { $words }>;
             let fast = $crate::internal::take_static!(#[unsafe(link_section = ".iwram.dimetric.stage")] DIMETRIC_FAST_MEMORY: Fast);
             let slow = $crate::internal::take_static!(DIMETRIC_SLOW_MEMORY: Slow);

@@ -5,6 +5,7 @@
 mod access;
 #[cfg(not(gba))]
 mod card;
+mod cut_job;
 mod macros;
 
 pub use crate::map::mask::DiamondSide;
@@ -54,5 +55,6 @@ pub mod terrain {
 pub mod occlusion {
     #[cfg(not(gba))]
     pub use super::card::{Placement, card_of};
+    pub use super::cut_job::CutJob;
     pub use crate::occlusion::{Card, Coverage, Stencil};
 }

@@ -17,8 +17,10 @@ use crate::boxes::Work;
 use crate::frame::{Change, Compositor, Display, Layout, Setting, Stats};
 use crate::highlight::{Highlight, Highlights};
 use crate::kernel::Held;
+use crate::map::ShownMap;
 use crate::map::View;
 use crate::space::{Dock, Fx, ScreenPos, Turn, ViewPos, WorldPos};
+use crate::sprites::sprite::{Appearance, Sprite};
 use crate::tactics::{Board, Spot};
 use crate::terrain::Terrain;
 use crate::{Error, Map, Sheet};
@@ -211,6 +213,16 @@ impl Stage {
     /// Gives each frame time for so many cuts, on the console and the host alike. From 160, for all.
     pub(crate) fn fix_cuts(&mut self, cuts: u8) {
         self.compositor.pace.fixed_cuts = Some(cuts);
+    }
+
+    /// An actor's sprite, and the scenery that it is cut by.
+    pub(crate) fn as_composed(&self, actor: ActorId) -> Option<(&Sprite, &Appearance, &ShownMap)> {
+        let (number, sprites) = (self.actors.number_of(actor)?, &self.actors.sprites);
+        Some((
+            &sprites[number],
+            sprites.appearance(number),
+            self.scenery.shown(),
+        ))
     }
 
     #[cfg(not(gba))]

@@ -1,6 +1,7 @@
 //! What happens when the sprite hardware is not enough.
 
 use super::{BLUE, GREEN, RED, Random, Set, count, field, support};
+use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, WorldPos};
 use dimetric::{Bucket, Error, Importance, Reserve};
 use support::plain_sheet;
@@ -103,6 +104,8 @@ fn an_important_sprite_takes_memory_from_lesser_ones_at_once() {
         assert_eq!(set.stage.stats().shed_for_memory, 1);
     }
     set.stage.despawn(late);
+    // It stays away for half a second, in case the other comes back.
+    (0..30).for_each(|_| _ = set.step());
     assert_eq!((set.count(GREEN), set.stage.stats().shed()), (4096, 0));
 }
 
@@ -145,6 +148,7 @@ fn a_thousand_frames_of_cuts_and_the_largest_effect_leak_nothing() {
     let (mut sets, mut random) = ([Set::new(&map), Set::new(&map)], Random(3));
     let mut actors = Vec::new();
     for set in &mut sets {
+        set.stage.fix_cuts(u8::MAX);
         actors = (0..64)
             .map(|_| set.spawn(&kid, WorldPos::default()))
             .collect();

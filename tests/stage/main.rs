@@ -10,6 +10,7 @@ mod colour;
 mod hiding;
 mod large;
 mod order;
+mod overload;
 mod space;
 mod stored;
 mod turn;

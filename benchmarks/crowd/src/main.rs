@@ -1,7 +1,7 @@
 //! Crowds at 60 frames a second. It starts on the benchmark's workload, with 128 actors.
 //!
-//! A switches to a town, with sound, and back. Up and Down change the count, L and R turn, and SELECT shows
-//! statistics.
+//! A switches to a town, with sound, and back. Up and Down change the count by 16, and Left and Right by one.
+//! L and R turn, and SELECT shows statistics.
 #![no_std]
 #![no_main]
 
@@ -61,7 +61,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         }
 
         let mut mixer = in_town.then(|| music::play(&mut gba.mixer));
-let scene = (in_town, count);
+        let scene = (in_town, count);
         while scene == (in_town, count) {
             match &mut town {
                 Some(town) => town.advance(&mut stage)?,
@@ -76,7 +76,8 @@ let scene = (in_town, count);
                 caption.show(&mut frame);
             }
             screen.commit(&mut stage, frame);
-            if let Some(mixer) = &mut mixer { publish(&stage);
+            if let Some(mixer) = &mut mixer {
+                publish(&stage);
                 mixer.frame();
             }
 
@@ -92,6 +93,10 @@ let scene = (in_town, count);
                 count = MOST.min(count + COUNT_STEP);
             } else if input.is_just_pressed(Button::Down) {
                 count = COUNT_STEP.max(count - COUNT_STEP);
+            } else if input.is_just_pressed(Button::Right) {
+                count = MOST.min(count + 1);
+            } else if input.is_just_pressed(Button::Left) {
+                count = COUNT_STEP.max(count - 1);
             } else if input.is_just_pressed(Button::Select) {
                 show_statistics = !show_statistics;
             } else if input.is_just_pressed(Button::L) {
@@ -108,7 +113,9 @@ fn describe(stats: Stats) -> alloc::string::String {
         drawn,
         in_sight,
         recut,
-        put_off, .. } = stats;
+        put_off,
+        ..
+    } = stats;
     alloc::format!(
         "Drawn {drawn} of {in_sight}, shed {}\nRecut {recut}, put off {put_off}",
         stats.shed()
@@ -124,6 +131,9 @@ fn publish(stage: &Stage) {
             stats.drawn,
             stats.recut,
             stats.uploaded,
-            stats.shed(), stats.put_off, stats.longest_wait, ])
+            stats.shed(),
+            stats.put_off,
+            stats.longest_wait,
+        ])
     };
 }

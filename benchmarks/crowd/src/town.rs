@@ -29,8 +29,9 @@ pub struct Town {
     people: Vec<Person>,
     middle: WorldPos,
     ticks: i32,
- /// Where the camera is in each of its two swings.
- phases: [i32; 2], }
+    /// Where the camera is in each of its two swings.
+    phases: [i32; 2],
+}
 
 impl Person {
     fn turn_back(&mut self, stage: &mut Stage) -> Result<(), Error> {
@@ -43,8 +44,8 @@ impl Person {
 impl Town {
     pub fn start(stage: &mut Stage, count: usize) -> Result<Self, Error> {
         // Those of the last crowd name actors that are gone.
- while stage.next_event().is_some() {}
- let middle = stage.map().marker("start")?.position;
+        while stage.next_event().is_some() {}
+        let middle = stage.map().marker("start")?.position;
         let (width, height) = stage.map().size();
         let cells =
             (0..height as i16).flat_map(|y| (0..width as i16).map(move |x| Cell::new(x, y)));
@@ -57,7 +58,10 @@ impl Town {
         for index in 0..count {
             let walk = (0..1000).find_map(|_| {
                 let home = spots[random.below(spots.len() as i32) as usize];
-                let (way, cells) = (Facing::ALL[2 * random.below(4) as usize], 2 + random.below(2));
+                let (way, cells) = (
+                    Facing::ALL[2 * random.below(4) as usize],
+                    2 + random.below(2),
+                );
                 let away = home + way.vector(Fx::from_num(16 * cells));
                 let mut straight = |from, to| {
                     let route = finder
@@ -75,17 +79,28 @@ impl Town {
                 .actor(id)?
                 .set_palette(TEAMS[index / 3 % 4])?
                 .set_tag(index as u16);
- people.push(Person { id, routes, way: 0, sets_off: random.below(STARTING_TICKS) });
+            people.push(Person {
+                id,
+                routes,
+                way: 0,
+                sets_off: random.below(STARTING_TICKS),
+            });
         }
-        Ok(Self { people,
+        Ok(Self {
+            people,
             middle,
-            ticks: 0, phases: [0; 2],
+            ticks: 0,
+            phases: [0; 2],
         })
     }
 
     pub fn advance(&mut self, stage: &mut Stage) -> Result<(), Error> {
         if self.ticks < STARTING_TICKS {
-            for person in self.people.iter_mut().filter(|it| it.sets_off == self.ticks) {
+            for person in self
+                .people
+                .iter_mut()
+                .filter(|it| it.sets_off == self.ticks)
+            {
                 person.turn_back(stage)?;
             }
         }

@@ -11,6 +11,8 @@ use crate::frame::lists::Due;
 use crate::frame::pace::{A_FEW, Change, Clock, FEWEST_CUTS};
 use crate::occlusion::{Coverage, Stencil, Workshop};
 use crate::sprites::sprite::Sprite;
+#[cfg(gba)]
+use crate::sprites::sprite::flag;
 
 /// Tiles kept back from sprites that could reuse their own, for those that have none yet.
 const SPARE_TILES: i32 = 64;
@@ -19,6 +21,9 @@ const NEVER: i32 = -(1 << 20);
 /// So many sprites can be put off in the time of a scanline.
 #[cfg(gba)]
 const WAITS_A_LINE: usize = 12;
+/// And so many pixels of a box's picture can be cut, at worst.
+#[cfg(gba)]
+const BOX_PIXELS_A_LINE: i32 = 40;
 
 /// The sprites of one urgency that are still to be looked at. The assembly knows this layout.
 #[repr(C)]
@@ -160,6 +165,10 @@ impl CutPass<'_> {
             }
         }
         work.close(tools);
+        #[cfg(gba)]
+        {
+            self.pace.boxless = self.pace.boxless.saturating_add(1) * u8::from(self.pace.is_behind);
+        }
     }
 }
 
@@ -195,6 +204,10 @@ impl Work<'_, '_> {
                         return false;
                     }
                 }
+                #[cfg(gba)]
+                Stop::At(number, None) if self.is_too_dear(number) => {
+                    self.waiting.has_stragglers = true;
+                }
                 Stop::At(number, traced) => {
                     if self.update(number, traced, tools).is_none() {
                         self.go_without(number);
@@ -204,6 +217,23 @@ impl Work<'_, '_> {
                 }
             }
         }
+    }
+
+    /// A box takes as long as ten actors, so it may not fit where they do. Some frame in every few cuts
+    /// one all the same.
+    #[cfg(gba)]
+    fn is_too_dear(&mut self, number: usize) -> bool {
+        const DEAR: u8 = flag::BOX | flag::MASKED;
+        let (sprite, pace) = (&self.pass.sprites[number], &mut *self.pass.pace);
+        if sprite.flags() & DEAR != DEAR || self.queue.clock == Clock::Cuts {
+            return false;
+        }
+        let lines = i32::from(sprite.size[0]) * i32::from(sprite.size[1]) / BOX_PIXELS_A_LINE;
+        let is_too_dear = self.queue.now() + lines > self.queue.deadline && pace.boxless < 8;
+        if !is_too_dear {
+            pace.boxless = 0;
+        }
+        is_too_dear
     }
 
     /// Goes on to the next sprite that needs [`Self::update`]. The console cuts the usual ones on the way.

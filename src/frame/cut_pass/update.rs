@@ -62,6 +62,16 @@ impl Work<'_, '_> {
     ) -> Option<()> {
         self.queue.cuts += u32::from(traced.is_none());
         let flags = self.pass.sprites[number].flags();
+        let pass = &mut *self.pass;
+        // Many may need the one picture that the first of them has just uploaded, as boxes do in a turn.
+        let (sprite, appearance) = (&mut pass.sprites[number], &mut pass.appearances[number]);
+        if flags & flag::MASKED == 0
+            && self.kept.is_none()
+            && share(sprite, appearance, pass.shared, pass.allocator)
+        {
+            appearance.shown = sprite.as_shown();
+            return Some(());
+        }
         let coverage = match traced {
             Some(coverage) => coverage,
             None if flags & flag::MASKED == 0 => Coverage::Clear,

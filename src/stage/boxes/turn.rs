@@ -15,7 +15,10 @@ use crate::space::Projection;
 /// So many members can be ordered from a new angle within a frame.
 const FEW: u32 = 20;
 /// The members whose neighbours are looked up in a frame, beside whatever else it does.
-const A_FRAMES_WORTH: usize = 28;
+const A_FRAMES_WORTH: usize = 42;
+/// The same in a frame that also turns the sorter, and in one that also sorts.
+const WITH_THE_TURN: usize = 10;
+const WITH_THE_SORT: usize = 12;
 
 /// How far behind the camera the order is.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Boxes<'_> {
             return;
         };
         // If very many are moving, it would never get ahead of them.
-        let is_ready = self.memory.sorter.unlinked() <= A_FRAMES_WORTH || frames >= 8;
+        let is_ready = self.memory.sorter.unlinked() <= WITH_THE_SORT || frames >= 8;
         if has_time && frames > 0 && is_ready {
             self.find_all_depths(projection);
             self.memory.changed = true;
@@ -75,7 +78,12 @@ impl Boxes<'_> {
                 ..lag
             });
         } else {
-            let done = self.memory.sorter.relink_some(A_FRAMES_WORTH);
+            let most = if frames == 0 {
+                WITH_THE_TURN
+            } else {
+                A_FRAMES_WORTH
+            };
+            let done = self.memory.sorter.relink_some(most);
             self.memory.count(done);
             self.memory.lag = Some(Lag {
                 frames: Some(frames + 1),

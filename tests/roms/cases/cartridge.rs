@@ -71,10 +71,48 @@ fn dirty_memory_changes_no_frame_and_random_play_breaks_no_rule() {
     }
 }
 
-#[test]
-fn the_worst_searches_with_sound_on_leave_the_stack_2_kb() {
+fn deep_stack(keys: Keys) -> Gba {
     let mut gba = Gba::boot("deep_stack");
     gba.stop_drawing();
+    (0..30).for_each(|_| _ = gba.step(keys));
+    gba
+}
+
+#[test]
+fn the_worst_searches_leave_the_stack_2_kb_with_sound_and_fit_with_the_best_sound() {
+    let [usual, best] = [Keys::NONE, Keys::A].map(stack_margin_after_searches);
+    // The faster mixer's buffers are 2,944 bytes larger.
+    assert!(
+        usual >= 2048 && (256..usual - 2900).contains(&best),
+        "{usual}, {best}"
+    );
+}
+
+#[test]
+fn a_watched_stack_is_caught_when_it_reaches_the_mixer_and_no_sooner() {
+    let mut gba = deep_stack(Keys::B);
+    gba.allow_errors();
+    gba.run_until(3000, |gba| gba.values_so_far("depth").len() > 1);
+    assert!(gba.errors().is_empty() && gba.stack_margin() >= 2048);
+    let mut margin = 0;
+    while gba.errors().is_empty() {
+        assert!(gba.frames_run() < 4000);
+        let depths = gba.values("depth").len();
+        gba.run(1);
+        if gba.values("depth").len() > depths {
+            margin = gba.stack_margin();
+        }
+    }
+    assert!(margin < 128, "{margin}");
+    assert!(
+        gba.errors()[0].contains("the stack has run out"),
+        "{:?}",
+        gba.errors()
+    );
+}
+
+fn stack_margin_after_searches(keys: Keys) -> usize {
+    let mut gba = deep_stack(keys);
     gba.run_to_finish(2000);
     let found = gba.values("found");
     assert!(
@@ -93,7 +131,7 @@ fn the_worst_searches_with_sound_on_leave_the_stack_2_kb() {
         gba.stack_used(),
         gba.stack_margin()
     );
-    assert!(gba.stack_margin() >= 2048, "{}", gba.stack_margin());
+    gba.stack_margin()
 }
 
 #[test]

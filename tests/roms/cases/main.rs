@@ -10,6 +10,7 @@ mod snowball;
 mod stacks;
 mod stress;
 mod tactics;
+mod town;
 mod viewer;
 mod world;
 

@@ -269,7 +269,7 @@ fn only_a_game_with_boxes_has_their_code() {
 #[test]
 fn the_console_sorts_as_the_host_does() {
     let mut gba = Gba::boot("sorter");
-    gba.run_to_finish(600);
+    gba.run_to_finish(1000);
     let mut sorter = Box::new(Sorter::new());
     let ids: Vec<_> = (0..warehouse::BOXES)
         .map(|n| sorter.insert(warehouse::bounds(n, 0)).unwrap())

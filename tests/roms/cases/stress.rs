@@ -78,6 +78,7 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
     };
     assert!(total(|stats| stats.recut) > 3000);
     assert!(total(|stats| stats.arbitrated) > 0);
+    assert!(total(|stats| stats.put_off) > 1000);
     assert!(total(|stats| stats.shed_for_scanlines) > 0);
     assert!(total(|stats| stats.shed_for_memory) > 0);
     assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 600);
@@ -158,10 +159,10 @@ fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
     assert_eq!(gba.frames_since(gba.frames_run() - 80).never_idle(), 0);
     assert!(gba.bios_calls(0x11) > 0, "the BIOS unpacks the heights");
 
-    // A stage of 128 sprites, a path finder, and the copy of the tile map that agb keeps.
-    let stage = gba.symbols().bytes_in(Region::Ewram) as usize;
-    let total = stage + size_of::<dimetric::path::PathFinder>() + 2048;
-    println!("EWRAM: {stage} bytes of statics, {total} in all");
+    // A stage of 128 sprites, a path finder, and agb's own statics.
+    let total = gba.symbols().bytes_in(Region::Ewram);
+    assert!(gba.symbols().bytes_named(Region::Ewram, "FINDER") > 20_000);
+    println!("EWRAM: {total} bytes");
     assert!(total <= 96 * 1024, "{total}");
 }
 

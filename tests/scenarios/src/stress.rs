@@ -113,6 +113,13 @@ impl Run {
             random: 0x1234_5679,
             frames: 0,
         };
+        // The host cannot tell where the console's beam is, so pictures that are compared go by a count.
+        match run.assets.script {
+            Script::Chaos => stage.fix_cuts(12),
+            Script::Late | Script::Swarm | Script::Visit => stage.fix_cuts(u8::MAX),
+            _ => {}
+        }
+
         if matches!(
             run.assets.script,
             Script::Late | Script::Pace | Script::Scatter | Script::Swarm | Script::Visit
@@ -125,6 +132,10 @@ impl Run {
             stage.follow(run.actors[5]);
         }
         Ok(run)
+    }
+
+    pub fn actors(&self) -> &[ActorId] {
+        &self.actors
     }
 
     /// Runs a frame's logic.

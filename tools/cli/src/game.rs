@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use dimetric_bake::internal::{CARTRIDGE_FILE, PROGRESS_VARIABLE, Size, TABLE_FILE, TOOL_VARIABLE};
 use dimetric_toolchain::{Cartridge, Player, Program, Toolchain, has_display, write_atomically};
 
+use crate::iwram::Iwram;
 use crate::terminal;
 
 #[derive(clap::Args, Default)]
@@ -16,7 +17,7 @@ pub struct Game {
     /// Which program, if the project has several
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
-    /// Turn on debug assertions and overflow checks in the game's own code
+    /// Turn on debug assertions and overflow checks in the game's own code, and watch the stack
     #[arg(long)]
     debug: bool,
 }
@@ -81,11 +82,13 @@ fn tables(programs: &[Program]) -> BTreeSet<PathBuf> {
         .collect()
 }
 
-/// A program's ROM, unless it is larger than the cartridge that its build names.
+/// A program's ROM, unless it overflows IWRAM or the cartridge that its build names.
 fn cartridge(program: &Program) -> Result<Cartridge> {
     let elf = &program.elf;
     let linked = fs::read(elf).with_context(|| format!("cannot read {}", elf.display()))?;
     let cartridge = Cartridge::new(&linked, &program.name)?;
+    terminal::note(Iwram::of(&linked)?.room(&program.name)?);
+
     let named = (program.out_folder.as_ref()).and_then(|folder| {
         fs::read_to_string(folder.join(CARTRIDGE_FILE))
             .ok()?

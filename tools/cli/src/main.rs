@@ -4,6 +4,7 @@ mod carried;
 mod check;
 mod clippy;
 mod game;
+mod iwram;
 mod maps;
 mod new;
 mod output;

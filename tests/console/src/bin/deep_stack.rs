@@ -1,5 +1,8 @@
-//! The engine's deepest calls with all eight of the mixer's channels playing, at 18,157 Hz:
-//! the longest searches, in the spare time of frames that turn, cut and change map.
+//! The engine's deepest calls with all eight of the mixer's channels playing: the longest searches, in
+//! the spare time of frames that turn, cut and change map.
+//!
+//! It mixes at 18,157 Hz, or at 32,768 if A is held as it starts. With B, it watches the stack as a
+//! debug build does, and once all is done calls deeper in each frame.
 #![no_std]
 #![no_main]
 
@@ -7,6 +10,7 @@ extern crate alloc;
 
 use scenarios::grid;
 
+use agb::input::{Button, ButtonController};
 use agb::sound::mixer::{Frequency, SoundChannel, SoundData};
 use alloc::vec;
 use dimetric::motion::Walker;
@@ -26,7 +30,14 @@ static SAMPLES: [u32; 1024] = [0x8080_7F7F; _];
 fn main(mut gba: agb::Gba) -> ! {
     let mut graphics = gba.graphics.get();
     let mut screen = Screen::new(&mut graphics, Reserve::NONE).unwrap();
-    let mut mixer = gba.mixer.mixer(Frequency::Hz18157);
+    let input = ButtonController::new();
+    if input.is_pressed(Button::B) {
+        dimetric::internal::watch_stack();
+    }
+    let rates = [Frequency::Hz18157, Frequency::Hz32768];
+    let mut mixer = gba
+        .mixer
+        .mixer(rates[usize::from(input.is_pressed(Button::A))]);
     for _ in 0..8 {
         // SAFETY: words are aligned as the mixer needs.
         let mut channel =
@@ -76,5 +87,18 @@ fn main(mut gba: agb::Gba) -> ! {
         }
         stopwatch::report("found", search.is_ok().into());
     }
+    for depth in (0..).take_while(|_| input.is_pressed(Button::B)) {
+        stopwatch::report("depth", descend(depth));
+        screen.commit(&mut stage, graphics.frame());
+    }
     stopwatch::finish()
+}
+
+#[inline(never)]
+fn descend(depth: u32) -> u32 {
+    let words = core::hint::black_box([depth; 8]);
+    match depth {
+        0 => 0,
+        _ => descend(depth - 1) + 1 + core::hint::black_box(&words)[0] - depth,
+    }
 }

@@ -14,11 +14,21 @@ use dimetric::space::{Projection, Turn, WorldPos};
 use dimetric::{Error, Map, Push, Reserve, Sheet, gba::Screen};
 use warehouse::{BOXES, CIRCLE_FRAMES, FRAMES, MOVING, bounds};
 
-static MAPS: [Map; 2] = [dimetric::include_map!("field-turning"), dimetric::include_map!("town")];
+static MAPS: [Map; 2] = [
+    dimetric::include_map!("field-turning"),
+    dimetric::include_map!("town"),
+];
 static CRATE: Sheet = dimetric::include_sheet!("crate");
 
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
+    time_the_sorter();
+    turn_stages(&mut gba).unwrap();
+    stopwatch::finish()
+}
+
+#[inline(never)]
+fn time_the_sorter() {
     let mut sorter = Box::new(Sorter::new());
     let ids: [BoxId; BOXES] =
         core::array::from_fn(|number| sorter.insert(bounds(number, 0)).unwrap());
@@ -45,11 +55,11 @@ fn main(mut gba: agb::Gba) -> ! {
         });
         stopwatch::report("order", warehouse::digest(&sorter));
     }
-    turn_stages(&mut gba).unwrap();
-    stopwatch::finish()
 }
 
 /// Reports on each frame of a circle, and on the one before.
+#[inline(never)]
+
 fn turn_stages(gba: &mut agb::Gba) -> Result<(), Error> {
     let mut graphics = gba.graphics.get();
     let mut screen = Screen::new(&mut graphics, Reserve::NONE)?;
@@ -84,6 +94,8 @@ fn turn_stages(gba: &mut agb::Gba) -> Result<(), Error> {
                 let stats = stage.stats();
                 stopwatch::report("in sight", stats.in_sight.into());
                 stopwatch::report("shed", stats.shed().into());
+                stopwatch::report("recut", stats.recut.into());
+                stopwatch::report("put off", stats.put_off.into());
                 stopwatch::report("longest wait", stats.longest_wait.into());
             }
         }

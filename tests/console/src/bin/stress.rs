@@ -10,8 +10,14 @@ use agb::display::{Graphics, Palette16, Priority, Rgb15};
 use alloc::vec::Vec;
 use core::convert::Infallible;
 use dimetric::gba::Screen;
-use dimetric::{Error, Reserve};
+use dimetric::internal::occlusion::{CutJob, Stencil};
+use dimetric::path::PathFinder;
+use dimetric::{ActorId, Error, Reserve, Stage};
 use scenarios::stress::{ASSETS_OFFSET, Assets, Run, Script};
+use static_cell::ConstStaticCell;
+
+/// Nothing searches. It is here for the test that measures a whole game's share of EWRAM.
+static FINDER: ConstStaticCell<PathFinder> = ConstStaticCell::new(PathFinder::new());
 
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
@@ -28,7 +34,9 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         )
     })?;
     let script = assets.script;
+
     let mut graphics = gba.graphics.get();
+
     let mut screen = Screen::new(
         &mut graphics,
         if script == Script::Chaos {
@@ -37,6 +45,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             Reserve::NONE
         },
     )?;
+
     assert!(
         Screen::new(&mut graphics, Reserve::NONE).is_err(),
         "the share was taken twice"
@@ -54,6 +63,10 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
     }
     let mut stage = dimetric::stage!(&assets.maps[0], sprites: scenarios::stress::SPRITES)?;
     let mut run = Run::new(assets, &mut stage)?;
+    if script == Script::Scroll {
+        core::hint::black_box(FINDER.take());
+    }
+
     loop {
         run.step(&mut stage)?;
         // Alone, twice running, and with one frame between.
@@ -67,6 +80,21 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         if matches!(script, Script::Scatter | Script::Swarm) {
             stopwatch::report("recut", stage.stats().recut.into());
         }
+        if script == Script::Scatter {
+            time_the_cuts(&stage, run.actors());
+        }
+    }
+}
+
+/// Makes the frame's cuts again, one by one, into the last tiles of sprite memory.
+#[inline(never)]
+fn time_the_cuts(stage: &Stage, actors: &[ActorId]) {
+    // SAFETY: it is video memory, which twelve sprites come nowhere near filling.
+    let out = unsafe { core::slice::from_raw_parts_mut(0x0601_7F00 as *mut u32, 64) };
+    let mut stencil = Stencil::new();
+    for job in actors.iter().filter_map(|&actor| CutJob::of(stage, actor)) {
+        let is_cut = stopwatch::time("trace", || job.run(&mut stencil, out));
+        stopwatch::report("is cut", is_cut.into());
     }
 }
 

@@ -153,12 +153,19 @@ fn starts_a_game(desk: &Desk) {
         &["Baking maps/yard.toml", "map yard", "sheet kid"],
     );
     assert!(has_assertion(&desk.read("g/target/roms/g.gba")));
+    let is_watched = |image: &[u8]| {
+        image
+            .windows(21)
+            .any(|text| text == b"the stack has run out")
+    };
+    assert!(is_watched(&desk.read("g/target/roms/g.gba")));
     play(desk.read("g/target/roms/g.gba"));
 
     let messages = build(in_game("build"), 0);
     assert!(!messages.contains("warning"), "{messages}");
     let first = desk.read("g/target/roms/g.gba");
-    assert!(!has_assertion(&first));
+    assert!(!has_assertion(&first) && !is_watched(&first));
+    assert_mentions(&messages, &["IWRAM: g leaves"]);
     play(first.clone());
 
     // A sprite's edit bakes no map.

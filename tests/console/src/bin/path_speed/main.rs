@@ -13,7 +13,7 @@ use core::hint::black_box;
 
 use dimetric::motion::{Body, Walker};
 use dimetric::path::{Follower, PathFinder, Progress, Search};
-use dimetric::space::{Facing, Fx, SubCell, WorldPos};
+use dimetric::space::{Facing, Fx, SubCell, WorldPos, WorldVec};
 use dimetric::terrain::{Level, Terrain};
 use static_cell::ConstStaticCell;
 use stopwatch::time;
@@ -161,6 +161,10 @@ fn town(finder: &mut PathFinder) {
         if actors.len() % 4 == 0 {
             if finder.find(terrain, walker, pos, near).is_ok() {
                 time("short", || finder.find(terrain, walker, pos, near)).unwrap();
+            }
+            let aside = near + WorldVec::new(3, -3, 0);
+            if finder.find(terrain, walker, pos, aside).is_ok() {
+                time("off centre", || finder.find(terrain, walker, pos, aside)).unwrap();
             }
             time("field", || {
                 finder.start_field(terrain, walker, pos, 16)?;

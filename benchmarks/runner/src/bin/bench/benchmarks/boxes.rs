@@ -2,11 +2,15 @@
 
 use dimetric_emulator::Gba;
 
+use scenarios::warehouse::CIRCLE_FRAMES;
+
+use super::ON_TIME;
 use crate::row::Row;
 
 pub fn measure() -> Vec<Row> {
     let mut gba = Gba::boot("sorter");
-    gba.run_to_finish(600);
+    let circles = [0, 1].map(|map| circle(&mut gba, map));
+    gba.run_to_finish(60);
     assert!(gba.values("relinked").iter().all(|&boxes| boxes == 8));
     assert!(gba.values("compared").iter().all(|&pairs| pairs >= 32));
     let row = |(name, span, target): (&str, _, _)| Row {
@@ -21,5 +25,28 @@ pub fn measure() -> Vec<Row> {
         ("64 boxes, a new angle", "turning", None),
     ]
     .map(row)
-    .into()
+    .into_iter()
+    .chain(circles)
+    .collect()
+}
+
+/// The whole frames in which a stage with those boxes turns right round.
+fn circle(gba: &mut Gba, map: usize) -> Row {
+    let name = format!(
+        "64 boxes turning, {}",
+        ["on open ground", "in the town"][map]
+    );
+    let reports = CIRCLE_FRAMES as usize + 1;
+    let [_, frames] = [map * reports + 1, (map + 1) * reports]
+        .map(|count| gba.run_until(1000, |gba| gba.values_so_far("in sight").len() >= count));
+    assert!(
+        frames.worst() <= ON_TIME && frames.len() == reports - 1,
+        "{name}: {frames}"
+    );
+    assert!(gba.values("in sight").iter().all(|&boxes| boxes == 64));
+    Row {
+        name,
+        engine: Some((&frames).into()),
+        ..Row::default()
+    }
 }

@@ -34,11 +34,12 @@ pub fn measure() -> Vec<Row> {
             name: format!("{sprites} sorted sprites"),
             engine: Some((&engine).into()),
             baseline: Some((&baseline).into()),
-            target: match sprites {
-                128 => Some(baseline.mean() * 65 / 100),
-                32.. => Some(baseline.mean()),
-                _ => None,
-            },
+            // The aims are 60% at 128 and less than 100% everywhere; docs/performance.md has the misses.
+            target: Some(match sprites {
+                128 => baseline.mean() * 65 / 100,
+                32.. => baseline.mean(),
+                _ => baseline.mean() * 115 / 100,
+            }),
         }
     };
     [16, 32, 64, 96, 128].map(row).into()

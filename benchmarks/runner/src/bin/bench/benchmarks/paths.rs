@@ -17,6 +17,8 @@ pub fn measure() -> Vec<Row> {
     );
     assert!(cost("resume").worst <= BUDGET, "{:?}", cost("resume"));
 
+    assert!(cost("short").worst <= 150_000, "{:?}", cost("short"));
+
     let iwram = [
         "dimetric_expand",
         "dimetric_read_rows",
@@ -59,6 +61,7 @@ pub fn measure() -> Vec<Row> {
         row("one resume, with a budget of 50,000", "resume"),
         row("a path 3 cells by 2, on open ground", "open"),
         row("the same, on rough ground", "short"),
+        row("the same, to a point off a cell's middle", "off centre"),
         row("a field of 4 cells' range, on rough ground", "field"),
         Row {
             target: Some(350),

@@ -12,40 +12,19 @@ fn started(scenario: &Scenario) -> Gba {
     gba
 }
 
-/// The cycles in the cut's routines for each sprite that is recut, over all four docks.
+/// The cycles of every trace and copy, and the count of copies, over all four docks.
 fn cut_cost(map: &str) -> (u64, u64) {
-    let mut gba = started(&Scenario::new(
-        Script::Scatter,
-        &[project_map(map), project_sheet("kid")],
-    ));
-    let before = gba.values("recut").len();
-    gba.start_profile();
-    gba.run(160);
-    let is_cut = |name: &str| {
-        [
-            "dimetric_trace",
-            "dimetric_apply",
-            "occlusion::stencil",
-            "occlusion::cut",
-        ]
-        .iter()
-        .any(|part| name.contains(part))
-    };
-    let cycles = gba
-        .profile()
-        .functions()
-        .into_iter()
-        .filter(|(name, _)| is_cut(name))
-        .map(|(_, cycles)| cycles)
-        .sum();
-    (
-        cycles,
-        gba.values("recut")[before..]
-            .iter()
-            .copied()
-            .map(u64::from)
-            .sum(),
-    )
+    let blobs = [project_map(map), project_sheet("kid")];
+    let mut gba = Scenario::new(Script::Scatter, &blobs).console();
+    gba.run_until(600, |gba| gba.values_so_far("shown").len() > 160);
+    let sum = |values: &[u32]| values.iter().copied().map(u64::from).sum();
+    let (cuts, in_frames): (u64, u64) = (sum(gba.values("is cut")), sum(gba.values("recut")));
+    // Actors that found no free spot stay where they were, and the frame does not cut those again.
+    assert!(
+        (in_frames * 9 / 10..2 * in_frames).contains(&cuts),
+        "{map}: {cuts}, {in_frames}"
+    );
+    (sum(gba.spans("trace")), cuts)
 }
 
 pub fn cut() -> Vec<Row> {
@@ -70,7 +49,7 @@ pub fn cut() -> Vec<Row> {
     vec![Row {
         name: "a 16×32 cut".into(),
         engine,
-        target: Some(2000),
+        target: Some(1725),
         ..Row::default()
     }]
 }

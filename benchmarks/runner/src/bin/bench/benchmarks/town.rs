@@ -2,91 +2,125 @@
 
 use dimetric_emulator::{Frames, Gba, Keys};
 
+use super::ON_TIME;
 use crate::row::Row;
 
 /// What the ROM says of a frame.
 #[derive(Debug)]
 struct Statistics {
-    drawn: u16,
+    in_sight: u16,
     recut: u16,
     shed: u16,
+    put_off: u16,
+    longest_wait: u16,
+}
+
+/// The town with so many walkers, once they have all set off.
+fn town(walkers: u16) -> Gba {
+    let mut gba = Gba::boot("crowd");
+    gba.run(40);
+    let (sixteens, ones) = (walkers / 16, walkers % 16);
+    let presses = [
+        (Keys::A, 1),
+        (Keys::DOWN, 6_u16.saturating_sub(sixteens)),
+        (Keys::UP, sixteens.saturating_sub(6)),
+        (Keys::RIGHT, ones),
+    ];
+    for (key, times) in presses {
+        for _ in 0..times {
+            gba.tap(key);
+            gba.run(30);
+            // It takes a while to find their routes.
+            gba.run_until(3000, |gba| {
+                let last = gba.frames_since(gba.frames_run() - 20);
+                last.iter().all(|it| !it.never_idle && it.objects > 0)
+            });
+        }
+    }
+    gba.run(120);
+    gba
 }
 
 fn run(gba: &mut Gba, frames: usize, keys: impl Fn(usize) -> Keys) -> (Frames, Vec<Statistics>) {
     let (start, address) = (gba.frames_run(), gba.address_of("CROWD_STATISTICS"));
     let step = |frame| {
         gba.step(keys(frame));
-        let [drawn, recut, shed] = [1, 2, 4].map(|field| gba.read_u16(address + 2 * field));
-        Statistics { drawn, recut, shed }
+        let [in_sight, recut, shed, put_off, longest_wait] =
+            [0, 2, 4, 5, 6].map(|field| gba.read_u16(address + 2 * field));
+        Statistics {
+            in_sight,
+            recut,
+            shed,
+            put_off,
+            longest_wait,
+        }
     };
     let statistics = (0..frames).map(step).collect();
     (gba.frames_since(start), statistics)
 }
 
-/// Waits for the ROM to find its walkers' routes, and for them to spread out.
-fn settle(gba: &mut Gba) {
-    gba.run_until(1000, |gba| {
-        gba.frames_since(gba.frames_run() - 30)
+/// `longest_wait` is the most frames for which any cut may be put off.
+fn row(walkers: u16, is_turning: bool, longest_wait: u16) -> Row {
+    let name = format!(
+        "{walkers} walkers, {}",
+        if is_turning { "turning" } else { "scrolling" }
+    );
+    let (frames, statistics) = match is_turning {
+        true => run(&mut town(walkers), 96, |frame| {
+            if frame % 16 < 2 && frame < 64 {
+                Keys::R
+            } else {
+                Keys::NONE
+            }
+        }),
+        false => run(&mut town(walkers), 600, |_| Keys::NONE),
+    };
+    let most = |figure: fn(&Statistics) -> u16| statistics.iter().map(figure).max().unwrap_or(0);
+    let mean = |figure: fn(&Statistics) -> u16| {
+        statistics
             .iter()
-            .all(|frame| frame.changed && frame.objects > 0)
-    });
-    gba.run(120);
-}
-
-fn row(name: &str, frames: &Frames) -> Row {
+            .map(|it| f64::from(figure(it)))
+            .sum::<f64>()
+            / statistics.len() as f64
+    };
+    println!(
+        "{name}: {:.1} cuts in a frame; {:.1} put off, and at most {}, for at most {} frames; at most {} shed",
+        mean(|it| it.recut),
+        mean(|it| it.put_off),
+        most(|it| it.put_off),
+        most(|it| it.longest_wait),
+        most(|it| it.shed),
+    );
     assert!(
-        frames.never_idle() + frames.overloaded() == 0 && frames.changed() == frames.len(),
+        frames.worst() <= ON_TIME && frames.overloaded() == 0 && frames.changed() == frames.len(),
         "{name}: {frames}"
     );
+    assert!(most(|it| it.longest_wait) <= longest_wait, "{name}");
+    assert!(walkers > 96 || most(|it| it.shed) == 0, "{name}");
+    // So that no change to the town makes it easy unnoticed.
+    assert!(
+        statistics.iter().all(|it| it.in_sight + 2 >= walkers),
+        "{name}"
+    );
+    assert!(
+        mean(|it| it.recut + it.put_off) > 0.65 * f64::from(walkers),
+        "{name}"
+    );
     Row {
-        name: name.into(),
-        engine: Some(frames.into()),
+        name,
+        engine: Some((&frames).into()),
         ..Row::default()
     }
 }
 
 pub fn measure() -> Vec<Row> {
-    let mut gba = Gba::boot("crowd");
-    gba.run(40);
-    gba.tap(Keys::A);
-    gba.run(30);
-    settle(&mut gba);
-    let (scrolling, statistics) = run(&mut gba, 600, |_| Keys::NONE);
-    let recut = || statistics.iter().map(|frame| frame.recut);
-    println!(
-        "town: {} to {} recut in a frame",
-        recut().min().unwrap_or(0),
-        recut().max().unwrap_or(0)
-    );
-    let short = statistics
-        .iter()
-        .find(|frame| frame.drawn < 90 || frame.recut < 40 || frame.shed > 0);
-    assert!(
-        short.is_none(),
-        "the town is too easy, or sheds: {short:?}; {scrolling}"
-    );
-
-    for _ in 0..3 {
-        gba.tap(Keys::DOWN);
-        gba.run(10);
-        settle(&mut gba);
-    }
-    // A whole circle, with the next press queued before each turn ends.
-    let (turning, statistics) = run(&mut gba, 84, |frame| {
-        if frame % 16 == 0 && frame < 64 {
-            Keys::R
-        } else {
-            Keys::NONE
-        }
-    });
-    assert!(
-        statistics
-            .iter()
-            .all(|frame| frame.shed == 0 && (40..=48).contains(&frame.drawn)),
-        "{statistics:?}"
-    );
     vec![
-        row("96 walkers, scrolling", &scrolling),
-        row("48 walkers, turning", &turning),
+        row(82, false, 0),
+        row(96, false, 1),
+        row(128, false, 2),
+        row(41, true, 0),
+        row(48, true, 1),
+        row(80, true, 2),
+        row(128, true, 4),
     ]
 }

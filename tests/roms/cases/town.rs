@@ -1,0 +1,46 @@
+//! The benchmark's town with more walkers than a frame can cut, where the beam sets the pace.
+
+use super::assert_written_in_vblank;
+use dimetric_emulator::{Area, Gba, Keys};
+
+/// Sprite memory is short here, so copies are written over while they are on screen.
+#[test]
+fn no_sprite_is_written_over_before_the_beam_has_drawn_it() {
+    let mut gba = Gba::boot("crowd");
+    gba.stop_drawing();
+    gba.run(40);
+    for key in [Keys::A, Keys::UP, Keys::UP] {
+        gba.tap(key);
+        gba.run(30);
+        gba.run_until(3000, |gba| {
+            let last = gba.frames_since(gba.frames_run() - 20);
+            last.iter().all(|it| !it.never_idle && it.objects > 0)
+        });
+    }
+    gba.watch_writes();
+    let mut behind_the_beam = 0;
+    for frame in 0..400 {
+        let is_turning = frame > 200 && frame % 30 < 2;
+        let shown = gba.step(if is_turning { Keys::R } else { Keys::NONE });
+        assert!(!shown.never_idle && shown.objects > 100, "frame {frame}");
+        let (writes, objects) = (gba.take_writes(), gba.objects());
+        assert_written_in_vblank(&writes);
+        for write in writes
+            .iter()
+            .filter(|it| it.area == Area::SpriteMemory && !it.in_vblank())
+        {
+            for object in &objects {
+                let start = 0x0601_0000 + 32 * u32::from(object.attributes[2] & 0x3FF);
+                let end = start + object.width * object.height / 2;
+                if write.address < end && start < write.address + write.length {
+                    assert!(
+                        object.y + object.height as i32 <= i32::from(write.scanline),
+                        "frame {frame}: {write:?} tears {object:?}"
+                    );
+                    behind_the_beam += 1;
+                }
+            }
+        }
+    }
+    assert!(behind_the_beam > 1000, "{behind_the_beam}");
+}

@@ -1,6 +1,6 @@
 //! What sprite memory and the sprite palettes hold.
 
-use super::tile_pool::TileSet;
+use super::tile_pool::{SharedPictures, TileSet};
 use crate::sprites::sprite::{Appearance, Sprite};
 
 #[repr(C)] // The small fields come first, where short offsets reach them.
@@ -37,7 +37,17 @@ impl SpriteAllocator {
         core::ptr::eq(self.banks[sprite.tiles as usize >> 12], appearance.palette)
     }
 
-    hot!(
+        /// Frees all tiles but those of the OAM entries on screen. It must come before any are handed out.
+    #[inline(never)]
+    pub(super) fn rebuild(&mut self, foreign: &TileSet, shown: &[[u32; 2]], shared: &mut SharedPictures) {
+        (self.taken, self.open) = (*foreign, 0);
+        self.free = self.taken.add_shown(shown) as i32;
+        // Rebuilding well before it is empty keeps the small blocks together at the bottom.
+        self.low_water = self.free * 2 / 3 + 1;
+        shared.retain(&self.taken);
+    }
+
+hot!(
         /// The first tile of a block that is not on screen, or −1.
         pub(super) extern "C" fn take(&mut self, tiles: u32) -> i32 {
             let Some(tile) = self.taken.find_gap(tiles, &mut self.open) else {

@@ -220,7 +220,11 @@ impl Compositor {
         #[cfg(gba)]
         let mut cuts_ended = None;
         if changed.count > 0 {
-            let urgencies = find_masks(Changes {
+                        if allocator.free < allocator.low_water {
+                let on_screen = &entries[..self.entry_count];
+                allocator.rebuild(&limits.foreign_tiles, on_screen, &mut cold.shared);
+            }
+let urgencies = find_masks(Changes {
                 sprites,
                 appearances,
                 changed,

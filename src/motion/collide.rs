@@ -54,7 +54,7 @@ impl Body {
         };
         self.stance == Stance::Standing
             && pos.z.to_bits() == self.floor
-            && terrain.is_bare_at(cells(pos.x, across), cells(pos.y, down), self.floor >> 8)
+            && terrain.is_bare_at(cells(pos.x, across), cells(pos.y, down), self.floor >> 8, 0)
     }
 
     /// Makes a move that crosses no edge, and returns whether it was one.

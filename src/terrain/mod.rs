@@ -259,13 +259,14 @@ impl<'a> Terrain<'a> {
         seen
     }
 
-    /// Whether all of those are on the map, and are flat ground at height `z` with no mark or fence.
+    /// Whether all of those are on the map, and are flat ground at height `z` with no bits but `allowed`.
     #[inline(always)]
     pub(crate) fn is_bare_at(
         &self,
         [left, right]: [i32; 2],
         [top, bottom]: [i32; 2],
-        z: i32,
+                z: i32,
+        allowed: u32,
     ) -> bool {
         if self.has_sub_cells || left | top < 0 || right >= self.width {
             return false;
@@ -278,9 +279,10 @@ impl<'a> Terrain<'a> {
         let (true, Some(cells)) = (bottom < self.height, cells.get(..=last)) else {
             return false;
         };
-        let sample = cells[last];
+        let matters = !allowed as u16;
+let sample = cells[last] & matters;
         while let Some(row) = cells.get(first..=first + (right - left) as usize) {
-            if row.iter().any(|&cell| cell != sample) {
+            if row.iter().any(|&cell| cell & matters != sample) {
                 return false;
             }
             first += width;

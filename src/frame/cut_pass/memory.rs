@@ -9,16 +9,6 @@ use crate::kernel::part_mut;
 use crate::sprites::sprite::{Sprite, flag};
 
 impl CutPass<'_> {
-    #[inline(never)]
-    pub(super) fn rebuild_pool(&mut self) {
-        let allocator = &mut *self.allocator;
-        (allocator.taken, allocator.open) = (self.limits.foreign_tiles, 0);
-        allocator.free = allocator.taken.add_shown(self.shown) as i32;
-        // Rebuilding well before it is empty keeps the small blocks together at the bottom.
-        allocator.low_water = allocator.free * 2 / 3 + 1;
-        self.shared.retain(&allocator.taken);
-    }
-
     fn in_sight(&self) -> impl Iterator<Item = &Sprite> {
         self.keys
             .iter()

@@ -327,7 +327,10 @@ dimetric_cut_queue:
     movs    r1, r0, lsr #3
     beq     .Lqueue_clear
     str     r1, [r8, #4]
-    bcc     .Lqueue_hidden
+        bcc     .Lqueue_hidden
+
+.Lqueue_copy:
+
 
     ldr     r8, [r11, #JOB_BANKS]
     ldrh    r3, [r4, #PASS_TILES]
@@ -399,7 +402,18 @@ dimetric_cut_queue:
     dimetric_note_shown
     b       .Lqueue_next
 
-.Lqueue_in_vblank:
+.Lqueue_in_vblank:    ldr     r2, [r10, #PASS_TOP_FOR_EARLY]
+    add     r2, r2, r6
+    ldr     r3, [r4, #PASS_SIZE]
+    and     r12, r3, #0xFF00
+    sub     r1, r1, r12, lsr #8
+    cmp     r2, r1
+    ldrlt   r1, [r5, #(PASS_SHOWN + 4)]
+        movge   r1, #0
+    cmp     r1, r3                      @ Its outline must be as it was.
+
+    beq     .Lqueue_at_once
+
     ldr     r2, [r11, #JOB_LATE]
     ldr     r1, [r2]
     add     r3, r1, r9, lsl #3
@@ -439,7 +453,15 @@ dimetric_cut_queue:
     mov     r1, #PASS_STALE
     bl      dimetric_share
     beq     .Lqueue_shown
-    mov     r0, #DIMETRIC_CLEAR
+        ldr     r0, [r10, #PASS_KEEPS_COPIES]
+    ldrb    r1, [r4, #PASS_FLAGS]
+    tst     r9, #0xFF00
+    movne   r0, #0
+    ands    r0, r0, r1
+    movne   r0, #0
+    strne   r0, [r8, #4]
+    bne     .Lqueue_copy
+mov     r0, #DIMETRIC_CLEAR
     b       .Lqueue_stop
 .Lqueue_untraced:
     mov     r0, #DIMETRIC_UNTRACED

@@ -10,20 +10,20 @@ use super::{CutPass, Work};
 use crate::frame::lists::Due;
 use crate::frame::pace::{A_FEW, Change, Clock, FEWEST_CUTS};
 use crate::occlusion::{Coverage, Stencil, Workshop};
-use crate::sprites::sprite::Sprite;
-#[cfg(gba)]
-use crate::sprites::sprite::flag;
+use crate::sprites::sprite::{Sprite, flag};
 
 /// Tiles kept back from sprites that could reuse their own, for those that have none yet.
 const SPARE_TILES: i32 = 64;
 /// A `top` that the beam never gets anywhere from.
 const NEVER: i32 = -(1 << 20);
+/// The beam goes no further than this during a cut.
+const LINES_AHEAD: i32 = 8;
 /// So many sprites can be put off in the time of a scanline.
 #[cfg(gba)]
 const WAITS_A_LINE: usize = 12;
 /// And so many pixels of a box's picture can be cut, at worst.
 #[cfg(gba)]
-const BOX_PIXELS_A_LINE: i32 = 40;
+const BOX_PIXELS_A_LINE: i32 = 32;
 
 /// The sprites of one urgency that are still to be looked at. The assembly knows this layout.
 #[repr(C)]
@@ -42,7 +42,12 @@ pub(super) struct Queue {
     pub top_for_tiles: i32,
     /// With fewer free tiles, a sprite that has a copy of its own has that replaced in vblank.
     pub spare: i32,
-    pub clock: Clock,
+        /// In mid-turn, a copy that the beam is still above this row plus the time may be written over too.
+    /// It then shows for one frame in the old place, where it is less stale than what it replaces.
+    pub top_for_early: i32,
+    /// [`flag::CUT`] if memory is then so short that a sprite with a copy keeps it even when it is clear.
+    pub keeps_copies: u32,
+pub clock: Clock,
 }
 
 /// Why the queue has stopped.
@@ -91,9 +96,7 @@ impl CutPass<'_> {
     /// `urgencies` is what `find_masks` returned.
     #[inline(never)]
     pub fn run(&mut self, urgencies: u32) {
-        if self.allocator.free < self.allocator.low_water {
-            self.rebuild_pool();
-        }
+        
         let mut stencil = Stencil::new();
         if self.has_silhouettes {
             self.run_with_workshop(urgencies, &mut stencil);
@@ -134,7 +137,9 @@ impl CutPass<'_> {
                 deadline: i32::MAX,
                 cuts: 0,
                 top_for_tiles: NEVER,
-                spare: SPARE_TILES,
+                spare: SPARE_TILES,                top_for_early: -NEVER,
+keeps_copies: 0,
+
                 clock,
             },
             waiting: Waiting::new(may_wait, is_pressed),
@@ -150,7 +155,11 @@ impl CutPass<'_> {
             (queue.first, queue.end, queue.urgency) = (0, work.pass.changed.count, urgency);
             // Only a frame that will be on time may write over what is on screen.
             if urgency < Sprite::HURRIED_URGENCY && work.waiting.is_allowed() {
-                queue.top_for_tiles = top;
+                queue.top_for_tiles = top;                if is_tight && is_pressed && work.pass.view.is_packed() {
+                    queue.top_for_early = top + LINES_AHEAD;
+if work.pass.allocator.free < SPARE_TILES / 2 { queue.keeps_copies = flag::CUT.into(); }
+                }
+
                 // A sprite may have been a line or two lower when it was drawn.
                 queue.top_for_order = if is_last && work.pass.pace.is_behind {
                     NEVER
@@ -195,6 +204,7 @@ impl Work<'_, '_> {
             if !self.waiting.is_allowed() {
                 self.queue.deadline = i32::MAX;
                 (self.queue.top_for_order, self.queue.top_for_tiles) = (NEVER, NEVER);
+self.queue.top_for_early = -NEVER;
             }
             match self.advance(tools.stencil) {
                 Stop::Empty => return true,
@@ -206,7 +216,10 @@ impl Work<'_, '_> {
                 }
                 #[cfg(gba)]
                 Stop::At(number, None) if self.is_too_dear(number) => {
-                    self.waiting.has_stragglers = true;
+                                        // Asking each of many boxes would itself take a cut's time.
+                    if core::mem::replace(&mut self.waiting.has_stragglers, true) {
+                        return false;
+                    }
                 }
                 Stop::At(number, traced) => {
                     if self.update(number, traced, tools).is_none() {

@@ -311,7 +311,12 @@ impl Follower {
             return Err(Progress::Blocked);
         }
 
-        self.aim(target, pos, body, terrain)?;
+                // Most routes start and end on a node, and standing still is never blocked.
+        if x | y == 0 && self.mode & mode::TRIES_LEGS == 0 && !terrain.stacks.has_switches {
+            self.target = target;
+        } else {
+            self.aim(target, pos, body, terrain)?;
+        }
         self.next = next;
         self.mode &= !mode::CUTS_ACROSS;
         if x | y != 0 {

@@ -6,7 +6,7 @@
 use super::{Follower, Next, STEP, UNIT, mode};
 use crate::motion::Body;
 use crate::space::{Fx, WorldPos};
-use crate::terrain::{CELL_SHIFT, Terrain};
+use crate::terrain::{CELL_SHIFT, Terrain, bits};
 
 /// The most steps that are added to a leg. More would mostly be taken back in a crowd.
 const MOST_STEPS: u8 = 6;
@@ -55,6 +55,8 @@ impl Follower {
             cells(pos.x, target[0]),
             cells(pos.y, target[1]),
             pos.z.to_bits() >> 8,
+// The search has seen to it that the route crosses none.
+bits::FENCE_EAST | bits::FENCE_SOUTH,
         ) {
             return None;
         }

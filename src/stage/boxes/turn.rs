@@ -17,8 +17,24 @@ const FEW: u32 = 20;
 /// The members whose neighbours are looked up in a frame, beside whatever else it does.
 const A_FRAMES_WORTH: usize = 42;
 /// The same in a frame that also turns the sorter, and in one that also sorts.
-const WITH_THE_TURN: usize = 10;
-const WITH_THE_SORT: usize = 12;
+const WITH_THE_TURN: usize = 7;
+const WITH_THE_SORT: usize = 15;
+
+/// So many are looked up between two looks at the beam.
+const AT_A_TIME: usize = 7;
+/// From this scanline on, the rest of the frame is for its sprites.
+const LAST_LINE: u32 = 96;
+/// And from this one, there is no time for the sort itself.
+const LAST_LINE_TO_SORT: u32 = 36;
+
+/// Whether the console's beam has yet to reach a line. The host has all the time that it needs.
+#[cfg_attr(not(gba), expect(unused_variables))]
+fn is_before(line: u32) -> bool {
+    #[cfg(gba)]
+    return !(line..160).contains(&crate::kernel::scanline());
+    #[cfg(not(gba))]
+    true
+}
 
 /// How far behind the camera the order is.
 #[derive(Clone, Copy)]
@@ -68,7 +84,13 @@ impl Boxes<'_> {
         };
         // If very many are moving, it would never get ahead of them.
         let is_ready = self.memory.sorter.unlinked() <= WITH_THE_SORT || frames >= 8;
-        if has_time && frames > 0 && is_ready {
+                let is_due = has_time && frames > 0 && is_ready;
+        self.relink_in_time(match frames {
+            0 => WITH_THE_TURN,
+            _ => A_FRAMES_WORTH,
+        });
+        if is_due && (frames >= 8 || is_before(LAST_LINE_TO_SORT)) {
+
             self.find_all_depths(projection);
             self.memory.changed = true;
             self.sort();
@@ -78,17 +100,19 @@ impl Boxes<'_> {
                 ..lag
             });
         } else {
-            let most = if frames == 0 {
-                WITH_THE_TURN
-            } else {
-                A_FRAMES_WORTH
-            };
-            let done = self.memory.sorter.relink_some(most);
-            self.memory.count(done);
             self.memory.lag = Some(Lag {
                 frames: Some(frames + 1),
                 ..lag
             });
+        }
+    }
+
+    /// On the console it stops sooner if the frame is short of time, and the order lags a step longer.
+    fn relink_in_time(&mut self, mut most: usize) {
+                while most > 0 && self.memory.sorter.unlinked() > 0 && is_before(LAST_LINE) {
+let done = self.memory.sorter.relink_some(most.min(AT_A_TIME));
+            self.memory.count(done);
+            most = most.saturating_sub(AT_A_TIME);
         }
     }
 }

@@ -37,9 +37,14 @@ impl SpriteAllocator {
         core::ptr::eq(self.banks[sprite.tiles as usize >> 12], appearance.palette)
     }
 
-        /// Frees all tiles but those of the OAM entries on screen. It must come before any are handed out.
+    /// Frees all tiles but those of the OAM entries on screen. It must come before any are handed out.
     #[inline(never)]
-    pub(super) fn rebuild(&mut self, foreign: &TileSet, shown: &[[u32; 2]], shared: &mut SharedPictures) {
+    pub(super) fn rebuild(
+        &mut self,
+        foreign: &TileSet,
+        shown: &[[u32; 2]],
+        shared: &mut SharedPictures,
+    ) {
         (self.taken, self.open) = (*foreign, 0);
         self.free = self.taken.add_shown(shown) as i32;
         // Rebuilding well before it is empty keeps the small blocks together at the bottom.
@@ -47,7 +52,7 @@ impl SpriteAllocator {
         shared.retain(&self.taken);
     }
 
-hot!(
+    hot!(
         /// The first tile of a block that is not on screen, or −1.
         pub(super) extern "C" fn take(&mut self, tiles: u32) -> i32 {
             let Some(tile) = self.taken.find_gap(tiles, &mut self.open) else {

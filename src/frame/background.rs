@@ -202,22 +202,27 @@ impl Background {
         let (state, [left, top]) = (self.state, self.window);
         let mut painter = self.painter(view, &state, (ROWS * COLUMNS) as u16);
         let mut writer = TileWriter::new(view.picture, memory);
-        for row in 0..ROWS {
-            let (line, shown_at) = (crate::kernel::scanline() as i32, row - top_slot_row);
+        let mut row = 0;
+        while row < ROWS {
+            let line = crate::kernel::scanline() as i32;
+            let is_free = |row: i32| {
+                let shown_at = row - top_slot_row;
+                row < ROWS && 8 * (shown_at + if shown_at < 0 { ROWS + 1 } else { 1 }) <= line
+            };
             if line + lines_a_row > last_line {
                 break;
             }
-            if 8 * (shown_at + if shown_at < 0 { ROWS + 1 } else { 1 }) <= line {
-                let columns = left..left + COLUMNS;
-                painter.write(
-                    &mut writer,
-                    top + row,
-                    &layout.rows[row as usize..][..1],
-                    columns.clone(),
-                    columns,
-                );
-                self.early |= 1 << row;
+            let mut count = 0;
+            while is_free(row + count) && line + lines_a_row * (count + 1) <= last_line {
+                count += 1;
             }
+            if count > 0 {
+                let slots = &layout.rows[row as usize..][..count as usize];
+                let columns = left..left + COLUMNS;
+                painter.write(&mut writer, top + row, slots, columns.clone(), columns);
+                self.early |= ((1 << count) - 1) << row;
+            }
+            row += max(count, 1);
         }
         self.behind = painter.behind;
     }
@@ -267,11 +272,16 @@ impl Background {
         let early = core::mem::take(&mut self.early);
         let mut writer = TileWriter::new(view.picture, memory);
         let ([left, top], mut screen_row) = (self.window, 0);
+        let together = if view.live_tiles.is_empty() && view.strip.count == 0 {
+            7
+        } else {
+            1
+        };
         while screen_row < ROWS {
             let (row, mut slot_row) = (top + screen_row, self.first_slot_row + screen_row);
             slot_row -= if slot_row >= ROWS { ROWS } else { 0 };
-            // Kept rows lack little, and go in together. New ones go one by one, each with its
-            // live tiles, because the beam may be close behind.
+            // Kept rows lack little, and go in together. Where there are live tiles, new ones go one
+            // by one, each with its own, because the beam may be close behind.
             let (columns, count) = if self.kept_rows.contains(&screen_row) {
                 let count = min(self.kept_rows.end - screen_row, ROWS - slot_row);
                 (
@@ -279,8 +289,25 @@ impl Background {
                     count,
                 )
             } else {
-                self.map_row(row, slot_row as usize, layout, writer.memory());
-                (left..left + COLUMNS, 1)
+                let is_alike = |next: i32| {
+                    slot_row + next < ROWS
+                        && screen_row + next < ROWS
+                        && !self.kept_rows.contains(&(screen_row + next))
+                        && (early >> (slot_row + next) ^ early >> slot_row) & 1 == 0
+                };
+                let mut count = 1;
+                while count < together && is_alike(count) {
+                    count += 1;
+                }
+                for next in 0..count {
+                    self.map_row(
+                        row + next,
+                        (slot_row + next) as usize,
+                        layout,
+                        writer.memory(),
+                    );
+                }
+                (left..left + COLUMNS, count)
             };
             let slots = &layout.rows[slot_row as usize..][..count as usize];
             if early >> slot_row & 1 == 0 {

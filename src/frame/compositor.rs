@@ -220,11 +220,14 @@ impl Compositor {
         #[cfg(gba)]
         let mut cuts_ended = None;
         if changed.count > 0 {
-                        if allocator.free < allocator.low_water {
+            // A crowd that is behind and has filled the memory frees next to none of it in a frame.
+            let is_futile =
+                self.pace.is_behind && allocator.low_water < 48 && self.last_frame.frame & 1 == 1;
+            if allocator.free < allocator.low_water && !is_futile {
                 let on_screen = &entries[..self.entry_count];
                 allocator.rebuild(&limits.foreign_tiles, on_screen, &mut cold.shared);
             }
-let urgencies = find_masks(Changes {
+            let urgencies = find_masks(Changes {
                 sprites,
                 appearances,
                 changed,
@@ -269,8 +272,11 @@ let urgencies = find_masks(Changes {
             self.stats.arbitrated = arbitrate::arbitrate(sprites, keys, &shown.view, extremes);
         }
         let stats = &mut self.stats;
-        self.entry_count = if has_had_large {
-            large_objects::fit(sprites, keys, corner, limits, entries, stats)
+        (self.entry_count, self.pace.spare_on_lines) = if has_had_large {
+            (
+                large_objects::fit(sprites, keys, corner, limits, entries, stats),
+                i32::MAX,
+            )
         } else {
             objects::fit(
                 sprites,

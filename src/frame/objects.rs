@@ -76,7 +76,8 @@ hot!(
     }
 );
 
-/// Fills `entries` from `keys`, the sorted sprites in sight, and returns how many it used.
+/// Fills `entries` from `keys`, the sorted sprites in sight, and returns how many it used, and the cycles that
+/// every scanline was sure to have to spare. Where those are negative, it has had to measure each line.
 pub(crate) fn fit(
     sprites: &mut [Sprite],
     keys: &[u32],
@@ -85,18 +86,20 @@ pub(crate) fn fit(
     limits: &Limits,
     entries: &mut Entries,
     stats: &mut Stats,
-) -> usize {
+) -> (usize, i32) {
     if keys.len() > usize::from(limits.objects) {
         stats.shed_for_objects += shed_for_objects(sprites, keys, limits.objects.into(), |_| 1);
     }
     let budget = u32::from(limits.line_cycles);
     let mut count;
+    let mut spare = i32::MAX;
     if keys.len() as u32 * u32::from(widest) <= budget {
         count = emit(sprites, keys, camera, entries, None);
     } else {
         let mut bands = Bands::default();
         count = emit(sprites, keys, camera, entries, Some(&mut bands));
-        if line_bound(&bands) > budget
+        spare = budget as i32 - line_bound(&bands) as i32;
+        if spare < 0
             && let shed @ 1.. = shed_for_scanlines(sprites, keys, camera.y, budget as i32)
         {
             stats.shed_for_scanlines += shed;
@@ -104,7 +107,7 @@ pub(crate) fn fit(
         }
     }
     stats.drawn = count as u16;
-    count
+    (count, spare)
 }
 
 /// Sheds sprites until the rest fit `room` entries, and returns how many.

@@ -20,13 +20,16 @@ const MARGIN: i32 = 12;
 /// The last line on which the engine chooses to do any work.
 #[cfg(gba)]
 pub(crate) const LAST_LINE: i32 = SCREEN_HEIGHT - MARGIN - 2;
-/// The lines for a cut that starts just in time.
+/// The lines for a cut that starts just in time. In a packed view it takes one more.
 #[cfg(gba)]
 const LAST_CUT: i32 = 3;
 
+/// The lines that it takes to measure the load on each.
+#[cfg(gba)]
+const MEASURING: u16 = 8;
 /// The lines that it takes to write half of the background's tiles.
 #[cfg(gba)]
-const HALF_A_SCREEN: i32 = 44;
+const HALF_A_SCREEN: i32 = 46;
 
 /// What has happened to the scenery since the last frame.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,9 +53,13 @@ pub(crate) struct Pace {
     pub(super) is_behind: bool,
     /// For tests: so many cuts in a frame, in place of the beam or the model.
     pub fixed_cuts: Option<u8>,
-    /// The longest that frames have lately taken after their cuts, in eighths of a line.
+    /// The longest that frames have lately taken after their cuts, in eighths of a line: those that did
+    /// not have to measure the load on each scanline, and those that did.
     #[cfg(gba)]
-    tail: u16,
+    tails: [u16; 2],
+    /// What the last frame's scanlines were sure to have to spare.
+    #[cfg_attr(not(gba), allow(dead_code))]
+    pub(super) spare_on_lines: i32,
     /// The frames running that have been behind, and have cut no box.
     #[cfg(gba)]
     pub(super) boxless: u8,
@@ -93,7 +100,13 @@ impl Pace {
         }
         #[cfg(gba)]
         {
-            let deadline = LAST_LINE - LAST_CUT - i32::from(self.tail / 8);
+            let [usual, measuring] = self.tails;
+            // A few sprites more on a line, and this frame will have to measure.
+            let tail = match self.spare_on_lines {
+                ..48 => measuring.max(usual + 8 * MEASURING),
+                _ => usual,
+            };
+            let deadline = LAST_LINE - LAST_CUT - i32::from(is_packed) - i32::from(tail / 8);
             // The next frame will have a whole screen of tiles to write, and hardly time for a cut. If
             // some must wait anyway, they wait less when this one leaves time for half of those tiles.
             let is_hopeless = Clock::Beam.read(0) + 2 * count > deadline;
@@ -118,9 +131,7 @@ impl Pace {
     pub(super) fn learn_tail(&mut self, cuts_ended: u32) {
         let lines = crate::kernel::scanline() as i32 - cuts_ended as i32;
         let lines = lines + if lines < 0 { LINES } else { 0 };
-        self.tail = self
-            .tail
-            .saturating_sub(1)
-            .max(8 * lines.min(64) as u16 + 7);
+        let tail = &mut self.tails[usize::from(self.spare_on_lines < 0)];
+        *tail = tail.saturating_sub(1).max(8 * lines.min(64) as u16 + 7);
     }
 }

@@ -268,7 +268,15 @@ impl SpriteTable {
 
     /// Has every sprite cut again, because the scenery in front of it may have changed.
     pub fn forget_cuts(&mut self) {
-        self.sprites.iter_mut().for_each(Sprite::invalidate);
+        // Each step of a turn does this, and in ROM the loop costs as much as the work.
+        let (fours, rest) = self.sprites.as_chunks_mut();
+        for [first, second, third, fourth] in fours {
+            first.invalidate();
+            second.invalidate();
+            third.invalidate();
+            fourth.invalidate();
+        }
+        rest.iter_mut().for_each(Sprite::invalidate);
     }
 
     /// The same for another map, on which the ground under them is new too.

@@ -265,7 +265,7 @@ impl<'a> Terrain<'a> {
         &self,
         [left, right]: [i32; 2],
         [top, bottom]: [i32; 2],
-                z: i32,
+        z: i32,
         allowed: u32,
     ) -> bool {
         if self.has_sub_cells || left | top < 0 || right >= self.width {
@@ -280,7 +280,7 @@ impl<'a> Terrain<'a> {
             return false;
         };
         let matters = !allowed as u16;
-let sample = cells[last] & matters;
+        let sample = cells[last] & matters;
         while let Some(row) = cells.get(first..=first + (right - left) as usize) {
             if row.iter().any(|&cell| cell & matters != sample) {
                 return false;

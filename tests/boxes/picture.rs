@@ -5,9 +5,10 @@ use crate::support::{map_from_toml, plain_sheet};
 use crate::{block, stage_on};
 use dimetric::host::Renderer;
 use dimetric::internal::prelude::*;
-use dimetric::space::{Dock, Turn, WorldPos};
+use dimetric::space::{Dock, Turn, WorldPos, WorldVec};
 use dimetric::{Layer, Push, Reserve, Stage};
 use fastrand::Rng;
+use scenarios::warehouse;
 use std::collections::HashMap;
 
 const KINDS: [([i32; 3], &str); 6] = [
@@ -252,4 +253,40 @@ fn a_shadow_lies_on_a_box_and_a_hat_stays_with_its_owner() {
     let pixels = renderer.draw(&mut stage);
     let counts = [BLUE, 1, 2].map(|colour| pixels.iter().filter(|&&it| it == colour).count());
     assert_eq!(counts, [32, 64, 64]);
+}
+
+#[test]
+fn many_boxes_lag_in_a_turn_by_little_and_catch_up_after_it() {
+    let map = map_from_toml(&format!(
+        "[grid]\nheights = \"\"\"\n{}\"\"\"\n",
+        "1 1 1 1 1 1 1 1 1\n".repeat(9)
+    ));
+    let sheet = crate::support::project_sheet("crate");
+    let [mut turned, mut jumped] = [(); 2].map(|()| {
+        let mut stage = stage_on(&map);
+        for number in 0..warehouse::BOXES {
+            let foot = warehouse::bounds(number, 0).min + WorldVec::new(8, 8, 6);
+            stage.spawn_box(&sheet, foot, Push::Never).unwrap();
+        }
+        stage.look_at(WorldPos::new(72, 72, 6));
+        stage.snap_camera();
+        (stage, Box::new(Renderer::new(Reserve::NONE).unwrap()))
+    });
+    turned.1.draw(&mut turned.0);
+    turned.0.turn(Turn::Right);
+    let mut relinked = Vec::new();
+    for _ in 0..24 + 8 {
+        turned.0.tick();
+        turned.1.draw(&mut turned.0);
+        relinked.push(turned.0.box_work().relinked);
+    }
+    // No frame looks up all 64, and all are looked up at every second of the 12 steps.
+    assert!(relinked.iter().all(|&boxes| boxes <= 42), "{relinked:?}");
+    assert!(
+        relinked.iter().map(|&boxes| u32::from(boxes)).sum::<u32>() >= 6 * 64,
+        "{relinked:?}"
+    );
+    jumped.0.set_dock(turned.0.dock());
+    jumped.0.snap_camera();
+    assert!(turned.1.draw(&mut turned.0) == jumped.1.draw(&mut jumped.0));
 }

@@ -191,3 +191,24 @@ fn absurd_positions_are_culled_not_fatal() {
     set.step();
     assert_eq!(set.stage.stats().in_sight, 0);
 }
+
+#[test]
+fn a_walker_on_a_long_straight_still_stops_at_a_cell_that_closes() {
+    use dimetric::{motion::Walker, path::PathFinder, space::Cell, terrain::Level};
+
+    let mut set = Set::new(&field(12, ""));
+    let [from, to] = [1, 10].map(|x| Cell::new(x, 3).centre(6));
+    let walker = set.spawn(&support::plain_sheet([8, 8], RED), from);
+    // The stage takes several steps at once only when the terrain has been left alone for a while.
+    (0..130).for_each(|_| set.stage.tick());
+    let route = PathFinder::new().find(set.stage.terrain(), Walker::DEFAULT, from, to);
+    set.actor(walker).follow(route.unwrap());
+    (0..8).for_each(|_| set.stage.tick());
+    let terrain = set.stage.terrain_mut();
+    terrain
+        .set_occupied(Cell::new(3, 3), Level::Ground, true)
+        .unwrap();
+    (0..200).for_each(|_| set.stage.tick());
+    assert_eq!(set.stage.position(walker), Some(Cell::new(2, 3).centre(6)));
+    assert_eq!(set.stage.next_event(), Some(Event::Stopped(walker)));
+}

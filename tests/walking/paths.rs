@@ -247,6 +247,38 @@ fn costs_equal_dijkstras_and_every_route_is_walked_to_its_end() {
     );
 }
 
+/// These go by the quick search, from cell to cell.
+#[test]
+fn costs_to_the_middles_of_cells_equal_dijkstras() {
+    let (mut finder, mut found, mut refused) = (PathFinder::new(), 0, 0);
+    for seed in (1..200).step_by(2) {
+        let mut case = Case::new(seed);
+        case.walker = case.walker.with_radius([5, 6, 8][seed as usize % 3]);
+        let Some((start, from)) = case.spot() else {
+            continue;
+        };
+        let costs = case.rules().costs_from(start);
+        for _ in 0..60 {
+            let Some((goal, to)) = case.spot().filter(|((x, y, _), _)| (x | y) & 1 == 0) else {
+                continue;
+            };
+            let route = finder.find(&case.terrain, case.walker, from, to);
+            let cost = route.ok().map(|route| route.cost());
+            assert_eq!(
+                cost,
+                costs.get(&goal).copied(),
+                "seed {seed}: {start:?} to {goal:?}"
+            );
+            match route {
+                Ok(route) => walk_to_goal(&case.terrain, case.walker, from, route, 1.0),
+                Err(_) => refused += 1,
+            }
+            found += usize::from(cost.is_some());
+        }
+    }
+    assert!(found > 600 && refused > 100, "{found}, {refused}");
+}
+
 #[test]
 fn routes_between_any_two_points_keep_their_clearance() {
     let (mut exact, mut moved) = (0, 0);

@@ -295,8 +295,8 @@ dimetric_cut_queue:
     add     r5, r5, r9, lsl #5
     ldrb    lr, [r4, #PASS_FLAGS]
     and     r0, lr, #(PASS_MASKED | PASS_UNUSUAL)
-    cmp     r0, #PASS_MASKED
-    bne     .Lqueue_untraced
+        cmp     r0, #PASS_MASKED
+    bne     .Lqueue_unusual
     add     r0, r5, #PASS_STEP
     ldmia   r0, {r7-r9}                 @ the step, the level spot, and the radius and silhouette
     ldmia   r4, {r1-r3}
@@ -463,6 +463,12 @@ dimetric_cut_queue:
     bne     .Lqueue_copy
 mov     r0, #DIMETRIC_CLEAR
     b       .Lqueue_stop
+.Lqueue_unusual:
+    tst     lr, #PASS_MASKED
+    bne     .Lqueue_untraced
+    mov     r1, #PASS_STALE
+    bl      dimetric_share
+    beq     .Lqueue_shown
 .Lqueue_untraced:
     mov     r0, #DIMETRIC_UNTRACED
     b       .Lqueue_stop

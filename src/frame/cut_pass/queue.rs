@@ -20,10 +20,10 @@ const NEVER: i32 = -(1 << 20);
 const LINES_AHEAD: i32 = 8;
 /// So many sprites can be put off in the time of a scanline.
 #[cfg(gba)]
-const WAITS_A_LINE: usize = 12;
+const WAITS_A_LINE: usize = 13;
 /// And so many pixels of a box's picture can be cut, at worst.
 #[cfg(gba)]
-const BOX_PIXELS_A_LINE: i32 = 32;
+const BOX_PIXELS_A_LINE: i32 = 26;
 
 /// The sprites of one urgency that are still to be looked at. The assembly knows this layout.
 #[repr(C)]
@@ -42,12 +42,12 @@ pub(super) struct Queue {
     pub top_for_tiles: i32,
     /// With fewer free tiles, a sprite that has a copy of its own has that replaced in vblank.
     pub spare: i32,
-        /// In mid-turn, a copy that the beam is still above this row plus the time may be written over too.
+    /// In mid-turn, a copy that the beam is still above this row plus the time may be written over too.
     /// It then shows for one frame in the old place, where it is less stale than what it replaces.
     pub top_for_early: i32,
     /// [`flag::CUT`] if memory is then so short that a sprite with a copy keeps it even when it is clear.
     pub keeps_copies: u32,
-pub clock: Clock,
+    pub clock: Clock,
 }
 
 /// Why the queue has stopped.
@@ -96,7 +96,6 @@ impl CutPass<'_> {
     /// `urgencies` is what `find_masks` returned.
     #[inline(never)]
     pub fn run(&mut self, urgencies: u32) {
-        
         let mut stencil = Stencil::new();
         if self.has_silhouettes {
             self.run_with_workshop(urgencies, &mut stencil);
@@ -137,8 +136,9 @@ impl CutPass<'_> {
                 deadline: i32::MAX,
                 cuts: 0,
                 top_for_tiles: NEVER,
-                spare: SPARE_TILES,                top_for_early: -NEVER,
-keeps_copies: 0,
+                spare: SPARE_TILES,
+                top_for_early: -NEVER,
+                keeps_copies: 0,
 
                 clock,
             },
@@ -155,9 +155,12 @@ keeps_copies: 0,
             (queue.first, queue.end, queue.urgency) = (0, work.pass.changed.count, urgency);
             // Only a frame that will be on time may write over what is on screen.
             if urgency < Sprite::HURRIED_URGENCY && work.waiting.is_allowed() {
-                queue.top_for_tiles = top;                if is_tight && is_pressed && work.pass.view.is_packed() {
+                queue.top_for_tiles = top;
+                if is_tight && is_pressed && work.pass.view.is_packed() {
                     queue.top_for_early = top + LINES_AHEAD;
-if work.pass.allocator.free < SPARE_TILES / 2 { queue.keeps_copies = flag::CUT.into(); }
+                    if work.pass.allocator.free < SPARE_TILES / 2 {
+                        queue.keeps_copies = flag::CUT.into();
+                    }
                 }
 
                 // A sprite may have been a line or two lower when it was drawn.
@@ -204,7 +207,7 @@ impl Work<'_, '_> {
             if !self.waiting.is_allowed() {
                 self.queue.deadline = i32::MAX;
                 (self.queue.top_for_order, self.queue.top_for_tiles) = (NEVER, NEVER);
-self.queue.top_for_early = -NEVER;
+                self.queue.top_for_early = -NEVER;
             }
             match self.advance(tools.stencil) {
                 Stop::Empty => return true,
@@ -216,7 +219,7 @@ self.queue.top_for_early = -NEVER;
                 }
                 #[cfg(gba)]
                 Stop::At(number, None) if self.is_too_dear(number) => {
-                                        // Asking each of many boxes would itself take a cut's time.
+                    // Asking each of many boxes would itself take a cut's time.
                     if core::mem::replace(&mut self.waiting.has_stragglers, true) {
                         return false;
                     }

@@ -60,7 +60,6 @@ impl Work<'_, '_> {
         traced: Option<Coverage>,
         tools: &mut Tools,
     ) -> Option<()> {
-        self.queue.cuts += u32::from(traced.is_none());
         let flags = self.pass.sprites[number].flags();
         let pass = &mut *self.pass;
         // Many may need the one picture that the first of them has just uploaded, as boxes do in a turn.
@@ -72,6 +71,7 @@ impl Work<'_, '_> {
             appearance.shown = sprite.as_shown();
             return Some(());
         }
+        self.queue.cuts += u32::from(traced.is_none());
         let coverage = match traced {
             Some(coverage) => coverage,
             None if flags & flag::MASKED == 0 => Coverage::Clear,

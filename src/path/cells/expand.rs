@@ -28,7 +28,7 @@ impl Cells {
             if node == self.goal {
                 return Stop::Ended(Outcome::Done);
             }
-            if !(self.rows[0]..self.rows[1]).contains(&(node / ROW)) {
+            if !(self.rows[0]..self.rows[1]).contains(&((node / ROW) as u32)) {
                 return Stop::NeedsRow(node / ROW);
             }
             self.lengths[bucket] = last;

@@ -70,7 +70,7 @@ pub(super) struct Cells {
     /// The goal's node; while the way is traced, the node that the trace has come back to.
     goal: usize,
     /// The rows whose nodes can be expanded. Those and one more on each side have been cleared.
-    rows: [usize; 2],
+    rows: [u32; 2],
     /// The direction of the move that was traced last.
     heading: Facing,
 }
@@ -176,7 +176,8 @@ impl Cells {
     }
 
     fn cleared(&self) -> [usize; 2] {
-        [self.rows[0].saturating_sub(1), (self.rows[1] + 1).min(SIDE)]
+        let [first, end] = self.rows.map(|row| row as usize);
+        [first.saturating_sub(1), (end + 1).min(SIDE)]
     }
 
     /// A cost that no way from `node` to the goal can beat.
@@ -231,11 +232,11 @@ impl Cells {
             };
             budget.0 -= cycles::CLEAR_CELLS;
             let before = self.cleared();
-            let fresh = if row < self.rows[0] {
-                self.rows[0] = self.rows[0].saturating_sub(ROWS_AHEAD);
+            let fresh = if row < self.rows[0] as usize {
+                self.rows[0] = self.rows[0].saturating_sub(ROWS_AHEAD as u32);
                 self.cleared()[0]..before[0]
             } else {
-                self.rows[1] = (self.rows[1] + ROWS_AHEAD).min(SIDE);
+                self.rows[1] = (self.rows[1] + ROWS_AHEAD as u32).min(SIDE as u32);
                 before[1]..self.cleared()[1]
             };
             clear_words(&mut tables.nodes[fresh.start * ROW..fresh.end * ROW]);

@@ -311,7 +311,7 @@ impl Follower {
             return Err(Progress::Blocked);
         }
 
-                // Most routes start and end on a node, and standing still is never blocked.
+        // Most routes start and end on a node, and standing still is never blocked.
         if x | y == 0 && self.mode & mode::TRIES_LEGS == 0 && !terrain.stacks.has_switches {
             self.target = target;
         } else {

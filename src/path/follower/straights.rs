@@ -55,8 +55,8 @@ impl Follower {
             cells(pos.x, target[0]),
             cells(pos.y, target[1]),
             pos.z.to_bits() >> 8,
-// The search has seen to it that the route crosses none.
-bits::FENCE_EAST | bits::FENCE_SOUTH,
+            // The search has seen to it that the route crosses none.
+            bits::FENCE_EAST | bits::FENCE_SOUTH,
         ) {
             return None;
         }

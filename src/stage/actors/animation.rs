@@ -85,7 +85,15 @@ impl Actors {
         } else {
             self.live
         };
-        affected.for_each(|number| self.update_facing(number.into()));
+        // A new view has every sprite looked at again, so there is no need to ask which have changed.
+        affected.for_each(|number| {
+            let number = usize::from(number);
+            self.choose_facing(number);
+            let playing = &self.states[number].playing;
+            if let Some(step) = playing.step() {
+                self.sprites.show_step(number, step, playing.offset);
+            }
+        });
     }
 
     /// The dying rule: an actor stands, among the living, until its fall has played.

@@ -84,13 +84,12 @@ impl Boxes<'_> {
         };
         // If very many are moving, it would never get ahead of them.
         let is_ready = self.memory.sorter.unlinked() <= WITH_THE_SORT || frames >= 8;
-                let is_due = has_time && frames > 0 && is_ready;
+        let is_due = has_time && frames > 0 && is_ready;
         self.relink_in_time(match frames {
             0 => WITH_THE_TURN,
             _ => A_FRAMES_WORTH,
         });
         if is_due && (frames >= 8 || is_before(LAST_LINE_TO_SORT)) {
-
             self.find_all_depths(projection);
             self.memory.changed = true;
             self.sort();
@@ -109,8 +108,8 @@ impl Boxes<'_> {
 
     /// On the console it stops sooner if the frame is short of time, and the order lags a step longer.
     fn relink_in_time(&mut self, mut most: usize) {
-                while most > 0 && self.memory.sorter.unlinked() > 0 && is_before(LAST_LINE) {
-let done = self.memory.sorter.relink_some(most.min(AT_A_TIME));
+        while most > 0 && self.memory.sorter.unlinked() > 0 && is_before(LAST_LINE) {
+            let done = self.memory.sorter.relink_some(most.min(AT_A_TIME));
             self.memory.count(done);
             most = most.saturating_sub(AT_A_TIME);
         }

@@ -1,6 +1,6 @@
 //! Art that fits no solid exactly still turns whole.
 
-use dimetric::space::{Dock, Projection, WorldPos};
+use dimetric::space::{Dock, Fx, Projection, WorldPos};
 use dimetric_bake::internal::render::Pixel;
 use dimetric_bake::internal::scene::Scene;
 
@@ -144,6 +144,72 @@ fn a_pinhole_in_a_floor_shows_only_from_dock_0() {
     let scene = folder.load("a.tmx", map(&layer("", &rows)));
     let missing = [0, 1, 2, 3].map(|dock| 9 * 256 - pixels(&scene, dock).len());
     assert_eq!(missing, [4, 0, 0, 0]);
+}
+
+#[test]
+fn a_crack_between_two_slabs_shows_only_from_dock_0() {
+    let folder = Folder::new();
+    // The tiles have no sides to speak of, and one has lost a strip along its far edge.
+    let (whole, short) = (
+        solid(|_, _, z| z < 1.0),
+        solid(|x, y, z| z < 1.0 && (y > 4.0 || !(3.0..13.0).contains(&x))),
+    );
+    redraw(&folder, &[(FLOOR, &whole), (SLAB, &short)]);
+    let with = |middle: u32| {
+        let rows = [[FLOOR; 3], [FLOOR, middle, FLOOR], [FLOOR; 3]];
+        folder.load("a.tmx", map(&layer("", &rows)))
+    };
+    let (sound, cracked) = (with(FLOOR), with(SLAB));
+    let missing =
+        [0, 1, 2, 3].map(|dock| pixels(&sound, dock).len() - pixels(&cracked, dock).len());
+    assert!(missing[0] > 16 && missing[1..] == [0; 3], "{missing:?}");
+}
+
+#[test]
+fn a_grating_keeps_its_holes() {
+    let folder = Folder::new();
+    let bars = solid(|x, y, z| z == 0.0 && ((x + 1.0) % 4.0 < 2.0 || (y + 1.0) % 4.0 < 2.0));
+    redraw(&folder, &[(SLAB, &bars)]);
+    let rows = [[FLOOR; 3], [FLOOR, SLAB, FLOOR], [FLOOR; 3]];
+    let scene = folder.load("a.tmx", map(&layer("", &rows)));
+    assert_eq!(
+        [0, 1, 2, 3].map(|dock| 9 * 256 - pixels(&scene, dock).len()),
+        [64; 4]
+    );
+}
+
+#[test]
+fn a_rock_of_two_tiles_in_a_wall_stays_in_line_with_it() {
+    // A mound along x = 0 to 32, cut down the middle of its second tile's picture.
+    let mound = |sx: f64, sy: f64| {
+        let holds = |z: f64| {
+            let (x, y) = (sy + z + sx / 2.0, sy + z - sx / 2.0);
+            (0.0..32.0).contains(&x)
+                && (0.0..12.0).contains(&y)
+                && z < 30.0 - (x - 16.0).powi(2) / 12.0
+        };
+        (0..128).any(|it| holds(f64::from(it) / 4.0)).then_some(RED)
+    };
+    let (west, east) = (
+        |x: f64, y: f64| mound(x, y).filter(|_| x < 0.0),
+        |x: f64, y: f64| mound(x + 16.0, y + 8.0),
+    );
+    let scene = on_floor(&[(2, &west), (3, &east)], &[[0; 4], [WALL, 2, 3, WALL]]);
+    for dock in 0..4 {
+        let (picture, projection) = (view(&scene, dock), Projection::dock(Dock::ALL[dock]));
+        let red = picture
+            .pixels()
+            .filter(|it| it.1.color.channels() == [31, 0, 0]);
+        let ys: Vec<f32> = red
+            .map(|(at, it)| projection.unproject(at, Fx::from_num(it.z)).y.to_num())
+            .collect();
+        let in_line = ys.iter().filter(|y| (13.0..32.0).contains(*y)).count();
+        assert!(
+            ys.len() > 500 && in_line * 20 > ys.len() * 19,
+            "dock {dock}: {in_line} of {}",
+            ys.len()
+        );
+    }
 }
 
 #[test]

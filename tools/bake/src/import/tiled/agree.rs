@@ -44,7 +44,7 @@ impl Neighbours {
     }
 
     /// The picture that is a step of whole tiles from a stamp.
-    fn beside(&self, stamp: &Stamp, step: DVec3) -> Option<usize> {
+    pub fn beside(&self, stamp: &Stamp, step: DVec3) -> Option<usize> {
         let at = stamp.at + project(step * self.span).as_ivec2();
         self.places.get(&(stamp.layer, at)).copied()
     }

@@ -1,4 +1,4 @@
-//! Some pixels of a level face are right only from dock 0: a pinhole between two tiles, or a bank
+//! Some pixels of a level face are right only from dock 0: a crack between two tiles, or a bank
 //! that shows through water. Slats a pixel high hide them from the other docks. They lean along dock
 //! 0's rays, so that dock sees between them.
 //!
@@ -9,6 +9,7 @@
 
 use glam::{DVec2, DVec3, IVec2};
 
+use super::bodies::Body;
 use super::collage::Collage;
 use super::faces::{Model, Outline, Repainted};
 use super::rect::Rect;
@@ -16,8 +17,8 @@ use super::shape::unproject;
 use super::skin::unlit;
 use crate::scene::{Color, Face, Origin};
 
-/// The most pixels of a hole that is an accident, at one cell a tile.
-const PINHOLE: f64 = 8.0;
+/// The most holes in one tile's own picture that are an accident, in pixels at one cell a tile.
+const PINHOLES: f64 = 16.0;
 
 impl Model<'_> {
     /// The slats over a face. `own` gives the colour that its own picture has at a pixel, in a phase.
@@ -28,40 +29,20 @@ impl Model<'_> {
         own: impl Fn(IVec2, usize) -> Option<Color>,
     ) -> Vec<Repainted> {
         let body = &self.bodies.all[face.piece];
-        let (art, is_floor) = (&self.arts[body.art], body.shape.size().z == 0.0);
-        if !body.shape.is_firm(self.span)
-            || face.plane().normal.z < 0.99
-            || !(art.watery || is_floor)
-        {
+        let art = &self.arts[body.art];
+        if !body.shape.is_firm(self.span) || face.plane().normal.z < 0.99 {
             return Vec::new();
         }
         let corners = || face.positions().map(|at| self.drawn(at));
         let outline = Outline::new(Vec::from_iter(corners()).into_iter());
         let inside = Rect::holding(corners()).pixels();
         let inside = inside.filter(|at| outline.distance(at.as_dvec2() + 0.5) < 0.0);
-        let level = body.placed().max.z;
-        let is_bank = |at: IVec2| {
-            let seen = collage
-                .under_water(at)
-                .and_then(|it| self.bodies.of_stamp[it]);
-            seen.is_some_and(|it| !is_floor && self.bodies.all[it].placed().max.z >= level)
-        };
-        let (mut wrong, rest): (Vec<IVec2>, Vec<IVec2>) =
-            inside.partition(|&at| is_bank(at) || is_floor && collage.owner(at).is_none());
-        if is_floor {
-            // A grating has more holes than any accident would.
-            let most = (PINHOLE * (self.span / 16.0).powi(2)) as usize;
-            let is_grating = wrong.len() > 2 * most;
-            wrong.retain(|&at| !is_grating && is_enclosed(collage, at, most));
-        } else if 2 * rest
-            .iter()
-            .filter(|&&at| collage.under_water(at).is_some())
-            .count()
-            > rest.len()
-        {
-            // Over a bed, the water's own colour is seen nowhere.
-            return Vec::new();
+        let inside: Vec<IVec2> = inside.collect();
+        let mut wrong = self.cracks(body, collage, &inside);
+        if art.watery && body.shape.size().z > 0.0 {
+            wrong.extend(self.banks(body, collage, &inside));
         }
+        let level = body.placed().max.z;
         let slat = |run: &[IVec2]| {
             // Docks 1 and 3 see its top two pixels to the side, so it is wider there.
             let (from, width) = (run[0] - 2 * IVec2::X, run.len() as i32 + 4);
@@ -100,18 +81,45 @@ impl Model<'_> {
             .map(slat)
             .collect()
     }
-}
 
-/// Whether a clear pixel is in a hole of at most so many.
-fn is_enclosed(collage: &Collage, at: IVec2, most: usize) -> bool {
-    let (mut hole, mut next) = (vec![at], 0);
-    while let Some(&from) = hole.get(next).filter(|_| hole.len() <= most) {
-        for to in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|step| from + step) {
-            if collage.owner(to).is_none() && !hole.contains(&to) {
-                hole.push(to);
+    /// Those of a face's pixels that are in a narrow gap of the map. A grating's holes are meant.
+    fn cracks(&self, body: &Body, collage: &Collage, pixels: &[IVec2]) -> Vec<IVec2> {
+        let is_between = |at: IVec2, is_matter: &dyn Fn(IVec2) -> bool| {
+            let meets = |way: i32| {
+                (1..=self.span as i32 / 4).any(|far| is_matter(at + IVec2::Y * way * far))
+            };
+            meets(-1) && meets(1)
+        };
+        let is_drawn = |at: IVec2| collage.owner(at).is_some();
+        let mut cracks = pixels.to_vec();
+        cracks.retain(|&at| !is_drawn(at) && is_between(at, &is_drawn));
+        let is_own = |at: IVec2| self.arts[body.art].is_matter(at - body.at);
+        let own = cracks.iter().filter(|&&at| is_between(at, &is_own));
+        if own.count() as f64 > PINHOLES * (self.span / 16.0).powi(2) {
+            cracks.clear();
+        }
+        cracks
+    }
+
+    /// Those pixels of the top of some water that show the side of what stands in it.
+    fn banks(&self, water: &Body, collage: &Collage, pixels: &[IVec2]) -> Vec<IVec2> {
+        let (mut banks, mut bed) = (Vec::new(), 0);
+        for &at in pixels {
+            match collage
+                .under_water(at)
+                .and_then(|it| self.bodies.of_stamp[it])
+            {
+                Some(it) if self.bodies.all[it].placed().max.z >= water.placed().max.z => {
+                    banks.push(at)
+                }
+                Some(_) => bed += 1,
+                None => {}
             }
         }
-        next += 1;
+        // Over a bed, the water's own colour is seen nowhere.
+        if 2 * bed > pixels.len() - banks.len() {
+            banks.clear();
+        }
+        banks
     }
-    hole.len() <= most
 }

@@ -3,13 +3,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use glam::IVec2;
+use glam::{DVec3, IVec2};
 use rayon::prelude::*;
 
 use super::agree::Neighbours;
 use super::art::Art;
 use super::collage::Stamp;
-use super::fit::{Candidate, Silhouette, Subject, plain_block};
+use super::fit::{Candidate, Silhouette, Subject, gateway, plain_block};
 use super::hints::{Hints, Kind};
 use super::join::{self, Group, Piece};
 use super::shape::{Form, Shape};
@@ -193,6 +193,24 @@ impl<'a> Study<'a> {
         ))
     }
 
+    /// Whether a wall or a cliff goes on from two opposite ends of some stamps.
+    fn is_in_wall(&self, members: &[Stamp], neighbours: &Neighbours) -> bool {
+        let is_wall = |art: usize| {
+            let is_tall =
+                |it: &Candidate| it.shape.is_masonry(self.span) && it.shape.size().z >= self.span;
+            members.iter().all(|it| it.art != art) && self.candidates[art].iter().any(is_tall)
+        };
+        let goes_on = |step| {
+            members
+                .iter()
+                .filter_map(|it| neighbours.beside(it, step))
+                .any(is_wall)
+        };
+        [DVec3::X, DVec3::Y]
+            .into_iter()
+            .any(|step| goes_on(step) && goes_on(-step))
+    }
+
     /// The stamps once pieces are joined, each with its number, and for each of the first stamps
     /// the number of the one that now stands for it.
     pub fn join(
@@ -215,8 +233,18 @@ impl<'a> Study<'a> {
         let groups = join::groups(stamps, piece, self.span);
         let (mut wholes, mut anchors) = (stamps.to_vec(), Vec::from_iter(0..stamps.len()));
         let mut made = HashMap::new();
+        let neighbours = Neighbours::new(stamps, self.arts.len(), self.span);
         for group in groups {
             if let Some((anchor, whole)) = self.whole(&group, stamps, &mut made) {
+                let members = Vec::from_iter(group.members.iter().map(|&it| stamps[it]));
+                let is_prop = self.candidates[whole.art][0].shape.form == Form::Prop;
+                if is_prop
+                    && self.hints[whole.art].kind.is_none()
+                    && self.is_in_wall(&members, &neighbours)
+                    && let Some(gateway) = self.outlines[whole.art].as_ref().and_then(gateway)
+                {
+                    self.candidates[whole.art] = vec![gateway];
+                }
                 wholes[anchor] = whole;
                 group.members.iter().for_each(|&it| anchors[it] = anchor);
             }

@@ -70,6 +70,13 @@ pub(super) fn plain_block(outline: &Silhouette) -> Option<Shape> {
     (fits && !round).then_some(tile.shape)
 }
 
+/// A loose box for a gate or the mouth of a cave, which has to stay in line with its wall. Nothing
+/// for what is plainly no part of one.
+pub(super) fn gateway(outline: &Silhouette) -> Option<Candidate> {
+    let is_sturdy = outline.density > 0.9 && !outline.is_tree();
+    is_sturdy.then(|| Candidate::new(things::loose_box(outline), FALLBACK))
+}
+
 impl Subject<'_> {
     /// One or more, the cheapest first. An outline that is plainly a block's is tried as a slope
     /// only if it lies `beside_slopes`.

@@ -117,16 +117,14 @@ pub fn files(scene: &Scene, obj: &Path) -> Result<[(PathBuf, Vec<u8>); 3]> {
             lines.push(format!("o {}\nusemtl atlas", word(name)));
         }
         let has_holes = tiles[tile].texels.contains(&None);
-        let lift = if has_holes || face.two_sided {
-            LIFT
-        } else {
-            0.0
-        };
+        let layers = u8::from(has_holes || face.two_sided) + u8::from(face.is_lining);
+        let lift = LIFT * f64::from(layers);
         let outline = face.outline.map(|number| {
             let [r, g, b] = scene.outlines[number].to_rgb8();
             format!(" {number} #{r:02x}{g:02x}{b:02x}")
         });
-        let next = format!("#dimetric faces {lift}{}", outline.unwrap_or_default());
+        let kind = if face.is_lining { "linings" } else { "faces" };
+        let next = format!("#dimetric {kind} {lift}{}", outline.unwrap_or_default());
         if next != remark {
             lines.push(next.clone());
             remark = next;

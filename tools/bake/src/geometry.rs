@@ -5,7 +5,7 @@ use dimetric::space::{Projection, ViewPos};
 use glam::{DVec2, DVec3};
 
 /// A [`Projection`] in floating point, with exactly its coefficients.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     a: f64,
     b: f64,

@@ -49,7 +49,7 @@ pub(crate) struct Hit {
 /// Visits every pixel whose ray meets a face, holes excepted.
 pub(crate) fn trace(face: &Face, texture: &Texture, camera: Camera, mut visit: impl FnMut(Hit)) {
     let from_behind = face.area_vector().dot(camera.ray()) < 0.0;
-    if from_behind && !face.two_sided {
+    if from_behind && !face.two_sided || face.is_lining && camera == Camera::DOCK_0 {
         return;
     }
     let corners: Vec<DVec2> = face.positions().map(|at| camera.project(at)).collect();

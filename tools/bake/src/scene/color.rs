@@ -5,6 +5,8 @@
 pub struct Color(pub u16);
 
 impl Color {
+    /// No light.
+    pub(crate) const BLACK: Self = Self(0);
     /// Full light.
     pub const WHITE: Self = Self(0x7FFF);
 

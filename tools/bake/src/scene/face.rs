@@ -91,6 +91,8 @@ pub struct Face {
     /// Whether the painting shows it so nearly edge-on that its few pixels there would be streaks
     /// from anywhere else. Dock 0 shows them, and every other angle shows its texture.
     pub(crate) glimpsed: bool,
+    /// Whether dock 0 leaves it out: it covers what is right only in a flat picture of the map.
+    pub(crate) is_lining: bool,
 }
 
 /// The points `p` for which `normal · p = offset`.
@@ -123,6 +125,7 @@ impl Face {
             origin: Origin::Patch,
             surface: None,
             glimpsed: false,
+            is_lining: false,
         };
         if face.area_vector().dot(outward) < 0.0 {
             // Reversed, each edge starts at what was its end.

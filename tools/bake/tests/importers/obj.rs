@@ -127,8 +127,11 @@ fn export_then_import_gives_the_same_picture() {
         fence = [{ from = [0, 3], to = [2, 3] }]
         prop = [{ kind = 'tree', at = [0, 0] }, { kind = 'crate', at = [4, 3] }]
         solid = [{ shape = 'gable', at = [3, 0], size = [2, 1], height = 12, material = 'tiles' }]";
-    let tiled = map(&(layer("", &[[TUFTED, RAMP_WEST, FLOOR], [FLOOR; 3]])
-        + &layer("", &[[0, 0, TREE], [0; 3]])));
+    // The bank that shows through the water is there only from dock 0.
+    let tiled = map(
+        &(layer("", &[[TUFTED, RAMP_WEST, FLOOR], [SLAB, WATER, FLOOR]])
+            + &layer("", &[[0, 0, TREE], [0; 3]])),
+    );
     let there_and_back = |name: &str, source: &str| {
         let scene = folder.load(name, source);
         let files = export::files(&scene, &folder.write("out.obj", [])).unwrap();

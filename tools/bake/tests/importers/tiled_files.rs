@@ -210,7 +210,29 @@ fn faults_and_limits_name_their_place_and_cause() {
         r#"encoding="csv""#,
         r#"encoding="base64" compression="zlib""#,
     );
+    let objects = |count: u32, size: &dyn Fn(u32) -> [u32; 2]| {
+        let object = |[w, h]: [u32; 2]| format!(r#"<object gid="1" width="{w}" height="{h}"/>"#);
+        let all: String = (0..count).map(size).map(object).collect();
+        map(&format!("<objectgroup>{all}</objectgroup>"))
+    };
+    folder.image("large.png", &image::RgbaImage::new(256, 256));
     let faults = [
+        (objects(4097, &|_| [32, 48]), "at most 4096 objects"),
+        (
+            objects(99, &|it| [600, 600 + it]),
+            "at most 33554432 pixels",
+        ),
+        (
+            objects(2049, &|it| [1 + it % 64, 1 + it / 64]).replace(
+                r#""32" tileheight="48"><image source="kit"#,
+                r#""256" tileheight="256"><image source="large"#,
+            ),
+            "134217728 before they are scaled",
+        ),
+        (
+            objects(4096, &|_| [256, 384]),
+            "draw at most 67108864 pixels",
+        ),
         (
             good.replace("isometric", "hexagonal"),
             "a.tmx:2:1: the map is hexagonal",

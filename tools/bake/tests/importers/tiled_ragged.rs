@@ -115,6 +115,80 @@ fn a_fence_that_is_cut_in_two_is_one_and_turns_with_the_map() {
 }
 
 #[test]
+fn a_post_that_is_always_beside_the_same_rails_is_one_fence_with_them() {
+    // It runs north along x = 8. The cut is right at the post, which is of another colour.
+    let fence = |sx: f64, sy: f64| {
+        let (y, z) = (8.0 - sx, 8.0 - sx / 2.0 - sy);
+        let post = |at: f64, top: f64| (y - at).abs() < 2.0 && (0.0..top).contains(&z);
+        let rail = (24.0..42.0).contains(&y) && (z - 2.0 - (y - 24.0) / 2.0).abs() < 1.5;
+        let far = post(22.0, 8.0).then_some([0, 0, 255, 255]);
+        far.or((post(42.0, 14.0) || rail).then_some(RED))
+    };
+    let (south, north) = (
+        |x: f64, y: f64| fence(x - 32.0, y + 16.0),
+        |x: f64, y: f64| fence(x - 16.0, y + 8.0).filter(|_| x > 0.0),
+    );
+    let rows = [[0; 4], [3, 0, 0, 3], [2, 0, 0, 2]];
+    let scene = on_floor(&[(2, &south), (3, &north)], &rows);
+    for dock in 0..4 {
+        let colors = [[8, 22, 6], [8, 33, 7], [8, 42, 4]]
+            .map(|at| seen(&scene, dock, at).map(|it| it.color.channels()));
+        let wanted = [[0, 0, 31], [31, 0, 0], [31, 0, 0]];
+        assert_eq!(colors, wanted.map(Some), "dock {dock}");
+    }
+}
+
+#[test]
+fn the_sides_of_hollow_water_are_whole_from_the_other_docks() {
+    // Such a tile has a top and a line along its base, so that its sides do not show in a lake.
+    let (folder, block) = (Folder::new(), solid(|_, _, z| z < 8.0));
+    let hollow = |x: f64, y: f64| {
+        let down = y - 8.0 + x.abs() / 2.0;
+        block(x, y).filter(|_| !(0.0..7.0).contains(&down))
+    };
+    let [hollow, whole] = [&hollow as Brush, &block].map(|brush| {
+        redraw(&folder, &[(SLAB, brush)]);
+        folder.load("a.tmx", map(&layer("", &[[SLAB; 2]; 2])))
+    });
+    let missing = [0, 1, 2, 3].map(|dock| pixels(&whole, dock).len() - pixels(&hollow, dock).len());
+    assert!(missing[0] > 300 && missing[1..] == [0; 3], "{missing:?}");
+}
+
+#[test]
+fn the_back_of_a_cliff_that_tapers_has_no_streaks() {
+    let rock = solid(|x, y, z| z < 30.0 && x.max(y) < 16.0 - z / 5.0);
+    let speckled = |x: f64, y: f64| {
+        let shade = (7.0 * x + 3.0 * y).rem_euclid(16.0) as u8 * 8;
+        rock(x, y).map(|_| [128 + shade, 0, 0, 255])
+    };
+    let scene = on_floor(&[(2, &speckled)], &[[0; 4], [2; 4]]);
+    for dock in 1..4 {
+        let picture = view(&scene, dock);
+        let sides = picture.pixels().filter(|it| (1.0..24.0).contains(&it.1.z));
+        let sides: Vec<_> = sides.map(|(at, it)| (at.y, it.color)).collect();
+        let longest = sides.chunk_by(|a, b| a == b).map(<[_]>::len).max();
+        assert!(
+            sides.len() > 1000 && longest < Some(4),
+            "dock {dock}: {longest:?}"
+        );
+    }
+}
+
+#[test]
+fn a_wall_that_is_drawn_from_the_foot_of_a_slab_leaves_no_stain_on_it() {
+    let (folder, wall) = (Folder::new(), solid(|_, y, z| y < 4.0 && z < 28.0));
+    redraw(&folder, &[(WALL, &|x, y| wall(x, y).map(|_| RED))]);
+    let layers = layer("", &[[SLAB; 3]; 3]) + &layer("", &[[0; 3], [WALL; 3]]);
+    let scene = folder.load("a.tmx", map(&layers));
+    let stained = [0, 1, 2, 3].map(|dock| {
+        let picture = view(&scene, dock);
+        let floor = picture.pixels().map(|it| it.1).filter(|it| it.z == 8.0);
+        floor.filter(|it| it.color.channels() == [31, 0, 0]).count()
+    });
+    assert!(stained[0] > 200 && stained[1..] == [0; 3], "{stained:?}");
+}
+
+#[test]
 fn a_bank_under_water_shows_only_from_dock_0() {
     let (folder, block) = (Folder::new(), solid(|_, _, z| z < 8.0));
     let bank = |x: f64, y: f64| {

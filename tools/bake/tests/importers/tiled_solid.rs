@@ -131,6 +131,17 @@ fn a_block_drawn_over_a_post_stands_on_it() {
 }
 
 #[test]
+fn a_block_drawn_over_the_side_of_a_crown_hangs_there() {
+    let scene = scene(&[
+        layer("", &[[FLOOR; 4]; 3]),
+        layer("", &[[0; 3], [0; 3], [0, 0, TREE]]),
+        layer("", &[[BLOCK]]),
+        layer("", &[[0, BLOCK]]),
+    ]);
+    assert_eq!(plan(&scene), ["0 0 0 0", "0 0 0 0", "0 0 0#^48 0^48"]);
+}
+
+#[test]
 fn a_collision_layer_blocks_cells_and_is_not_drawn() {
     let drawn = [
         layer("", &[[FLOOR; 3]; 2]),
@@ -232,7 +243,7 @@ fn sides_that_were_blacked_out_borrow_a_finished_wall() {
     folder.image("kit.png", &sheet);
     let scene = folder.load("a.tmx", map(&layer("", &[[1, 0, BLOCK]])));
     let black = |dock| pixels(&scene, dock).values().filter(|it| it.0 == 0).count();
-    assert_eq!((black(0), black(2)), (512, 0));
+    assert_eq!([0, 1, 2, 3].map(black), [512, 0, 0, 0]);
 }
 
 #[test]

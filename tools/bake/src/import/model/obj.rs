@@ -1,7 +1,8 @@
 //! Wavefront OBJ. One unit is a cell; y is up, x is east and z is south.
 //!
 //! `export` keeps what OBJ has no words for in comments, which other programs pass over:
-//! `#dimetric map WIDTH DEPTH`, and before faces `#dimetric faces LIFT [OUTLINE #rrggbb]`.
+//! `#dimetric map WIDTH DEPTH`, and before faces `#dimetric faces LIFT [OUTLINE #rrggbb]`. Before
+//! those that dock 0 leaves out, `linings` stands for `faces`.
 
 use super::statements::{numbers, statements, words};
 use std::collections::{BTreeSet, HashMap};
@@ -39,6 +40,7 @@ struct Reader<'a> {
     outlines: HashMap<String, usize>,
     outline: Option<usize>,
     lift: f64,
+    is_lining: bool,
     triangles: usize,
     notes: BTreeSet<String>,
 }
@@ -70,6 +72,7 @@ pub(super) fn read(files: &mut Files, path: &Path) -> Result<Model> {
         outlines: HashMap::new(),
         outline: None,
         lift: 0.0,
+        is_lining: false,
         triangles: 0,
         notes: BTreeSet::new(),
     };
@@ -125,7 +128,8 @@ impl Reader<'_> {
                 let side = |text: &str| text.parse().ok().filter(|it| (1..=MAX_CELLS).contains(it));
                 self.model.exported = Some([side(width)?, side(depth)?]);
             }
-            ["faces", lift, ref outline @ ..] => {
+            [kind @ ("faces" | "linings"), lift, ref outline @ ..] => {
+                self.is_lining = kind == "linings";
                 self.lift = lift.parse().ok().filter(|it: &f64| it.abs() < 1.0)?;
                 self.outline = None;
                 if let [name, color] = *outline {
@@ -269,6 +273,7 @@ impl Reader<'_> {
             two_sided,
             lit,
             outline,
+            is_lining: self.is_lining,
             ..Face::new(corners, normal, texture)
         };
         self.model

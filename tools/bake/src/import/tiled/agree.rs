@@ -227,7 +227,7 @@ impl Neighbours {
 fn joined(mut shape: Shape, around: [Option<Shape>; 4], span: f64) -> Shape {
     let rises = around.iter().flatten().map(|it| it.max.z - shape.max.z);
     let rise = rises
-        .filter(|&it| it <= (shape.size().z / 5.0).max(span / 3.0))
+        .filter(|&it| it <= (shape.size().z / 5.0).max(span / 2.0))
         .fold(0.0, f64::max);
     for (axis, sides) in [[Side::West, Side::East], [Side::North, Side::South]]
         .into_iter()

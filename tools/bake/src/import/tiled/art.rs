@@ -12,6 +12,8 @@ use crate::scene::{Clock, Color};
 
 /// The most pixels of scaled pictures, each counted once for every phase in which it differs.
 const MAX_PIXELS: usize = 1 << 25;
+/// The most that they may have before they are scaled.
+const MAX_SOURCE_PIXELS: usize = 1 << 27;
 
 /// Red, green and blue, already multiplied by the alpha that follows them.
 pub(super) type Paint = [u8; 4];
@@ -46,17 +48,24 @@ pub(super) struct Art {
     pub blend: Blend,
 }
 
-impl Art {
-    /// A tile in a pose and in a layer's tint. `budget` counts the pixels made.
-    pub fn new(
-        tile: &Tile,
-        pose: &Pose,
-        tint: [f64; 4],
-        clock: Clock,
-        budget: &mut usize,
-    ) -> Result<Self> {
-        let clips = frames_by_phase(tile, clock);
-        let laid: Vec<Laid> = clips.map(|clip| Laid::new(clip, tile, pose)).collect();
+/// The pixels of all pictures so far, before and after scaling.
+#[derive(Default)]
+pub(super) struct Budget {
+    read: usize,
+    made: usize,
+}
+
+/// A picture that is measured and not yet drawn, so that a map with too many is refused at once.
+pub(super) struct Sketch<'a> {
+    /// One, or one for each phase of the clock.
+    laid: Vec<Laid<'a>>,
+    rect: Rect,
+}
+
+impl<'a> Sketch<'a> {
+    pub fn new(tile: &'a Tile, pose: &Pose, clock: Clock, budget: &mut Budget) -> Result<Self> {
+        let clips = || frames_by_phase(tile, clock);
+        let laid: Vec<Laid> = clips().map(|clip| Laid::new(clip, tile, pose)).collect();
         let corners = || laid.iter().flat_map(Laid::corners);
         let refuse = |cause: String| Err(tile.file.error(tile.elements[0], cause));
         if !corners().all(|at| at.abs().max_element() <= pose.reach()) {
@@ -64,12 +73,22 @@ impl Art {
             return refuse(format!("{name} reaches more than {most} px from its cell"));
         }
         let rect = Rect::holding(corners());
-        *budget += rect.area() * laid.len();
-        if *budget > MAX_PIXELS {
+        budget.made += rect.area() * laid.len();
+        budget.read += clips()
+            .map(|it| it.size.element_product() as usize)
+            .sum::<usize>();
+        if budget.made > MAX_PIXELS || budget.read > MAX_SOURCE_PIXELS {
             return refuse(format!(
-                "a map's different tiles may have at most {MAX_PIXELS} pixels"
+                "a map's different tiles may have at most {MAX_PIXELS} pixels, and \
+                 {MAX_SOURCE_PIXELS} before they are scaled"
             ));
         }
+        Ok(Self { laid, rect })
+    }
+
+    /// The picture, in a layer's tint.
+    pub fn draw(self, tint: [f64; 4]) -> Art {
+        let Self { laid, rect } = self;
         let sample = |laid: &Laid| rect.pixels().map(|at| laid.sample(at)).collect();
         let frames: Vec<Vec<[u8; 4]>> = laid.iter().map(sample).collect();
         let stuff = classify(&frames[0], rect);
@@ -92,7 +111,7 @@ impl Art {
                 alpha.round() as u8,
             ]
         };
-        let art = Self {
+        let art = Art {
             rect,
             frame: rect,
             blend: Blend::Normal,
@@ -103,9 +122,11 @@ impl Art {
             .collect(),
             stuff,
         };
-        Ok(Self::joined(&[(&art, IVec2::ZERO)], |_| true))
+        Art::joined(&[(&art, IVec2::ZERO)], |_| true)
     }
+}
 
+impl Art {
     /// Pictures as one, each at its place and the first in front; only where `keep` holds.
     pub fn joined(parts: &[(&Self, IVec2)], keep: impl Fn(IVec2) -> bool) -> Self {
         let pixels = || {
@@ -144,10 +165,17 @@ impl Art {
         Self { blend, ..self }
     }
 
+    #[inline]
     pub fn frame(&self, phase: usize) -> &[Paint] {
         &self.frames[phase % self.frames.len()]
     }
 
+    pub fn is_black(&self, at: IVec2) -> bool {
+        let paint = self.rect.index(at).map(|it| self.frames[0][it]);
+        self.is_matter(at) && paint.map(color) == Some(Color::BLACK)
+    }
+
+    #[inline]
     pub fn is_matter(&self, at: IVec2) -> bool {
         self.rect
             .index(at)

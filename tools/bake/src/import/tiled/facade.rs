@@ -10,8 +10,6 @@ use super::bodies::Body;
 use super::shape::{Form, Shape, project};
 use crate::scene::{Color, Texture};
 
-const BLACK: Color = Color(0);
-
 /// One side of a wall, seen straight on, with its base in the first row.
 pub(super) struct Facade(Texture);
 
@@ -54,7 +52,7 @@ impl Facade {
                 .rect
                 .index(at.floor().as_ivec2())
                 .filter(|_| art.is_matter(at.floor().as_ivec2()));
-            Some(color(art.frames[0][index?])).filter(|&it| it != BLACK)
+            Some(color(art.frames[0][index?])).filter(|&it| it != Color::BLACK)
         };
         let (width, height) = (width as u32, shape.size().z as u32);
         let own = Texture::from_fn(width, height, pixel);
@@ -73,11 +71,7 @@ impl Facade {
 
     /// Whether a picture is about as tall as a wall, with too much black for outlines and windows.
     pub fn suits(&self, art: &Art, shape: &Shape) -> bool {
-        let black = |at: &IVec2| {
-            art.rect
-                .index(*at)
-                .is_some_and(|it| color(art.frames[0][it]) == BLACK)
-        };
+        let black = |at: &IVec2| art.is_black(*at);
         let tall = shape.form != Form::Prop || 2.0 * shape.size().z > f64::from(self.0.height());
         tall && art.matter().filter(black).count() * 4 > art.matter().count()
     }
@@ -90,6 +84,6 @@ impl Facade {
             z - shape.min.z
         });
         let uv = DVec2::new(from_front.x.abs(), up.max(0.0));
-        self.0.sample(uv, 0).filter(|_| color == BLACK)
+        self.0.sample(uv, 0).filter(|_| color == Color::BLACK)
     }
 }

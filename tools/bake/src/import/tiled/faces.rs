@@ -2,7 +2,8 @@
 //!
 //! Art never fits its shape exactly, and Tiled's order and blending are not a depth buffer's. So
 //! the faces are drawn from dock 0 and corrected: pixels that stray outside their shape get
-//! `margins`, and every texel that is seen takes the colour that Tiled has there.
+//! `margins`, and every texel that is seen takes the colour that Tiled has there. `linings` undo
+//! for the other angles what is then right only from dock 0.
 
 use std::collections::HashMap;
 
@@ -26,6 +27,10 @@ use crate::scene::{Color, Face, Origin, Scene, Texture};
 /// Faces are repainted on all cores, this many at a time, so that few textures wait in memory.
 const BATCH: usize = 2048;
 
+/// How far outside a face its texture goes on, in pixels. Other angles reach a little way past the
+/// texels that dock 0 sees.
+pub(super) const RIM: f64 = 1.5;
+
 /// What the faces are made from.
 pub(super) struct Model<'a> {
     pub arts: &'a [Art],
@@ -41,15 +46,15 @@ pub(super) struct Model<'a> {
 /// The faces before they are corrected. `Face::piece` counts in the bodies.
 pub(super) struct Draft {
     pub scene: Scene,
-    /// For each face: where dock 0 draws the corner of its texture, and its `Patch::inward`.
-    places: Vec<(IVec2, DVec3)>,
+    /// For each face: where dock 0 draws the corner of its texture, and its `Patch::filled`.
+    places: Vec<(IVec2, Option<usize>)>,
     picture: Picture,
 }
 
 impl Draft {
     pub fn add(&mut self, patch: Patch) {
         self.scene.faces.push(patch.face);
-        self.places.push((patch.corner, patch.inward));
+        self.places.push((patch.corner, patch.filled));
     }
 
     /// Draws the faces from this one on.
@@ -62,15 +67,16 @@ impl Draft {
 }
 
 /// What Tiled draws, and the same without what stands on the ground.
-struct Collages {
-    all: Collage,
-    ground: Collage,
+pub(super) struct Collages {
+    pub all: Collage,
+    pub ground: Collage,
 }
 
 /// A face with the texels that it has in the end.
 pub(super) struct Repainted {
     pub face: Face,
-    pub size: IVec2,
+    /// The pixels of the collage that its texture covers.
+    pub rect: Rect,
     /// Frame after frame.
     pub texels: Vec<Option<Color>>,
     pub has_holes: bool,
@@ -119,23 +125,22 @@ impl Model<'_> {
                     });
                 }
                 for Repainted {
-                    face, size, texels, ..
+                    face, rect, texels, ..
                 } in repainted
                 {
-                    let texture =
-                        *painted
-                            .entry((size, texels))
-                            .or_insert_with_key(|(_, texels)| {
-                                let (phases, size) =
-                                    (texels.len() / (size.x * size.y) as usize, size.as_uvec2());
-                                let mut texels = texels.iter();
-                                scene.add_texture(Texture::animated(
-                                    size.x,
-                                    size.y,
-                                    phases,
-                                    |_, _, _| *texels.next()?,
-                                ))
-                            });
+                    let texture = *painted.entry((rect.size(), texels)).or_insert_with_key(
+                        |(size, texels)| {
+                            let (phases, size) =
+                                (texels.len() / (size.x * size.y) as usize, size.as_uvec2());
+                            let mut texels = texels.iter();
+                            scene.add_texture(Texture::animated(
+                                size.x,
+                                size.y,
+                                phases,
+                                |_, _, _| *texels.next()?,
+                            ))
+                        },
+                    );
                     pieces[face.piece].push(Face { texture, ..face });
                 }
             }
@@ -173,7 +178,7 @@ impl Model<'_> {
             for patch in skin.iter().filter(|it| !self.is_buried(body, &it.face)) {
                 let face = moved(&patch.face, body.origin() + self.shift);
                 scene.faces.push(Face { piece, ..face });
-                places.push((body.at + patch.corner, patch.inward));
+                places.push((body.at + patch.corner, patch.filled));
             }
         }
         // Margins reach as far as the pictures do.
@@ -204,37 +209,24 @@ impl Model<'_> {
         block && self.columns.covers(&body.placed(), step)
     }
 
-    /// A face that dock 0 sees, repainted; nothing for any other. Where its solid is larger than its
-    /// picture it has holes, which would be slits from other docks. More faces then go behind
-    /// it, inside the solid.
+    /// A face that dock 0 sees, repainted, and then its lining; nothing for any other.
     fn finish(
         &self,
         draft: &Draft,
         face: &Face,
-        place: (IVec2, DVec3),
+        (corner, filled): (IVec2, Option<usize>),
         collages: &Collages,
     ) -> Vec<Repainted> {
         if face.origin != Origin::Painted {
             return Vec::new();
         }
-        let ((corner, inward), body) = (place, &self.bodies.all[face.piece]);
-        let mut faces = vec![self.repaint(draft, face.clone(), corner, collages)];
-        let base = body.placed().min.z + self.shift.z;
-        // The nearer it is, the less shows between the two. But it may have holes itself.
-        let thickness = body.shape.size().z;
-        let is_slab =
-            body.shape.form == Form::Block && inward.z < 0.0 && thickness <= self.span / 2.0;
-        let bottom = is_slab.then_some(DVec3::NEG_Z * thickness);
-        for step in [inward / 2.0, inward].into_iter().chain(bottom) {
-            if faces.last().is_some_and(|it| it.has_holes) && inward != DVec3::ZERO {
-                let backing = shrunk(moved(face, step)).clipped(DVec3::Z, base - 1e-6);
-                faces.extend(backing.map(|it| self.repaint(draft, it, corner, collages)));
-            }
-        }
-        let texture = &draft.scene.textures[face.texture];
-        let own = |at: IVec2, phase| texture.sample((at - corner).as_dvec2() + 0.5, phase);
-        faces.extend(self.louvres(face, &collages.all, own));
-        faces
+        let shown = self.repaint(draft, face.clone(), corner, collages);
+        let lining = filled.and_then(|texture| {
+            let texture = &draft.scene.textures[texture];
+            let own = |at: IVec2, phase| texture.sample((at - corner).as_dvec2() + 0.5, phase);
+            self.lining(&shown, collages, own)
+        });
+        [shown].into_iter().chain(lining).collect()
     }
 
     fn repaint(
@@ -249,17 +241,16 @@ impl Model<'_> {
         let texture = &draft.scene.textures[face.texture];
         let (collage, body) = (&collages.all, &self.bodies.all[face.piece]);
         // Where something stands in front of the ground, it has what Tiled drew underneath.
-        let lies = body.ground && face.plane().normal.z > 0.99;
+        let lies = body.ground && face.plane().normal.z > 0.99 && !self.arts[body.art].watery;
         let height = Linear::through(&corners, |i| face.vertices[i].position.z);
         let outline = Outline::new(corners.iter().copied());
         let (is_flat, mut has_holes) = (body.shape.size().z == 0.0, false);
         let mut texel = |at: IVec2, phase: usize| {
             let centre = at.as_dvec2() + 0.5;
-            // Other angles reach a little way past the texels that dock 0 sees.
-            let outside = Some(outline.distance(centre)).filter(|&it| it < 1.5)?;
+            let outside = Some(outline.distance(centre)).filter(|&it| it < RIM)?;
             let own = texture.get(at.x - corner.x, at.y - corner.y);
             let (painted, seen) = (collage.color(at, phase), self.seen(draft, at));
-            has_holes |= outside < 1e-6 && own.and(painted).is_none();
+            has_holes |= own.is_none() || outside < 1e-6 && painted.is_none();
             own?;
             // Of faces in one plane any may be seen in the end, as margins join their pieces.
             let level = seen
@@ -271,7 +262,6 @@ impl Model<'_> {
                 // A floor goes on in its neighbour, and so does whatever is painted over both.
                 return painted;
             }
-            let under = lies.then(|| collages.ground.color(at, phase)).flatten();
             // Just past its edge the picture shows the next face, which would be a dotted line.
             let steps = [IVec2::Y, IVec2::NEG_Y, IVec2::X, IVec2::NEG_X].map(|step| at + step);
             let is_inside = |at: &IVec2| outline.distance(at.as_dvec2() + 0.5) < 0.0;
@@ -282,9 +272,9 @@ impl Model<'_> {
                 return None;
             }
             let sample = |at: IVec2| texture.sample((at - corner).as_dvec2() + 0.5, phase);
-            under
-                .or(inner.filter(|_| !is_flat).and_then(sample))
-                .or(sample(at))
+            let from = inner.filter(|_| !is_flat).unwrap_or(at);
+            let under = lies.then(|| collages.ground.color(from, phase)).flatten();
+            under.or(sample(from)).or(sample(at))
         };
         let phases = 0..collage.phases(rect).max(texture.frames());
         let places = phases.flat_map(|phase| rect.pixels().map(move |at| (at, phase)));
@@ -300,7 +290,7 @@ impl Model<'_> {
         }
         Repainted {
             face,
-            size: rect.size(),
+            rect,
             texels,
             has_holes,
         }
@@ -310,15 +300,6 @@ impl Model<'_> {
 pub(super) fn moved(face: &Face, by: DVec3) -> Face {
     let mut face = face.clone();
     face.vertices.iter_mut().for_each(|it| it.position += by);
-    face
-}
-
-/// A hair smaller, so that its edges do not show as lines on the faces that they touch from inside.
-fn shrunk(mut face: Face) -> Face {
-    let middle = face.positions().sum::<DVec3>() / face.vertices.len() as f64;
-    for vertex in &mut face.vertices {
-        vertex.position = vertex.position.lerp(middle, 1e-5);
-    }
     face
 }
 

@@ -11,7 +11,7 @@ use super::lettering::{self, LINE};
 use super::skin::{Spares, dress};
 use super::solved::Solved;
 use crate::render::{Renderer, Style};
-use crate::scene::{Scene, WalkGrid, rgba};
+use crate::scene::{Face, Scene, WalkGrid, rgba};
 
 const PAPER: Rgba<u8> = Rgba([0x50, 0x58, 0x70, 0xff]);
 const INK: Rgba<u8> = Rgba([0xff, 0xff, 0xff, 0xff]);
@@ -80,7 +80,11 @@ fn entry(body: &Body, art: &super::art::Art, caption: &[String; 3], spares: &Spa
     scene.light.shadows = false;
     let patches = dress(&mut scene, art, &body.shape, spares);
     let rise = glam::DVec3::Z * -body.shape.min.z;
-    scene.add_piece("", patches.iter().map(|it| moved(&it.face, rise)));
+    let faces = patches.iter().map(|it| Face {
+        texture: it.filled.unwrap_or(it.face.texture),
+        ..moved(&it.face, rise)
+    });
+    scene.add_piece("", faces);
     let renderer = Renderer::new(&scene);
     let views = Dock::ALL.map(|dock| {
         let style = if dock.index() == 0 {

@@ -1,7 +1,7 @@
 //! Finds the stamps that are pieces of one thing, in one layer or across several: a house cut into
 //! strips, a tree cut into squares, a crown drawn over its trunk.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use glam::IVec2;
 
@@ -138,6 +138,22 @@ fn continues(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2, axis: 
     cut && steps.len() * 2 >= longer && (long || alike && (end.abrupt || start.abrupt))
 }
 
+/// Whether one of two pictures was cut off at the side of its image, and runs into the other there.
+/// That is too little to tell by, unless the map never has the one without the other.
+fn runs_into(before: (Piece, &Edge), after: (Piece, &Edge), shift: IVec2) -> bool {
+    let ((first, end), (second, start)) = (before, after);
+    let is_cut = end.line >= first.art.frame.max.x - 2 || start.line <= second.art.frame.min.x + 1;
+    let is_stray = |it: Piece| it.alone.shape.form == Form::Prop;
+    let meets = |it: &(i32, _)| start.pixels.iter().any(|other| other.0 + shift.y == it.0);
+    is_cut && (is_stray(first) || is_stray(second)) && end.pixels.iter().any(meets)
+}
+
+/// Whether two pictures are drawn in several places, and in each with one shift between them.
+fn are_inseparable(first: &BTreeSet<[i32; 2]>, second: &BTreeSet<[i32; 2]>, shift: IVec2) -> bool {
+    let shifted = first.iter().map(|&at| (IVec2::from(at) + shift).to_array());
+    first.len() > 1 && shifted.eq(second.iter().copied())
+}
+
 /// Disjoint sets of stamps, none of which grows past a size.
 struct Sets {
     parents: Vec<usize>,
@@ -190,7 +206,9 @@ pub(super) fn groups<'a>(
     let rects = sets.rects.clone();
     let mut edges: HashMap<usize, [[Edge; 2]; 2]> = HashMap::new();
     let mut near: HashMap<IVec2, Vec<usize>> = HashMap::new();
+    let mut places: HashMap<usize, BTreeSet<[i32; 2]>> = HashMap::new();
     for (index, (piece, stamp, _)) in pieces.iter().enumerate() {
+        places.entry(stamp.art).or_default().insert(stamp.at.into());
         edges
             .entry(stamp.art)
             .or_insert_with(|| [0, 1].map(|axis| piece.edges(axis)));
@@ -199,6 +217,7 @@ pub(super) fn groups<'a>(
             listed.extend((listed.len() < MAX_NEAR).then_some(index));
         }
     }
+    let mut known: HashMap<_, bool> = HashMap::new();
     let mut has_cut_below = vec![false; pieces.len()];
     for (index, (piece, stamp, _)) in pieces.iter().enumerate() {
         for (axis, edges_across) in edges[&stamp.art].iter().enumerate() {
@@ -210,12 +229,17 @@ pub(super) fn groups<'a>(
                 let (other, placed, _) = &pieces[next];
                 if abuts && placed.art != stamp.art || abuts && axis == 1 && next != index {
                     let start = (*other, &edges[&placed.art][axis][0]);
-                    if continues(
-                        (*piece, &edges_across[1]),
-                        start,
-                        placed.at - stamp.at,
-                        axis,
-                    ) {
+                    let (end, shift) = ((*piece, &edges_across[1]), placed.at - stamp.at);
+                    let goes_on = || {
+                        continues(end, start, shift, axis)
+                            || axis == 0
+                                && runs_into(end, start, shift)
+                                && are_inseparable(&places[&stamp.art], &places[&placed.art], shift)
+                    };
+                    if *known
+                        .entry((stamp.art, placed.art, shift, axis))
+                        .or_insert_with(goes_on)
+                    {
                         sets.unite(index, next, axis == 0);
                         has_cut_below[index] |= axis == 1;
                     }

@@ -193,11 +193,32 @@ fn support(body: &Body, columns: &Columns) -> Support {
     let mut above = above.take_while(|&lift| lift < columns.highest + span);
     let on_post =
         above.find_map(|lift| Some(lift + columns.perch(&Body { lift, ..*body }.placed())?));
+    let hung = resting.and_then(|lift| against_side(body, columns).filter(|&it| it >= lift + span));
     Support {
         least: lowest as i32,
-        resting: on_post.or(resting).map(|lift| lift as i32),
+        resting: on_post.or(hung).or(resting).map(|lift| lift as i32),
         perched: on_post.is_some(),
     }
+}
+
+/// The lift at which a block touches the side of another that it is drawn right over, as a bough
+/// does its crown. Any lower, it would be behind that side.
+fn against_side(body: &Body, columns: &Columns) -> Option<f64> {
+    let (shape, half) = (body.shape, columns.span / 2.0);
+    let touches = |step: IVec2| {
+        let middle = (shape.min + shape.max) / 2.0 + (step.as_dvec2() * half).extend(0.0);
+        let hit = columns.hit(project(middle) + body.at.as_dvec2(), f64::MAX)?;
+        // A ray meets a side that is on the edge of a tile one pixel late.
+        let mut lifts = [0.0, 1.0]
+            .map(|late| (hit.z - middle.z).round() + late)
+            .into_iter();
+        lifts.find(|&lift| columns.covers(&Body { lift, ..*body }.placed(), step))
+    };
+    let is_block = shape.form == Form::Block && shape.snug && shape.size().z >= half;
+    let steps = [IVec2::NEG_X, IVec2::NEG_Y]
+        .into_iter()
+        .filter(|_| is_block);
+    steps.filter_map(touches).reduce(f64::max)
 }
 
 /// Gives each tile of a layer its lift, and returns the commonest, unless none rests on anything.

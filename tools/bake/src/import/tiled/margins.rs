@@ -4,7 +4,7 @@
 //! - what rises over the top, such as a statue or a chimney, stands there as a prop does;
 //! - the rest, such as eaves, widens the nearest face.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use glam::{DVec2, DVec3, IVec2};
 use rayon::prelude::*;
@@ -53,8 +53,12 @@ impl Model<'_> {
             seen_faces[face.piece].push((face.plane(), outline));
         }
         let first = draft.scene.faces.len();
+        // Of copies in one place, only the last is seen.
+        let places = self.stamps.iter().map(|it| (it.art, it.at));
+        let last: HashMap<_, usize> = places.zip(0..).collect();
         let strays = |number: usize| {
-            let own = self.bodies.of_stamp[number]?;
+            let Stamp { art, at, .. } = self.stamps[number];
+            let own = self.bodies.of_stamp[number].filter(|_| last[&(art, at)] == number)?;
             let piece = self.bodies.all[own].host.unwrap_or(own);
             let strays = self.strays(draft, collage, number, piece, &seen_faces[piece]);
             (!strays.is_empty()).then_some((number, piece, strays))
@@ -166,13 +170,17 @@ impl Model<'_> {
                 wide.insert(face, strip);
             }
         }
-        for Strays {
-            plane, mut pixels, ..
-        } in wide.into_values()
+        for (
+            face,
+            Strays {
+                plane, mut pixels, ..
+            },
+        ) in wide
         {
-            // On a floor it reaches a pixel under its neighbour, or other docks would see a crack.
-            if shape.size().z == 0.0 {
-                let beside = pixels.iter().flat_map(|&at| [at - IVec2::Y, at + IVec2::Y]);
+            // On the ground it reaches a pixel under its neighbour, or other docks would see a crack.
+            if shape.size().z == 0.0 || face.is_none() {
+                let around = |&at| Rect::around([at].into_iter()).grown(1).pixels();
+                let beside = pixels.iter().flat_map(around);
                 let art = &self.arts[stamp.art];
                 pixels.extend(Vec::from_iter(
                     beside.filter(|&at| art.is_matter(at - stamp.at)),
@@ -197,7 +205,7 @@ impl Model<'_> {
             if let Some(Patch {
                 face,
                 corner,
-                inward,
+                filled,
             }) = self.add_margin(draft, stamp, piece, card_through(root), pixels)
             {
                 for quarters in 1..4 {
@@ -211,7 +219,7 @@ impl Model<'_> {
                     draft.add(Patch {
                         face,
                         corner,
-                        inward,
+                        filled,
                     });
                 }
             }
@@ -253,7 +261,7 @@ impl Model<'_> {
                 ..DVec3::AXES.into_iter().try_fold(margin, trim)?
             },
             corner: rect.min,
-            inward: DVec3::ZERO,
+            filled: None,
         };
         draft.add(patch.clone());
         Some(patch)

@@ -10,7 +10,7 @@
 //!   fit, join, agree, study, bodies         which of them it does show
 //!   columns, levels, terraces, solved       how high each stands
 //!   skin, facade, donors, faces, margins,   the pictures projected onto those solids
-//!     ornaments, louvres
+//!     ornaments, linings
 //!   barriers, walk, markers, replace        the walk grid, markers, and props in place of tiles
 //!   guesses, gallery, lettering             what the author is told and shown
 //! ```
@@ -39,7 +39,7 @@ mod laid;
 mod layers;
 mod lettering;
 mod levels;
-mod louvres;
+mod linings;
 mod margins;
 mod markers;
 mod objects;

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{DVec2, IVec2};
 
 use super::animation;
-use super::art::Art;
+use super::art::{Art, Budget, Sketch};
 use super::blend::Blend;
 use super::collage::Stamp;
 use super::figure::{Figure, pair};
@@ -72,14 +72,23 @@ pub(super) struct Inputs<'a, 'b> {
 /// A global id, the bits of a tint, and a blend.
 type Look = (u32, [u64; 4], Blend);
 
+/// A tile's picture that is still to be drawn.
+struct Order<'b> {
+    art: usize,
+    sketch: Sketch<'b>,
+    tint: [f64; 4],
+    blend: Blend,
+    mount: Mount,
+}
+
 struct Gatherer<'a, 'b> {
     inputs: &'b Inputs<'a, 'b>,
     found: Pictures<'a>,
     /// The pictures made so far of each look, with how each is mounted.
     made: HashMap<Look, Vec<(Mount, Hints, usize)>>,
     hints: HashMap<u32, Hints>,
-    /// Pixels in the different pictures, and in all their stamps.
-    pixels: [usize; 2],
+    budget: Budget,
+    orders: Vec<Order<'b>>,
     notes: &'b mut Vec<String>,
 }
 
@@ -114,7 +123,8 @@ impl<'a> Inputs<'a, '_> {
             found,
             made: HashMap::new(),
             hints: HashMap::new(),
-            pixels: [0; 2],
+            budget: Budget::default(),
+            orders: Vec::new(),
             notes,
         };
         for (index, layer) in self.layers.drawn.iter().enumerate() {
@@ -135,7 +145,7 @@ impl<'a> Inputs<'a, '_> {
             }
         }
         gatherer.add_objects(None, &tiles)?;
-        Ok(gatherer.found)
+        gatherer.draw()
     }
 
     /// Every tile that is used, by its global id without flips.
@@ -192,8 +202,8 @@ pub(super) fn place(cell: IVec2, layer: &Layer) -> String {
     )
 }
 
-impl<'a> Gatherer<'a, '_> {
-    fn add_tiles(&mut self, index: usize, tiles: &BTreeMap<u32, Tile<'a>>) -> Result<()> {
+impl<'a, 'b> Gatherer<'a, 'b> {
+    fn add_tiles(&mut self, index: usize, tiles: &'b BTreeMap<u32, Tile<'a>>) -> Result<()> {
         let (layers, overrides) = (self.inputs.layers, self.inputs.overrides);
         let layer = &layers.drawn[index];
         let known = || {
@@ -226,7 +236,11 @@ impl<'a> Gatherer<'a, '_> {
     }
 
     /// The tile objects of a drawn layer, or those of the collision layers.
-    fn add_objects(&mut self, index: Option<usize>, tiles: &BTreeMap<u32, Tile<'a>>) -> Result<()> {
+    fn add_objects(
+        &mut self,
+        index: Option<usize>,
+        tiles: &'b BTreeMap<u32, Tile<'a>>,
+    ) -> Result<()> {
         let Inputs {
             file,
             grid,
@@ -322,7 +336,7 @@ impl<'a> Gatherer<'a, '_> {
             return ignore("which reaches further than any map");
         }
         let (at, tint) = (at.round().as_ivec2(), layer.setting.tint);
-        let mut art = Art::new(image, &pose, tint, self.found.clock, &mut self.pixels[0])?;
+        let mut art = Sketch::new(image, &pose, self.found.clock, &mut self.budget)?.draw(tint);
         let is_under = layers.lowest().is_none_or(|lowest| index < lowest);
         let covers = 2 * art.rect.moved(at).overlap(tiles).area() >= tiles.area()
             && art.matter().count() == art.rect.area();
@@ -341,15 +355,15 @@ impl<'a> Gatherer<'a, '_> {
             at,
             layer: index,
             cell: IVec2::ZERO,
-        })
-        .map(drop)
+        });
+        Ok(())
     }
 
     /// Returns its stamp, unless it is replaced.
     fn add(
         &mut self,
         layer: usize,
-        tile: &Tile,
+        tile: &'b Tile,
         placed: Placed,
         mount: Mount,
         object: Option<&Element>,
@@ -423,31 +437,28 @@ impl<'a> Gatherer<'a, '_> {
                 art
             }
         };
-        self.stamp(Stamp {
+        Ok(Some(self.stamp(Stamp {
             art,
             at,
             layer,
             cell,
-        })
-        .map(Some)
+        })))
     }
 
     fn make(
         &mut self,
-        tile: &Tile,
+        tile: &'b Tile,
         pose: &Pose,
         (tint, blend): ([f64; 4], Blend),
-        mut hints: Hints,
+        hints: Hints,
     ) -> Result<usize> {
-        let mut art = Art::new(tile, pose, tint, self.found.clock, &mut self.pixels[0])?;
-        if blend != Blend::Normal {
-            art = art.into_glaze(blend);
-        }
-        // On a flat map, a tile that covers its cell is a floor, such as a bridge.
-        let covers = art.matter().count() as i32 * 8 >= pose.grid.span.pow(2) * 7;
-        if pose.grid.is_flat() && pose.mount == Mount::Cell && covers {
-            hints.kind = Some(Kind::Floor);
-        }
+        self.orders.push(Order {
+            art: self.found.arts.len(),
+            sketch: Sketch::new(tile, pose, self.found.clock, &mut self.budget)?,
+            tint,
+            blend,
+            mount: pose.mount,
+        });
         let placement = pose.placement(tile, tile.frames[0].0.size.as_dvec2());
         let (mut figures, mut points) = (Vec::new(), 0);
         for object in tile
@@ -468,7 +479,8 @@ impl<'a> Gatherer<'a, '_> {
                 figures.push(figure.mapped(|at| placement.transform_point2(at)));
             }
         }
-        Ok(self.keep(art, hints, tile.name.clone(), figures))
+        let blank = Art::joined(&[], |_| true);
+        Ok(self.keep(blank, hints, tile.name.clone(), figures))
     }
 
     fn keep(&mut self, art: Art, hints: Hints, name: String, figures: Vec<Figure>) -> usize {
@@ -478,16 +490,37 @@ impl<'a> Gatherer<'a, '_> {
         self.found.arts.len() - 1
     }
 
-    fn stamp(&mut self, stamp: Stamp) -> Result<usize> {
-        self.pixels[1] += self.found.arts[stamp.art].rect.area();
-        if self.pixels[1] > MAX_DRAWN_PIXELS {
-            let cause = format!("a map's tiles may draw at most {MAX_DRAWN_PIXELS} pixels in all");
-            return Err(self
-                .inputs
-                .file
-                .error(self.inputs.layers.drawn[stamp.layer].element, cause));
-        }
+    fn stamp(&mut self, stamp: Stamp) -> usize {
         self.found.stamps.push(stamp);
-        Ok(self.found.stamps.len() - 1)
+        self.found.stamps.len() - 1
+    }
+
+    /// Draws the tiles' pictures, the most used first: those are the likeliest to be too much.
+    fn draw(self) -> Result<Pictures<'a>> {
+        let (Inputs { file, grid, .. }, mut found, mut orders) =
+            (self.inputs, self.found, self.orders);
+        let mut uses = vec![0; found.arts.len()];
+        found.stamps.iter().for_each(|it| uses[it.art] += 1);
+        orders.sort_by_key(|it| std::cmp::Reverse(uses[it.art]));
+        // So far, only the image layers have any pixels.
+        let mut drawn: usize = found.arts.iter().map(|it| it.rect.area()).sum();
+        for order in orders {
+            let mut art = order.sketch.draw(order.tint);
+            drawn += art.rect.area() * uses[order.art];
+            if drawn > MAX_DRAWN_PIXELS {
+                let cause =
+                    format!("a map's tiles may draw at most {MAX_DRAWN_PIXELS} pixels in all");
+                return Err(file.error(&file.root, cause));
+            } else if order.blend != Blend::Normal {
+                art = art.into_glaze(order.blend);
+            }
+            // On a flat map, a tile that covers its cell is a floor, such as a bridge.
+            let covers = || art.matter().count() as i32 * 8 >= grid.span.pow(2) * 7;
+            if grid.is_flat() && order.mount == Mount::Cell && covers() {
+                found.hints[order.art].kind = Some(Kind::Floor);
+            }
+            found.arts[order.art] = art;
+        }
+        Ok(found)
     }
 }

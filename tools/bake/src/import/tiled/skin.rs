@@ -19,8 +19,8 @@ pub(super) struct Patch {
     pub face: Face,
     /// Where its texture's first texel lies in the picture.
     pub corner: IVec2,
-    /// From it to a copy inside the solid, which closes any holes in it; zero if they are meant.
-    pub inward: DVec3,
+    /// If dock 0 sees it and no hole in it is meant: its texture with none.
+    pub filled: Option<usize>,
 }
 
 /// A face of art that has its own light.
@@ -81,6 +81,22 @@ impl<'a> Spread<'a> {
         Self { art, rect, sources }
     }
 
+    /// With the picture mirrored in its outline. Over a wide gap, the outline alone would be streaks.
+    fn mirrored(mut self) -> Self {
+        let (art, width) = (self.art, self.art.rect.size().x);
+        for (at, source) in self.rect.pixels().zip(&mut self.sources) {
+            let Some(index) = source.map(|it| it as i32) else {
+                continue;
+            };
+            let edge = art.rect.min + IVec2::new(index % width, index / width);
+            let mut inside = [1, 2, 4].into_iter().map(|part| edge + (edge - at) / part);
+            if let Some(found) = inside.find(|&it| art.is_matter(it)) {
+                *source = art.rect.index(found);
+            }
+        }
+        self
+    }
+
     fn color(&self, at: IVec2, phase: usize) -> Option<Color> {
         let paint = self.art.frame(phase)[self.sources[self.rect.index(at)?]?];
         (paint[3] > 0).then(|| color(paint))
@@ -106,8 +122,8 @@ impl<'a> Spread<'a> {
 enum Gaps {
     /// They take the nearest colour.
     Filled,
-    /// They are holes in the faces that dock 0 sees, with the solid behind them.
-    Backed,
+    /// They are holes from dock 0, and filled from everywhere else.
+    Lined,
     /// They are holes right through.
     Open,
 }
@@ -132,11 +148,7 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
         Form::Prop | Form::Sheet => (Vec::new(), Gaps::Open),
         Form::Wall(_) => {
             let carved = carve(art, shape);
-            let gaps = if carved.lacy {
-                Gaps::Open
-            } else {
-                Gaps::Backed
-            };
+            let gaps = if carved.lacy { Gaps::Open } else { Gaps::Lined };
             (Cuboid::polygons(&carved.boxes), gaps)
         }
         _ if shape.is_open() => {
@@ -148,7 +160,7 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
         Form::Block if shape.size().min_element() < spares.span / 4.0 => {
             (shape.polygons(), Gaps::Open)
         }
-        _ => (shape.polygons(), Gaps::Backed),
+        _ => (shape.polygons(), Gaps::Lined),
     };
     let reach = polygons
         .iter()
@@ -163,7 +175,10 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
         .union(art.rect)
         .grown(margin);
     let mut tailor = Tailor {
-        spread: Spread::new(art, rect),
+        spread: match shape.snug {
+            true => Spread::new(art, rect),
+            false => Spread::new(art, rect).mirrored(),
+        },
         facade: spares.facade.as_ref().filter(|it| it.suits(art, shape)),
         nearest: nearest_polygons(&polygons, rect),
         polygons: &polygons,
@@ -175,16 +190,7 @@ pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares
     tailor.courses = tailor.find_courses();
     match shape.form {
         Form::Prop | Form::Sheet => tailor.cards(scene),
-        _ => {
-            let mut patches: Vec<_> = polygons
-                .iter()
-                .map(|it| tailor.patch(scene, it, gaps))
-                .collect();
-            if gaps == Gaps::Backed && !shape.snug {
-                patches.extend(tailor.corner_fillets(scene));
-            }
-            patches
-        }
+        _ => Vec::from_iter(polygons.iter().map(|it| tailor.patch(scene, it, gaps))),
     }
 }
 
@@ -266,54 +272,10 @@ impl Tailor<'_> {
             Patch {
                 face: unlit(corners.into_iter(), outward, texture, origin),
                 corner: rect.min,
-                inward: DVec3::ZERO,
+                filled: None,
             }
         };
         (0..if upright { 4 } else { 1 }).map(card).collect()
-    }
-
-    /// A picture tapers before it reaches the left and right edges of a loose box, and the docks that
-    /// face those edges would see through. A plane across each, edge-on to dock 0, shuts the gap.
-    fn corner_fillets(&mut self, scene: &mut Scene) -> [Patch; 2] {
-        let ((texture, rect), shape) = (self.whole(scene, false), self.shape);
-        let cut = shape
-            .size()
-            .truncate()
-            .min_element()
-            .min(0.75 * self.spares.span);
-        let (min, max) = (shape.min, shape.max.with_z(shape.min.z));
-        let ends = [
-            [max.with_y(min.y + cut), min.with_x(max.x - cut)],
-            [max.with_x(min.x + cut), min.with_y(max.y - cut)],
-        ];
-        let up = DVec3::Z
-            * match shape.form {
-                Form::Roof { eaves, .. } => eaves,
-                _ => shape.size().z,
-            };
-        [0, 1].map(|side| {
-            // It shows the stretch of the near side that lies before it.
-            let [near, far] = ends[side];
-            let beyond = if side == 0 {
-                near + DVec3::Y * cut / 2.0
-            } else {
-                near + DVec3::X * cut / 2.0
-            };
-            let source = [near.min(max), beyond.min(max)];
-            let corners = [
-                (near, source[0]),
-                (far, source[1]),
-                (far + up, source[1] + up),
-                (near + up, source[0] + up),
-            ];
-            let corners = corners.map(|(at, source)| (at, project(source) - rect.min.as_dvec2()));
-            let outward = (DVec3::X - DVec3::Y) * if side == 0 { 1.0 } else { -1.0 };
-            Patch {
-                face: unlit(corners.into_iter(), outward, texture, Origin::Donor),
-                corner: rect.min,
-                inward: DVec3::ZERO,
-            }
-        })
     }
 
     fn patch(&mut self, scene: &mut Scene, polygon: &Polygon, gaps: Gaps) -> Patch {
@@ -322,17 +284,18 @@ impl Tailor<'_> {
         // The place in the picture that stands for each corner.
         let source = |&at: &DVec3| match seen {
             true => at,
-            false if symmetric => turned(at, shape.foot(), 2),
+            // Holes go straight through, so the back of a fence is its front seen from behind.
+            false if symmetric && gaps != Gaps::Open => turned(at, shape.foot(), 2),
             false => at - polygon.outward * polygon.depth,
         };
         let mut sources: Vec<DVec3> = polygon.corners.iter().map(source).collect();
-        let holes = gaps == Gaps::Open || gaps == Gaps::Backed && seen;
-        let (texture, rect) = if symmetric
-            || if polygon.is_upright() {
-                gaps == Gaps::Open
-            } else {
-                seen
-            } {
+        let holes = gaps == Gaps::Open || gaps == Gaps::Lined && seen;
+        let is_whole = symmetric
+            || match polygon.is_upright() {
+                true => gaps == Gaps::Open,
+                false => seen,
+            };
+        let (texture, rect) = if is_whole {
             self.whole(scene, holes)
         } else if polygon.is_upright() {
             self.upright(scene, &sources, polygon.outward.abs(), holes)
@@ -355,27 +318,17 @@ impl Tailor<'_> {
             texture,
             origin,
         );
-        let slack = if shape.snug {
-            0.0
-        } else {
-            (polygon.depth / 4.0).min(self.spares.span / 4.0)
-        };
-        let push = (1.0 + self.spares.span / 16.0)
-            .max(slack)
-            .min(polygon.depth / 2.0);
-        let is_slope = matches!(shape.form, Form::Slope { .. } | Form::Roof { .. });
-        let inward = match polygon.is_upright() {
-            _ if gaps == Gaps::Open => DVec3::ZERO,
-            true if is_slope => DVec3::ZERO,
-            true => -polygon.outward * push,
-            false => -DVec3::Z * push,
-        };
+        let filled = (seen && gaps != Gaps::Open).then(|| match gaps {
+            Gaps::Filled => texture,
+            _ if is_whole => self.whole(scene, false).0,
+            _ => (self.upright(scene, &sources, polygon.outward.abs(), false)).0,
+        });
         // From behind, a hole shows the inside of the far faces rather than the sky.
         let two_sided = seen && (shape.is_open() || polygon.is_upright() && gaps != Gaps::Open);
         Patch {
             face: Face { two_sided, ..face },
             corner: rect.min,
-            inward,
+            filled,
         }
     }
 

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::agree::Neighbours;
 use super::art::Art;
 use super::collage::Stamp;
-use super::fit::{Candidate, Silhouette, Subject, gateway, plain_block};
+use super::fit::{Candidate, Silhouette, Subject, gateway, plain_block, railing};
 use super::hints::{Hints, Kind};
 use super::join::{self, Group, Piece};
 use super::shape::{Form, Shape};
@@ -238,12 +238,15 @@ impl<'a> Study<'a> {
             if let Some((anchor, whole)) = self.whole(&group, stamps, &mut made) {
                 let members = Vec::from_iter(group.members.iter().map(|&it| stamps[it]));
                 let is_prop = self.candidates[whole.art][0].shape.form == Form::Prop;
-                if is_prop
-                    && self.hints[whole.art].kind.is_none()
-                    && self.is_in_wall(&members, &neighbours)
-                    && let Some(gateway) = self.outlines[whole.art].as_ref().and_then(gateway)
+                let is_free = is_prop && self.hints[whole.art].kind.is_none();
+                let outline = self.outlines[whole.art].as_ref().filter(|_| is_free);
+                let in_wall = outline.filter(|_| self.is_in_wall(&members, &neighbours));
+                let in_row = outline.filter(|_| group.is_row);
+                if let Some(solid) = in_wall
+                    .and_then(gateway)
+                    .or_else(|| in_row.and_then(railing))
                 {
-                    self.candidates[whole.art] = vec![gateway];
+                    self.candidates[whole.art] = vec![solid];
                 }
                 wholes[anchor] = whole;
                 group.members.iter().for_each(|&it| anchors[it] = anchor);

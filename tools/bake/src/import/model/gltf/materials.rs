@@ -189,8 +189,9 @@ impl Recipe {
             std::array::from_fn(|it| srgb::encode(srgb::decode(it as u8) * srgb::decode(tint)))
         });
         let once = Texture::from_pixels(image, |pixel| {
-            let channels = [0, 1, 2].map(|at| tinted[at][usize::from(pixel[at])]);
-            (pixel[3] >= self.cutoff).then(|| Color::from_rgb8(channels))
+            let channel = |at: usize| tinted[at][usize::from(pixel[at])];
+            (pixel[3] >= self.cutoff)
+                .then(|| Color::from_rgb8([channel(0), channel(1), channel(2)]))
         });
         if self.mirrored == [false; 2] {
             return once;

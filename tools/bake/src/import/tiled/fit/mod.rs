@@ -77,6 +77,11 @@ pub(super) fn gateway(outline: &Silhouette) -> Option<Candidate> {
     is_sturdy.then(|| Candidate::new(things::loose_box(outline), FALLBACK))
 }
 
+/// A plane for pieces that go on from tile to tile as a fence does, however broken it is.
+pub(super) fn railing(outline: &Silhouette) -> Option<Candidate> {
+    things::railing(outline).map(|it| Candidate::new(it, FALLBACK))
+}
+
 impl Subject<'_> {
     /// One or more, the cheapest first. An outline that is plainly a block's is tried as a slope
     /// only if it lies `beside_slopes`.

@@ -111,7 +111,16 @@ pub(super) fn masonry(outline: &Silhouette) -> Option<Shape> {
 /// An upright plane along one of the grid's axes, for a fence that is too sparse or too broken to
 /// have a wall's outline. It has a post at each end, and is much lower seen straight on.
 pub(super) fn panel(outline: &Silhouette) -> Option<Shape> {
-    let (grain, width) = (outline.grain(), outline.width());
+    let ends = outline.ends(5.0 * outline.grain());
+    railing(outline).filter(|it| {
+        let (height, slant) = (it.size().z, outline.height() - it.size().z);
+        ends.iter().all(|&it| it > 0.7 * height) && slant > 0.3 * outline.width()
+    })
+}
+
+/// The same plane for anything that is long, low and mostly air.
+pub(super) fn railing(outline: &Silhouette) -> Option<Shape> {
+    let width = outline.width();
     if width < outline.span || outline.is_tree() {
         return None;
     }
@@ -124,12 +133,8 @@ pub(super) fn panel(outline: &Silhouette) -> Option<Shape> {
     let height = shape.size().z;
     let matter: f64 = outline.columns.iter().map(|it| it.bottom - it.top).sum();
     let is_sparse = matter * outline.density < 0.7 * width * height;
-    let has_posts = outline
-        .ends(5.0 * grain)
-        .iter()
-        .all(|&it| it > 0.7 * height);
-    let slants = outline.height() - height > 0.3 * width;
-    (is_sparse && has_posts && slants && height <= 1.5 * outline.span).then_some(shape.loose())
+    let slants = outline.height() - height > 0.15 * width;
+    (is_sparse && slants && height <= 1.5 * outline.span).then_some(shape.loose())
 }
 
 /// For a picture that no solid fits: a loose box if it is a piece of a cliff or a ruin, which has

@@ -5,7 +5,7 @@ use dimetric_bake::internal::render::Pixel;
 use dimetric_bake::internal::scene::Scene;
 
 use crate::kit::*;
-use crate::{Folder, cropped, pixels, red_pixels, view};
+use crate::{Folder, cropped, pixels, plan, red_pixels, view};
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const STONE: [u8; 4] = [120, 120, 130, 255];
@@ -186,6 +186,71 @@ fn a_wall_that_is_drawn_from_the_foot_of_a_slab_leaves_no_stain_on_it() {
         floor.filter(|it| it.color.channels() == [31, 0, 0]).count()
     });
     assert!(stained[0] > 200 && stained[1..] == [0; 3], "{stained:?}");
+}
+
+#[test]
+fn the_filled_corner_behind_stairs_does_not_stand_on_them() {
+    let stairs = tile(STAIRS_NORTH, 1);
+    let filled = |x: f64, y: f64| {
+        let own = stairs.get_pixel((x + 16.0) as u32, (y + 32.0) as u32).0;
+        let corner = (0.0..10.0).contains(&x) && (-16.0..-8.0).contains(&y);
+        (own[3] > 0)
+            .then_some(own)
+            .or(corner.then_some([96, 200, 40, 255]))
+    };
+    let scene = on_floor(&[(2, &filled)], &[[0; 2], [0, 2]]);
+    assert_eq!(plan(&scene)[1], "0 0/N16 0 0");
+    for dock in 1..4 {
+        let highest = view(&scene, dock)
+            .pixels()
+            .map(|it| it.1.z)
+            .fold(0.0, f32::max);
+        assert!((15.0..19.0).contains(&highest), "dock {dock}: {highest}");
+    }
+}
+
+#[test]
+fn a_bench_by_itself_is_no_wall_and_stays_whole() {
+    let is_leg = |x: f64| (2.0..4.0).contains(&x) || (12.0..14.0).contains(&x);
+    let bench = solid(|x, y, z| (4.0..12.0).contains(&y) && z < 7.0 && (z > 5.0 || is_leg(x)));
+    let scene = on_floor(&[(2, &|x, y| bench(x, y).map(|_| RED))], &[[0; 2], [0, 2]]);
+    for dock in 0..4 {
+        for at in (3..13).flat_map(|x| (6..10).map(move |y| [16 + x, 16 + y, 6])) {
+            let seat = seen(&scene, dock, at).unwrap();
+            assert!(seat.z >= 5.0, "dock {dock}: {} px at {at:?}", seat.z);
+        }
+    }
+}
+
+#[test]
+fn a_doorway_in_a_thick_wall_is_open_and_a_niche_is_not() {
+    for (thickness, width) in [(10.0, 8.0), (12.0, 10.0), (16.0, 10.0), (16.0, 7.0)] {
+        let wall = move |y: f64, z: f64| (y - 8.0).abs() < thickness / 2.0 && z < 30.0;
+        let cut = |back: f64| {
+            solid(move |x, y, z| {
+                wall(y, z) && ((x - 8.0).abs() > width / 2.0 || z > 20.0 || y < back)
+            })
+        };
+        let (plain, gate, niche) = (cut(16.0), cut(0.0), cut(5.0 + thickness / 2.0));
+        let scene = on_floor(
+            &[(2, &plain), (3, &gate), (4, &niche)],
+            &[[0; 4], [2, 3, 2, 4]],
+        );
+        let row = &plan(&scene)[1];
+        let open = Vec::from_iter(row.split(' ').map(|it| matches!(it, "0" | "0|")));
+        assert_eq!(
+            open,
+            [false, true, false, false],
+            "{thickness} thick: {row}"
+        );
+        // Each dock sees the floor just inside the mouth that faces it.
+        let mouths = [-1, 1].map(|way| 24 + way * (thickness as i32 / 2 - 2));
+        for dock in 0..4 {
+            let inside = mouths.map(|y| seen(&scene, dock, [24, y, 0]));
+            let is_floor = inside.iter().flatten().any(|it| it.z == 0.0);
+            assert!(is_floor, "{thickness} thick, dock {dock}");
+        }
+    }
 }
 
 #[test]

@@ -160,8 +160,7 @@ impl Bodies {
         {
             // A block has no holes of its own, so its picture does not matter.
             let is_block = body.shape.form == Form::Block && body.shape.is_firm(span);
-            let corners =
-                [body.shape.min, body.shape.max].map(|at| at.to_array().map(f64::to_bits));
+            let corners = body.shape.corners();
             let key = (
                 body.at,
                 body.lift.to_bits(),

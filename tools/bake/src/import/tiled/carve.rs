@@ -4,7 +4,8 @@
 use glam::DVec3;
 
 use super::art::Art;
-use super::shape::{Cuboid, Shape, project};
+use super::shape::{Cuboid, Form, Shape, project};
+use super::tunnel::Tunnel;
 
 /// A wall that would take more boxes than this is left whole, with holes in its faces.
 const MAX_BOXES: usize = 24;
@@ -94,9 +95,32 @@ fn stretches<T: PartialEq>(values: &[T]) -> impl Iterator<Item = ([usize; 2], &T
     })
 }
 
-/// `shape` is a wall.
-pub(super) fn carve(art: &Art, shape: &Shape) -> Carved {
-    let (runs, grain) = (shape.boxes(), shape.size().x / 16.0);
+/// Nothing for a shape that is neither a wall nor a box with a doorway through it.
+pub(super) fn carve(art: &Art, shape: &Shape, span: f64) -> Option<Carved> {
+    let runs = shape.boxes();
+    let tunnelled = || {
+        let wall = runs.first().copied().filter(|_| runs.len() == 1)?;
+        let tunnel = Tunnel::find(art, wall, span)?;
+        let [far, near] = tunnel.jambs(wall, f64::MAX);
+        Some(Carved {
+            boxes: vec![far, tunnel.lintel(wall), near],
+            lacy: false,
+            barriers: tunnel.jambs(wall, wall.size()[tunnel.axis] / 8.0).to_vec(),
+            has_doorway: true,
+        })
+    };
+    match shape.form {
+        Form::Wall(_) => match seen_through(art, runs.clone(), span / 16.0) {
+            carved if carved.has_doorway || carved.lacy => Some(carved),
+            carved => tunnelled().or(Some(carved)),
+        },
+        Form::Block if !shape.is_firm(span) => tunnelled(),
+        _ => None,
+    }
+}
+
+/// A wall without the parts through which its picture shows air.
+fn seen_through(art: &Art, runs: Vec<Cuboid>, grain: f64) -> Carved {
     let elevations: Vec<_> = runs
         .iter()
         .map(|&it| Elevation::new(art, it, grain))

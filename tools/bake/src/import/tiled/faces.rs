@@ -172,7 +172,7 @@ impl Model<'_> {
             .filter(|it| it.1.host.is_none())
         {
             let (shape, art) = (&body.shape, &self.arts[body.art]);
-            let corners = [shape.min, shape.max].map(|at| at.to_array().map(f64::to_bits));
+            let corners = shape.corners();
             let skin = skins.entry((body.art, shape.snug, corners));
             let skin = skin.or_insert_with(|| dress(&mut scene, art, shape, &spares));
             for patch in skin.iter().filter(|it| !self.is_buried(body, &it.face)) {

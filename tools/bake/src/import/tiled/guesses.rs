@@ -33,14 +33,14 @@ impl Solved<'_> {
     pub fn kind_of(&self, body: &Body) -> Kind {
         match body.host {
             Some(_) => Kind::Decal,
-            None if body.shape.is_wall() && self.has_doorway(body) => Kind::Doorway,
+            None if self.has_doorway(body) => Kind::Doorway,
             None => Kind::of(&body.shape, self.span),
         }
     }
 
     fn has_doorway(&self, wall: &Body) -> bool {
-        let carved = || super::carve::carve(&self.pictures.arts[wall.art], &wall.shape);
-        wall.hints.kind == Some(Kind::Doorway) || carved().has_doorway
+        let carved = super::carve::carve(&self.pictures.arts[wall.art], &wall.shape, self.span);
+        carved.is_some_and(|it| it.has_doorway || wall.hints.kind == Some(Kind::Doorway))
     }
 
     /// The tile that a body is of, and one place where it is.

@@ -151,7 +151,9 @@ impl Model<'_> {
                 .iter()
                 .map(|at| point(strip.plane, at))
                 .max_by(by_depth);
-            let is_over = face.is_some() && strip.plane.normal.z > 0.99 && !body.ground;
+            // What is over stairs is the corner of their landing, which artists fill in.
+            let is_level = body.ground || matches!(shape.form, Form::Stairs { .. });
+            let is_over = face.is_some() && strip.plane.normal.z > 0.99 && !is_level;
             if let Some(nearest) =
                 nearest.filter(|_| is_solid && strip.reach <= 1.0 + self.span / 16.0)
             {

@@ -6,7 +6,7 @@
 //!     overrides
 //!   laid, art, animation, pictures          each tile's picture
 //!   blend, collage                          the map as Tiled draws it
-//!   shape, pattern, carve                   the solids that a picture may show
+//!   shape, pattern, carve, tunnel           the solids that a picture may show
 //!   fit, join, agree, study, bodies         which of them it does show
 //!   columns, levels, terraces, solved       how high each stands
 //!   skin, facade, donors, faces, margins,   the pictures projected onto those solids
@@ -57,6 +57,7 @@ mod study;
 mod terraces;
 mod tilesets;
 mod tree;
+mod tunnel;
 mod walk;
 
 use std::path::Path;

@@ -25,7 +25,7 @@ pub(super) fn stand_up(bodies: &mut Bodies, arts: &mut Vec<Art>, span: f64) {
         if !is_box || size.truncate().min_element() < 0.6 * span {
             continue;
         }
-        let corners = [shape.min, shape.max].map(|at| at.to_array().map(f64::to_bits));
+        let corners = shape.corners();
         let parts = made.entry((body.art, corners)).or_insert_with(|| {
             let first = arts.len();
             arts.extend(split(&arts[body.art], &shape, span).into_iter().flatten());

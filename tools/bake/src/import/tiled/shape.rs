@@ -201,6 +201,11 @@ impl Shape {
         self.max - self.min
     }
 
+    /// Its box, as a key of a hash map.
+    pub fn corners(&self) -> [[u64; 3]; 2] {
+        [self.min, self.max].map(|at| at.to_array().map(f64::to_bits))
+    }
+
     /// Whether it is a slope or stairs with nothing under it.
     pub fn is_open(&self) -> bool {
         matches!(

@@ -146,8 +146,7 @@ struct Tailor<'a> {
 pub(super) fn dress(scene: &mut Scene, art: &Art, shape: &Shape, spares: &Spares) -> Vec<Patch> {
     let (polygons, gaps) = match shape.form {
         Form::Prop | Form::Sheet => (Vec::new(), Gaps::Open),
-        Form::Wall(_) => {
-            let carved = carve(art, shape);
+        _ if let Some(carved) = carve(art, shape, spares.span) => {
             let gaps = if carved.lacy { Gaps::Open } else { Gaps::Lined };
             (Cuboid::polygons(&carved.boxes), gaps)
         }

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec2};
 
 use super::barriers::{self, Heights, cells};
 use super::bodies::Body;
-use super::carve::carve;
+use super::carve::{Carved, carve};
 use super::collage::Stamp;
 use super::hints::Kind;
 use super::layers::Role;
@@ -231,7 +231,7 @@ impl Solved<'_> {
             .collision
             .iter()
             .all(|layer| layer.tiles.is_empty());
-        let mut walls: HashMap<usize, Vec<Cuboid>> = HashMap::new();
+        let mut walls = HashMap::new();
         for body in self
             .bodies
             .all
@@ -251,10 +251,14 @@ impl Solved<'_> {
             let is_doorway = body.hints.kind == Some(Kind::Doorway);
             if shape.size().z == 0.0 || is_doorway && told.is_none() {
                 continue;
-            } else if shape.is_wall() && told != Some(Blocking::own(true)) {
-                let barriers = walls
-                    .entry(body.art)
-                    .or_insert_with(|| carve(&self.pictures.arts[body.art], &body.shape).barriers);
+            }
+            let corners = body.shape.corners();
+            let carved = walls
+                .entry((body.art, corners))
+                .or_insert_with(|| carve(&self.pictures.arts[body.art], &body.shape, self.span));
+            if let Some(Carved { barriers, .. }) = carved
+                && told != Some(Blocking::own(true))
+            {
                 for wall in barriers
                     .iter()
                     .filter(|_| blocks || has_figures && told.is_none())

@@ -14,6 +14,7 @@ mod walls;
 use super::art::Art;
 use super::hints::{Hints, Kind};
 use super::shape::{Form, Shape};
+use super::tunnel::Tunnel;
 pub(super) use silhouette::Silhouette;
 
 /// What it costs to keep a picture as a prop or in a loose box. A solid that costs more is refused.
@@ -108,6 +109,9 @@ impl Subject<'_> {
     fn guesses(&self, beside_slopes: bool) -> Vec<Candidate> {
         let (outline, tile) = (self.outline, self.outline.tile_block());
         if let Some(block) = plain_block(outline) {
+            if Tunnel::find(self.art, block.boxes()[0], outline.span).is_some() {
+                return vec![Candidate::new(block.loose(), SURE)];
+            }
             let mut found = vec![Candidate::new(block, tile.error())];
             if beside_slopes || tile.above > 0.5 {
                 let slopes = slopes::closed(outline, tile, self.hints.up).into_iter();

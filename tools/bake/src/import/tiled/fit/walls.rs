@@ -176,8 +176,8 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
         };
         let misfit = (error + 0.2 * (off[0].abs() + off[1].abs())) / grain;
         let cost = misfit + rarity + (0.12 * astray).min(if straight { 0.4 } else { 1.2 }) - 0.2;
-        // A bench is much like the corner of a fence, and a rock like a ruined wall. Such a fit is
-        // priced so that it wins only between walls.
+        // A bench is much like a low wall or the corner of a fence, and a rock like a ruined wall.
+        // Such a fit is priced so that it wins only between walls.
         let (tall, among_walls) = (top - base >= span, FALLBACK + 0.05 * cost);
         let suspect = has_gaps || misfit > 1.2 || top - base < span / 2.0;
         let likely = upright
@@ -187,7 +187,8 @@ pub(super) fn plans(outline: &Silhouette, ground: &Shape, told: bool) -> Vec<Can
                 } else {
                     FALLBACK + SWAY / 2.0
                 };
-        let cost = if cost > FALLBACK || suspect && !straight {
+        let is_squat = plan.thickness >= top - base && (has_gaps || misfit > 0.6);
+        let cost = if cost > FALLBACK || suspect && !straight || is_squat {
             among_walls
         } else {
             cost

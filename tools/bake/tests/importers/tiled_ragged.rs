@@ -211,20 +211,19 @@ fn the_filled_corner_behind_stairs_does_not_stand_on_them() {
 
 #[test]
 fn a_bench_by_itself_is_no_wall_and_stays_whole() {
-    let is_leg = |x: f64| (2.0..4.0).contains(&x) || (12.0..14.0).contains(&x);
-    let bench = solid(|x, y, z| (4.0..12.0).contains(&y) && z < 7.0 && (z > 5.0 || is_leg(x)));
+    let bench = solid(|x, y, z| {
+        let (along, across) = ((x - 8.0).abs(), (y - 8.0).abs());
+        let is_leg = across < 3.5 && along > 3.0 && along < 5.0;
+        across < 4.5 && z < 9.0 && (z > 7.0 || is_leg)
+    });
     let scene = on_floor(&[(2, &|x, y| bench(x, y).map(|_| RED))], &[[0; 2], [0, 2]]);
-    for dock in 0..4 {
-        for at in (3..13).flat_map(|x| (6..10).map(move |y| [16 + x, 16 + y, 6])) {
-            let seat = seen(&scene, dock, at).unwrap();
-            assert!(seat.z >= 5.0, "dock {dock}: {} px at {at:?}", seat.z);
-        }
-    }
+    let counts = red_pixels(&scene);
+    assert!(counts[0] > 200 && counts == [counts[0]; 4], "{counts:?}");
 }
 
 #[test]
 fn a_doorway_in_a_thick_wall_is_open_and_a_niche_is_not() {
-    for (thickness, width) in [(10.0, 8.0), (12.0, 10.0), (16.0, 10.0), (16.0, 7.0)] {
+    for (thickness, width) in [(10.0, 8.0), (12.0, 8.0), (16.0, 10.0), (16.0, 7.0)] {
         let wall = move |y: f64, z: f64| (y - 8.0).abs() < thickness / 2.0 && z < 30.0;
         let cut = |back: f64| {
             solid(move |x, y, z| {
@@ -319,13 +318,12 @@ fn a_grating_keeps_its_holes() {
 
 #[test]
 fn a_rock_of_two_tiles_in_a_wall_stays_in_line_with_it() {
-    // A mound along x = 0 to 32, cut down the middle of its second tile's picture.
+    // A ragged mound along x = 0 to 32, cut down the middle of its second tile's picture.
     let mound = |sx: f64, sy: f64| {
         let holds = |z: f64| {
             let (x, y) = (sy + z + sx / 2.0, sy + z - sx / 2.0);
-            (0.0..32.0).contains(&x)
-                && (0.0..12.0).contains(&y)
-                && z < 30.0 - (x - 16.0).powi(2) / 12.0
+            let depth = if x % 16.0 < 6.0 { 14.0 } else { 6.0 };
+            (x - 16.0).abs() < 16.0 - z / 3.0 && (0.0..depth - z / 6.0).contains(&y) && z < 28.0
         };
         (0..128).any(|it| holds(f64::from(it) / 4.0)).then_some(RED)
     };

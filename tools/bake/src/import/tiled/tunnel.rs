@@ -42,14 +42,15 @@ impl Tunnel {
                 .filter(|it| is_open(&it[0]))
                 .max_by_key(|it| it.len())?;
             let (width, near) = (notch.len() as f64, notch[notch.len() - 1]);
-            let is_framed = notch[0] > 0 && near + 1 < places.len();
-            // A niche, or a door that is set back, leaves a notch that is lower than it is wide.
             let depth = air(&near.saturating_sub(grain as usize));
-            let is_deep = depth >= 0.9 * width && air(&notch[notch.len() / 2]) < HEIGHT * size.z;
-            (is_framed && is_deep && width >= 5.0 * grain).then(|| {
+            // In a loose box, a jamb may be a pixel past the end of the side.
+            let is_framed = air(&notch[0]).max(air(&(near + 1))) <= depth / 2.0;
+            // A niche, or a door that is set back, leaves a notch that is lower than it is wide.
+            let is_deep = depth >= 0.75 * width && air(&notch[notch.len() / 2]) < HEIGHT * size.z;
+            (is_framed && is_deep && width >= 6.0 * grain).then(|| {
                 let mut opening = wall;
                 opening.min[axis] += (notch[0] as f64 - grain).max(1.0);
-                opening.max[axis] = wall.min[axis] + near as f64 + 1.0;
+                opening.max[axis] = wall.min[axis] + (near as f64 + 1.0).min(size[axis] - 1.0);
                 opening.max.z = wall.min.z + (HEIGHT * size.z).round();
                 Self { axis, opening }
             })

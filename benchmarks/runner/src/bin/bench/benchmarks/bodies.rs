@@ -39,7 +39,6 @@ pub fn measure() -> Vec<Row> {
                 engine: Some(gba.spans(&solid).into()),
                 baseline: Some(gba.spans(&plain).into()),
                 target: (count == 32).then(|| mean(gba.spans(&plain)) + 20_000),
-
             });
         }
         // They meet by chance, so four times the walkers may cost a tenth more than four times as much.

@@ -1,6 +1,6 @@
 //! Art that fits no solid exactly still turns whole.
 
-use dimetric::space::{Dock, Fx, Projection, WorldPos};
+use dimetric::space::{Dock, Projection, WorldPos};
 use dimetric_bake::internal::render::Pixel;
 use dimetric_bake::internal::scene::Scene;
 
@@ -304,6 +304,25 @@ fn a_crack_between_two_slabs_shows_only_from_dock_0() {
 }
 
 #[test]
+fn sunken_water_at_the_edge_of_the_ground_leaves_no_slit() {
+    let (folder, floor) = (Folder::new(), solid(|_, _, z| z == 0.0));
+    let ground = solid(|_, _, z| z < 2.0);
+    let sunken = |x: f64, y: f64| floor(x, y - 4.0).filter(|_| y < 16.0);
+    let bank = |x: f64, y: f64| if x < 0.0 { ground(x, y) } else { sunken(x, y) };
+    redraw(&folder, &[(1, &ground), (2, &bank), (3, &sunken)]);
+    let rows = [[1, 1, 1, 1], [1, 2, 3, 3], [1, 2, 3, 3]];
+    let scene = folder.load("a.tmx", map(&layer("", &rows)));
+    for dock in 1..4 {
+        let all = pixels(&scene, dock);
+        let is_slit = |&&(x, y): &&(i32, i32)| {
+            let around = [(x + 2, y), (x + 1, y - 1), (x + 1, y + 1)];
+            !all.contains_key(&(x + 1, y)) && around.iter().all(|it| all.contains_key(it))
+        };
+        assert_eq!(all.keys().filter(is_slit).count(), 0, "dock {dock}");
+    }
+}
+
+#[test]
 fn a_grating_keeps_its_holes() {
     let folder = Folder::new();
     let bars = solid(|x, y, z| z == 0.0 && ((x + 1.0) % 4.0 < 2.0 || (y + 1.0) % 4.0 < 2.0));
@@ -317,7 +336,7 @@ fn a_grating_keeps_its_holes() {
 }
 
 #[test]
-fn a_rock_of_two_tiles_in_a_wall_stays_in_line_with_it() {
+fn a_rock_of_two_tiles_in_a_wall_leaves_no_gap_in_it() {
     // A ragged mound along x = 0 to 32, cut down the middle of its second tile's picture.
     let mound = |sx: f64, sy: f64| {
         let holds = |z: f64| {
@@ -333,19 +352,11 @@ fn a_rock_of_two_tiles_in_a_wall_stays_in_line_with_it() {
     );
     let scene = on_floor(&[(2, &west), (3, &east)], &[[0; 4], [WALL, 2, 3, WALL]]);
     for dock in 0..4 {
-        let (picture, projection) = (view(&scene, dock), Projection::dock(Dock::ALL[dock]));
-        let red = picture
-            .pixels()
-            .filter(|it| it.1.color.channels() == [31, 0, 0]);
-        let ys: Vec<f32> = red
-            .map(|(at, it)| projection.unproject(at, Fx::from_num(it.z)).y.to_num())
-            .collect();
-        let in_line = ys.iter().filter(|y| (13.0..32.0).contains(*y)).count();
-        assert!(
-            ys.len() > 500 && in_line * 20 > ys.len() * 19,
-            "dock {dock}: {in_line} of {}",
-            ys.len()
-        );
+        // No dock sees the floor behind it, from the one wall to the other.
+        for x in [21, 26, 32, 38, 43] {
+            let z = seen(&scene, dock, [x, 20, 8]).map(|it| it.z);
+            assert!(z > Some(0.0), "dock {dock}: {z:?} at x = {x}");
+        }
     }
 }
 

@@ -5,16 +5,18 @@ use super::arbitrate;
 use super::background::{Background, Layout};
 use super::budget::{Limits, Stats};
 use super::colours::Colours;
-use super::cut_pass::{CutPass, TraceBox};
+use super::cut_pass::{Changes, CutPass, TraceBox, find_masks};
 use super::large_objects;
 use super::lists::{Camera, Changed, Entries};
 use super::looks;
 use super::objects;
+use super::pace::{Change, Pace};
 use super::place;
 use super::tile_pool::{LateUploads, SharedPictures};
 use crate::highlight::Highlights;
 use crate::kernel::{Held, copy_words};
 use crate::map::ShownMap;
+
 use crate::order::FIRST_VISIBLE;
 use crate::space::ViewPos;
 use crate::sprites::SpriteTable;
@@ -31,10 +33,7 @@ impl HotTables {
     pub const fn new() -> Self {
         Self {
             entries: [[0; 2]; 128],
-            changed: Changed {
-                count: 0,
-                numbers: [0; 256],
-            },
+            changed: Changed::EMPTY,
             allocator: SpriteAllocator::new(),
         }
     }
@@ -89,6 +88,8 @@ pub(crate) struct Setting<'a> {
     /// The view pixel at the screen's top-left corner.
     pub corner: ViewPos,
     pub brightness: u8,
+    /// The slot of the actor that the camera follows.
+    pub followed: Option<usize>,
 }
 
 /// Turns a stage's sprites into frames.
@@ -105,6 +106,7 @@ pub(crate) struct Compositor {
     pub stats: Stats,
     /// Whether any of them is to be blended.
     pub has_translucent: bool,
+    pub pace: Pace,
     last_frame: FrameId,
 }
 
@@ -128,6 +130,7 @@ impl Compositor {
             entry_count: 0,
             stats: Stats::default(),
             has_translucent: false,
+            pace: Pace::default(),
             last_frame: FrameId {
                 compositor,
                 frame: 0,
@@ -137,6 +140,7 @@ impl Compositor {
 
     /// Has the highlights built again, because the view or a switch has changed.
     pub fn forget_scenery(&mut self) {
+        self.pace.change = Change::Replaced;
         if let Some(highlights) = &mut self.highlights {
             highlights.forget();
         }
@@ -145,6 +149,9 @@ impl Compositor {
     /// Has all tiles and colours written again.
     pub fn forget_map(&mut self) {
         self.forget_scenery();
+        if let Some(highlights) = &mut self.highlights {
+            highlights.forget_tiles();
+        }
         self.background.forget();
         self.cold.colours.forget();
     }
@@ -165,6 +172,7 @@ impl Compositor {
             terrain,
             corner,
             brightness,
+            followed,
         } = setting;
         if display.last_frame != self.last_frame {
             self.start_afresh(table, oam);
@@ -172,9 +180,22 @@ impl Compositor {
         self.last_frame.frame = self.last_frame.frame.wrapping_add(1);
         display.last_frame = self.last_frame;
         let limits = &display.limits;
+        #[cfg(not(gba))]
+        {
+            self.pace.tiles_written = self.stats.background_tiles;
+        }
         self.stats = Stats::default();
         if !self.cold.late.is_empty() {
             self.cold.late.clear();
+        }
+        // These come first, so that the cuts can have all the time that is left.
+        self.background
+            .plan(shown.view_number, &shown.view, &shown.state, corner);
+        if let Some(highlights) = &mut self.highlights
+            && limits.highlights
+        {
+            self.stats.highlight_tiles_dropped =
+                highlights.compose(shown, corner, terrain, self.background.is_heavy());
         }
 
         let HotTables {
@@ -183,41 +204,62 @@ impl Compositor {
             allocator,
         } = &mut *self.hot;
         let (extremes, cold) = (table.extremes(), &mut *self.cold);
-        let has_had_large = table.has_had_large();
+        let (has_had_large, has_silhouettes) = (table.has_had_large(), table.has_had_silhouette());
         let (sprites, appearances, keys) = table.for_frame();
 
         place::place(sprites, keys, &Camera::new(&shown.view, corner), changed);
-        let culled = if keys.first().is_some_and(|&key| key < FIRST_VISIBLE) {
-            keys.partition_point(|&key| key < FIRST_VISIBLE)
-        } else {
-            0
+        // A search is slow, so the usual few are counted.
+        let is_culled = |key: &u32| *key < FIRST_VISIBLE;
+        let culled = match keys.get(4).is_some_and(is_culled) {
+            true => keys.partition_point(is_culled),
+            false => keys.iter().take_while(|key| is_culled(key)).count(),
         };
         let keys = &mut keys[culled..];
         self.stats.in_sight = keys.len() as u16;
 
+        #[cfg(gba)]
+        let mut cuts_ended = None;
         if changed.count > 0 {
-            let mut kept = None;
-            CutPass {
+            let urgencies = find_masks(Changes {
                 sprites,
                 appearances,
-                keys,
                 changed,
+                shared: &cold.shared,
                 allocator,
-                shared: &mut cold.shared,
-                late: &mut cold.late,
-                shown: &entries[..self.entry_count],
-                memory: sprite_memory,
-                limits,
                 view: &shown.view,
-                state: &shown.state,
-                terrain,
-                trace_box: self.trace_box,
+                followed,
                 stats: &mut self.stats,
-                kept: &mut kept,
-                ranks: 0,
+            });
+            if urgencies != 0 {
+                CutPass {
+                    sprites,
+                    appearances,
+                    keys,
+                    changed,
+                    allocator,
+                    shared: &mut cold.shared,
+                    late: &mut cold.late,
+                    memory: sprite_memory,
+                    shown: &entries[..self.entry_count],
+                    limits,
+                    view: &shown.view,
+                    state: &shown.state,
+                    terrain,
+                    trace_box: self.trace_box,
+                    stats: &mut self.stats,
+                    pace: &mut self.pace,
+                    followed,
+                    has_silhouettes,
+                }
+                .run(urgencies);
+                #[cfg(gba)]
+                {
+                    cuts_ended = Some(crate::kernel::scanline());
+                }
             }
-            .run();
         }
+
+        (self.pace.change, self.pace.last_top) = (Change::None, corner.y);
         // Arbitration asks the masks, and a packed view has none.
         if extremes.need_arbitration() && !shown.view.is_packed() {
             self.stats.arbitrated = arbitrate::arbitrate(sprites, keys, &shown.view, extremes);
@@ -245,13 +287,9 @@ impl Compositor {
         if table.has_looks() {
             self.apply_looks(table, limits);
         }
-        self.background
-            .plan(shown.view_number, &shown.view, &shown.state, corner);
-        if let Some(highlights) = &mut self.highlights
-            && limits.highlights
-        {
-            self.stats.highlight_tiles_dropped =
-                highlights.compose(shown, corner, terrain, self.background.is_heavy());
+        #[cfg(gba)]
+        if let Some(line) = cuts_ended {
+            self.pace.learn_tail(line);
         }
     }
 

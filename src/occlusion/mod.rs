@@ -15,12 +15,15 @@
 mod asm;
 mod card;
 mod cut;
+#[cfg(gba)]
+mod cutaway;
 mod masks;
 mod records;
+mod silhouette;
 mod solid;
 mod stencil;
 
 pub use card::Card;
-pub(crate) use records::MaskPlace;
+pub(crate) use silhouette::Workshop;
 pub(crate) use solid::Solid;
 pub use stencil::{Coverage, Stencil};

@@ -14,11 +14,13 @@ use super::routes::RouteMemory;
 use super::scenery::Scenery;
 use super::turning::{Progress, Turning};
 use crate::boxes::Work;
-use crate::frame::{Compositor, Display, Layout, Setting, Stats};
+use crate::frame::{Change, Compositor, Display, Layout, Setting, Stats};
 use crate::highlight::{Highlight, Highlights};
 use crate::kernel::Held;
+use crate::map::ShownMap;
 use crate::map::View;
 use crate::space::{Dock, Fx, ScreenPos, Turn, ViewPos, WorldPos};
+use crate::sprites::sprite::{Appearance, Sprite};
 use crate::tactics::{Board, Spot};
 use crate::terrain::Terrain;
 use crate::{Error, Map, Sheet};
@@ -155,13 +157,18 @@ impl Stage {
         if !self.actors.attached.is_empty() {
             self.actors.place_attached(terrain);
         }
-        self.extensions
-            .before_frame(&mut self.actors, terrain, &shown.view.projection);
+        self.extensions.before_frame(
+            &mut self.actors,
+            terrain,
+            &shown.view.projection,
+            self.compositor.pace.change,
+        );
         let setting = Setting {
             shown,
             terrain,
             corner: self.camera.corner(),
             brightness: self.scenery.brightness(),
+            followed: self.camera.followed().map(ActorId::number),
         };
         self.compositor.compose(
             &mut self.actors.sprites,
@@ -172,17 +179,50 @@ impl Stage {
         );
     }
 
-    /// Lets searches go on for as long as `cycles_left` says that the frame has time.
+    /// Lets highlights and searches go on for as long as `cycles_left` says that the frame has time.
     #[cfg(gba)]
     #[inline(always)]
     pub(crate) fn use_spare_time(&mut self, cycles_left: impl Fn() -> u32) {
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.use_spare_time(self.scenery.shown(), &self.scenery.terrain, &cycles_left);
+        }
         self.extensions
             .use_spare_time(&mut self.actors, &self.scenery.terrain, cycles_left);
+    }
+
+    /// Just before the wait for vblank.
+    #[cfg(gba)]
+    #[inline(always)]
+    pub(crate) fn finish_early(&mut self, layout: &Layout, memory: &mut [u32]) {
+        let background = &mut self.compositor.background;
+        if background.can_write_early() {
+            background.write_early(
+                &self.scenery.shown().view,
+                layout,
+                memory,
+                crate::frame::LAST_LINE,
+            );
+        }
     }
 
     pub(crate) fn finish(&mut self, layout: &Layout, background: &mut [u32], sprites: &mut [u32]) {
         self.compositor
             .finish(self.scenery.shown(), layout, background, sprites);
+    }
+
+    /// Gives each frame time for so many cuts, on the console and the host alike. From 160, for all.
+    pub(crate) fn fix_cuts(&mut self, cuts: u8) {
+        self.compositor.pace.fixed_cuts = Some(cuts);
+    }
+
+    /// An actor's sprite, and the scenery that it is cut by.
+    pub(crate) fn as_composed(&self, actor: ActorId) -> Option<(&Sprite, &Appearance, &ShownMap)> {
+        let (number, sprites) = (self.actors.number_of(actor)?, &self.actors.sprites);
+        Some((
+            &sprites[number],
+            sprites.appearance(number),
+            self.scenery.shown(),
+        ))
     }
 
     #[cfg(not(gba))]
@@ -462,7 +502,9 @@ impl Stage {
             .turning
             .tick(self.actors.clock, self.scenery.steps(), is_black);
         if matches!(progress, Progress::Stepped | Progress::Arrived(_)) {
+            let change = self.compositor.pace.change.max(Change::Turned);
             self.show_view();
+            self.compositor.pace.change = change;
         }
         if let Progress::Arrived(dock) = progress {
             self.actors.events.push(Event::Turned(dock));
@@ -508,6 +550,7 @@ impl Stage {
 
     /// The same, for blocking and occupying cells.
     pub fn terrain_mut(&mut self) -> &mut Terrain<'static> {
+        self.actors.doubt_the_way_ahead();
         &mut self.scenery.terrain
     }
 
@@ -546,9 +589,13 @@ impl Stage {
     /// and whoever is where one appears is lifted onto it, clear of the edges of its cell.
     pub fn set_switch(&mut self, switch: &str, state: &str) -> Result<(), Error> {
         let (switch, state) = self.scenery.find_state(switch, state)?;
+        self.actors.doubt_the_way_ahead();
         let unsettled = self.actors_by_floors_of(switch, state);
         self.scenery.set_switch(switch, state);
         unsettled.for_each(|number| self.actors.unsettle(number.into(), &self.scenery.terrain));
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.measure(&self.scenery.board());
+        }
         self.forget_scenery();
         Ok(())
     }
@@ -622,8 +669,8 @@ impl Stage {
     /// Highlights a spot, or changes its colour. The stage needs room for
     /// [`highlights`](crate::stage!), and the screen [`Reserve::highlights`](crate::Reserve::highlights).
     ///
-    /// Changes take some frames to draw, and then appear together. Highlights vanish during a
-    /// turn, and a change of map removes them.
+    /// Highlights take some frames to draw. Meanwhile, and during a turn, each is a dot in the middle
+    /// of its cell; but if only a few have changed, the old ones stay. A change of map removes them.
     pub fn highlight(&mut self, spot: Spot, colour: Highlight) -> Result<(), Error> {
         if self.terrain().surface_index(spot.cell, spot.level).is_err() {
             return Err(Error::Invalid("there is no surface there to highlight"));
@@ -631,7 +678,7 @@ impl Stage {
         let highlights = self.compositor.highlights.as_deref_mut();
         highlights
             .ok_or(Error::Invalid("give stage! room for highlights"))?
-            .set(spot, colour)
+            .set(spot, colour, &self.scenery.board())
     }
 
     /// Removes a spot's highlight, if it has one.
@@ -645,6 +692,14 @@ impl Stage {
     pub fn clear_highlights(&mut self) {
         if let Some(highlights) = &mut self.compositor.highlights {
             highlights.clear();
+        }
+    }
+
+    /// Holds the drawing of highlights to about this many cycles a frame; a cell takes about 11,000
+    /// in all. With `None`, as at first, it has 30,000 and whatever the console's frame has to spare.
+    pub fn set_highlight_budget(&mut self, cycles: Option<u32>) {
+        if let Some(highlights) = &mut self.compositor.highlights {
+            highlights.set_budget(cycles);
         }
     }
 

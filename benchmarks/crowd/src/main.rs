@@ -1,7 +1,7 @@
 //! Crowds at 60 frames a second. It starts on the benchmark's workload, with 128 actors.
 //!
-//! A switches to a town and back. Up and Down change the count, L and R turn, and SELECT shows
-//! statistics.
+//! A switches to a town, with sound, and back. Up and Down change the count by 16, and Left and Right by one.
+//! L and R turn, and SELECT shows statistics.
 #![no_std]
 #![no_main]
 
@@ -9,6 +9,7 @@ extern crate alloc;
 
 mod assets;
 mod bounce;
+mod music;
 mod town;
 
 use agb::input::{Button, ButtonController, ButtonState};
@@ -24,9 +25,10 @@ use workload::{COUNT_STEP, MOST};
 
 const TOWNSFOLK: usize = 96;
 
-/// Where the benchmarks read the last frame's statistics: in sight, drawn, recut, uploaded, shed.
+/// Where the benchmarks read the town's last frame: in sight, drawn, recut, uploaded, shed,
+/// put off, and the longest wait.
 #[unsafe(no_mangle)]
-static mut CROWD_STATISTICS: [u16; 5] = [0; 5];
+static mut CROWD_STATISTICS: [u16; 7] = [0; 7];
 
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
@@ -58,6 +60,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
             bouncers.start(&mut stage, count)?;
         }
 
+        let mut mixer = in_town.then(|| music::play(&mut gba.mixer));
         let scene = (in_town, count);
         while scene == (in_town, count) {
             match &mut town {
@@ -73,7 +76,10 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
                 caption.show(&mut frame);
             }
             screen.commit(&mut stage, frame);
-            publish(&stage);
+            if let Some(mixer) = &mut mixer {
+                publish(&stage);
+                mixer.frame();
+            }
 
             input.update();
             if !input.is_just_pressed(ButtonState::all()) {
@@ -87,6 +93,10 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
                 count = MOST.min(count + COUNT_STEP);
             } else if input.is_just_pressed(Button::Down) {
                 count = COUNT_STEP.max(count - COUNT_STEP);
+            } else if input.is_just_pressed(Button::Right) {
+                count = MOST.min(count + 1);
+            } else if input.is_just_pressed(Button::Left) {
+                count = COUNT_STEP.max(count - 1);
             } else if input.is_just_pressed(Button::Select) {
                 show_statistics = !show_statistics;
             } else if input.is_just_pressed(Button::L) {
@@ -103,11 +113,11 @@ fn describe(stats: Stats) -> alloc::string::String {
         drawn,
         in_sight,
         recut,
-        uploaded,
+        put_off,
         ..
     } = stats;
     alloc::format!(
-        "Drawn {drawn} of {in_sight}, shed {}\nRecut {recut}, uploaded {uploaded}",
+        "Drawn {drawn} of {in_sight}, shed {}\nRecut {recut}, put off {put_off}",
         stats.shed()
     )
 }
@@ -122,6 +132,8 @@ fn publish(stage: &Stage) {
             stats.recut,
             stats.uploaded,
             stats.shed(),
+            stats.put_off,
+            stats.longest_wait,
         ])
     };
 }

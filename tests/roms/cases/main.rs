@@ -5,10 +5,12 @@ mod cartridge;
 mod instruments;
 mod large;
 mod path_twins;
+mod sight;
 mod snowball;
 mod stacks;
 mod stress;
 mod tactics;
+mod town;
 mod viewer;
 mod world;
 

@@ -5,3 +5,4 @@ mod mashing;
 mod player;
 mod saves;
 mod script;
+mod view;

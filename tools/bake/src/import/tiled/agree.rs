@@ -44,7 +44,7 @@ impl Neighbours {
     }
 
     /// The picture that is a step of whole tiles from a stamp.
-    fn beside(&self, stamp: &Stamp, step: DVec3) -> Option<usize> {
+    pub fn beside(&self, stamp: &Stamp, step: DVec3) -> Option<usize> {
         let at = stamp.at + project(step * self.span).as_ivec2();
         self.places.get(&(stamp.layer, at)).copied()
     }
@@ -227,7 +227,7 @@ impl Neighbours {
 fn joined(mut shape: Shape, around: [Option<Shape>; 4], span: f64) -> Shape {
     let rises = around.iter().flatten().map(|it| it.max.z - shape.max.z);
     let rise = rises
-        .filter(|&it| it <= (shape.size().z / 5.0).max(span / 3.0))
+        .filter(|&it| it <= (shape.size().z / 5.0).max(span / 2.0))
         .fold(0.0, f64::max);
     for (axis, sides) in [[Side::West, Side::East], [Side::North, Side::South]]
         .into_iter()

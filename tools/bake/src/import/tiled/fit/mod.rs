@@ -14,6 +14,7 @@ mod walls;
 use super::art::Art;
 use super::hints::{Hints, Kind};
 use super::shape::{Form, Shape};
+use super::tunnel::Tunnel;
 pub(super) use silhouette::Silhouette;
 
 /// What it costs to keep a picture as a prop or in a loose box. A solid that costs more is refused.
@@ -70,6 +71,18 @@ pub(super) fn plain_block(outline: &Silhouette) -> Option<Shape> {
     (fits && !round).then_some(tile.shape)
 }
 
+/// A loose box for a gate or the mouth of a cave, which has to stay in line with its wall. Nothing
+/// for what is plainly no part of one.
+pub(super) fn gateway(outline: &Silhouette) -> Option<Candidate> {
+    let is_sturdy = outline.density > 0.9 && !outline.is_tree();
+    is_sturdy.then(|| Candidate::new(things::loose_box(outline), FALLBACK))
+}
+
+/// A plane for pieces that go on from tile to tile as a fence does, however broken it is.
+pub(super) fn railing(outline: &Silhouette) -> Option<Candidate> {
+    things::railing(outline).map(|it| Candidate::new(it, FALLBACK))
+}
+
 impl Subject<'_> {
     /// One or more, the cheapest first. An outline that is plainly a block's is tried as a slope
     /// only if it lies `beside_slopes`.
@@ -96,6 +109,9 @@ impl Subject<'_> {
     fn guesses(&self, beside_slopes: bool) -> Vec<Candidate> {
         let (outline, tile) = (self.outline, self.outline.tile_block());
         if let Some(block) = plain_block(outline) {
+            if Tunnel::find(self.art, block.boxes()[0], outline.span).is_some() {
+                return vec![Candidate::new(block.loose(), SURE)];
+            }
             let mut found = vec![Candidate::new(block, tile.error())];
             if beside_slopes || tile.above > 0.5 {
                 let slopes = slopes::closed(outline, tile, self.hints.up).into_iter();

@@ -16,13 +16,16 @@ pub(super) const NO_FLOOR: i16 = i16::MIN;
 const FIRST_WORD: usize = 17;
 const WORDS: usize = FIRST_WORD + (MAP_ROWS + 1) * 16;
 const SHARED: usize = TILES - stamps::COUNT;
+/// How many pairs of parts are remembered, each with the tile map's entry for the two together.
+const KNOWN: usize = 1 << 6;
 
 /// What the work is reckoned to cost on the console, in cycles.
 mod cost {
     pub const START: u32 = 7_000;
-    pub const DOT: u32 = 180;
-    pub const SHARED_TILE: u32 = 350;
-    pub const STAMPS: u32 = 5_000;
+    pub const DOT: u32 = 240;
+    pub const SHARED_TILE: u32 = 420;
+    /// Of one colour.
+    pub const STAMPS: u32 = 1_700;
 }
 
 pub(super) struct Dots {
@@ -32,8 +35,9 @@ pub(super) struct Dots {
     stamps: &'static [Tile],
     /// The view's tile at the top-left of the tile map, if that is up to date.
     corner: Option<[i32; 2]>,
-    /// Video memory holds the stamps.
-    has_stamps: bool,
+    /// A bit for each colour that is shown, and for each whose stamps video memory holds.
+    colours: u8,
+    has_stamps: u8,
     must_write: bool,
     /// Parts of dots that there was no room for.
     pub dropped: u16,
@@ -49,7 +53,8 @@ impl Dots {
             draw: Self::draw,
             stamps: &STAMPS[0],
             corner: None,
-            has_stamps: false,
+            colours: 0,
+            has_stamps: 0,
             must_write: false,
             dropped: 0,
             map: [0; _],
@@ -65,7 +70,7 @@ impl Dots {
 
     /// Something else has used the layer's video memory.
     pub fn forget_tiles(&mut self) {
-        (self.corner, self.has_stamps, self.must_write) = (None, false, false);
+        (self.corner, self.has_stamps, self.must_write) = (None, 0, false);
     }
 
     /// Draws them again if it must, and returns the cost.
@@ -77,7 +82,7 @@ impl Dots {
         (self.draw)(self, entries, projection, corner);
         self.must_write = true;
         cost::START
-            + cost::STAMPS * u32::from(!self.has_stamps)
+            + cost::STAMPS * (self.colours & !self.has_stamps).count_ones()
             + cost::DOT * entries.len() as u32
             + cost::SHARED_TILE * self.shared_count as u32
     }
@@ -92,12 +97,14 @@ impl Dots {
             ((8 - 3 - corner[1] * 8) << 12) + (1 << 11),
         ];
         let map = bytemuck::cast_mut(&mut self.map);
-        let wanted = stamp_all(
+        let wanted;
+        (wanted, self.colours) = stamp_all(
             entries,
             projection.coefficients(),
             offset,
             map,
             &mut self.shared,
+            &mut [[0; 2]; KNOWN],
         );
         self.shared_count = wanted.min(SHARED);
         self.dropped = (wanted - self.shared_count) as u16;
@@ -108,9 +115,13 @@ impl Dots {
         if !core::mem::take(&mut self.must_write) {
             return;
         }
-        if !core::mem::replace(&mut self.has_stamps, true) {
-            write_tiles(self.stamps, tiles);
+        write_tiles(&self.stamps[..1], tiles);
+        for (colour, stamps) in self.stamps[1..].chunks(IN_A_COLOUR).enumerate() {
+            if (self.colours & !self.has_stamps) >> colour & 1 != 0 {
+                write_tiles(stamps, &mut tiles[8 * (1 + colour * IN_A_COLOUR)..]);
+            }
         }
+        self.has_stamps |= self.colours;
         write_tiles(
             &self.shared[..self.shared_count],
             &mut tiles[8 * stamps::COUNT..],
@@ -120,15 +131,17 @@ impl Dots {
 }
 
 hot!(
-    /// Puts each entry's dot in the tile map. Returns how many shared tiles that asks for.
+    /// Puts each entry's dot in the tile map. Returns how many shared tiles that asks for, and a bit
+    /// for each colour.
     fn stamp_all(
         entries: &[Entry],
         [a, b]: [i32; 2],
         [across, down]: [i32; 2],
         map: &mut [u16; 2 * WORDS],
         shared: &mut [Tile; SHARED],
-    ) -> usize {
-        let (mut index, mut wanted) = (0, 0);
+        known: &mut [[u32; 2]; KNOWN],
+    ) -> (usize, u8) {
+        let (mut index, mut wanted, mut colours) = (0, 0, 0);
         while index < entries.len() {
             let entry = &entries[index];
             index += 1;
@@ -143,44 +156,59 @@ hot!(
             }
             let parts = &ENTRIES[top % 8 * 4 + left % 8 / 2];
             let colour = entry.mark.colour as usize * IN_A_COLOUR;
+            colours |= 1 << entry.mark.colour as u8;
             let mut quarter = 0;
             while quarter < 4 {
                 let place = 1 + top / 8 * 32 + left / 8 + quarter % 2 + quarter / 2 * 32;
                 let part = parts[quarter] as usize;
                 quarter += 1;
                 if part != 0 && place < 2 * WORDS {
-                    put(&mut map[place], part + colour, shared, &mut wanted);
+                    put(&mut map[place], part + colour, shared, known, &mut wanted);
                 }
             }
         }
-        wanted
+        (wanted, colours)
     }
 );
 
 /// Lays a part of a dot over what a place in the tile map holds.
 #[inline(always)]
-fn put(place: &mut u16, part: usize, shared: &mut [Tile; SHARED], wanted: &mut usize) {
+fn put(
+    place: &mut u16,
+    part: usize,
+    shared: &mut [Tile; SHARED],
+    known: &mut [[u32; 2]; KNOWN],
+    wanted: &mut usize,
+) {
     let held = *place as usize;
     if held == Tiles::BLANK as usize {
         *place = part as u16;
         return;
     }
-    let (under, over) = ((held & 0x3FF) - FIRST_TILE, (part & 0x3FF) - FIRST_TILE);
-    let mut slot = under.wrapping_sub(stamps::COUNT);
-    if under < stamps::COUNT {
-        slot = *wanted;
-        *wanted += 1;
+    // Along a terrace the same two parts meet again and again.
+    let pair = (held << 16 | part) as u32;
+    let [last_pair, entry] =
+        &mut known[pair.wrapping_mul(0x9E37_79B1) as usize >> (32 - KNOWN.ilog2())];
+    if *last_pair == pair {
+        *place = *entry as u16;
+        return;
     }
+    let (under, over) = ((held & 0x3FF) - FIRST_TILE, (part & 0x3FF) - FIRST_TILE);
+    let (old, slot) = (under.wrapping_sub(stamps::COUNT), *wanted);
+    *wanted += 1;
     if slot >= SHARED || over >= stamps::COUNT {
         return;
     }
     *place = BANK as u16 | (FIRST_TILE + stamps::COUNT + slot) as u16;
+    (*last_pair, *entry) = (pair, *place as u32);
     let mut row = 0;
     while row < 8 {
-        let below = if under < stamps::COUNT {
+        let below = if old < SHARED {
+            shared[old][row]
+        } else if under < stamps::COUNT {
             STAMPS[held >> FLIP_SHIFT & 3][under][row]
         } else {
-            shared[slot][row]
+            0
         };
         let pixels = STAMPS[part >> FLIP_SHIFT & 3][over][row];
         // Every ink has its top bit set.

@@ -25,7 +25,8 @@ pub(super) const FIRST_INK: u32 = (crate::map::format::PALETTE_LEN % 16) as u32;
 mod cost {
     pub const LEVEL_ROW: u32 = 42;
     pub const COMPARED_ROW: u32 = 28;
-    pub const ANY_TILE: u32 = 700;
+    pub const GATHER: u32 = 1_400;
+    pub const ANY_TILE: u32 = 400;
     pub const ANY_ROW: u32 = 260;
     pub const TALL_TILE: u32 = 5_000;
 }
@@ -136,9 +137,15 @@ impl Face {
         {
             return spent;
         }
-        let mut spent = 0;
-        for (column, tile) in (0..).zip(tiles) {
-            let relief = view.relief_at(left + column, y, state);
+        // A cutaway's tiles and a switch's are stored apart.
+        let reliefs = [0, 1, 2, 3].map(|column| view.relief_at(left + column, y, state));
+        let mut spent = cost::GATHER;
+        if self.rises == [0; 2]
+            && let Some(more) = self.paint_level(top, &reliefs, view.patterns, tiles)
+        {
+            return spent + more;
+        }
+        for ((column, tile), relief) in (0..).zip(tiles).zip(reliefs) {
             spent += cost::ANY_TILE
                 + match relief.code() {
                     Relief::TALL => {

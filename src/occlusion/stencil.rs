@@ -26,8 +26,8 @@ pub struct Stencil {
     pub(super) offset: [u32; 2],
     /// See [`Traced::rows`].
     pub(super) rows: u32,
-    /// What the last silhouette has left in the last columns, or 0.
-    ready_for: usize,
+    /// What the last silhouette has left the last columns ready for.
+    ready_for: Option<silhouette::Shape>,
 }
 
 impl Default for Stencil {
@@ -49,7 +49,7 @@ impl Stencil {
             columns: [[0; STENCIL_ROWS]; 9],
             offset: [0; 2],
             rows: 0,
-            ready_for: 0,
+            ready_for: None,
         }
     }
 
@@ -121,7 +121,7 @@ impl Stencil {
     /// over `NARROW` pixels wide.
     #[inline(always)]
     pub fn forget_silhouette(&mut self) {
-        self.ready_for = 0;
+        self.ready_for = None;
     }
 }
 

@@ -82,6 +82,13 @@ impl Parabola {
         self.start + ((self.rise * time) >> TIME_BITS) + bulge
     }
 
+    /// How far it can rise above the higher end of a stretch, rounding included.
+    #[inline(always)]
+    pub const fn most_bulge(&self, first: i32, last: i32) -> i32 {
+        let squared = (((last - first) * (last - first)) >> 8) + 1;
+        ((self.lift * squared) >> (2 * TIME_BITS - FINE_BITS - 8)) + 3
+    }
+
     /// The first time from `first` to `last` at which it is strictly between two heights, or has
     /// passed through them.
     pub fn enters(&self, first: i32, last: i32, low: i32, high: i32) -> Option<i32> {
@@ -90,6 +97,9 @@ impl Parabola {
             (self.at(last) < high).then(|| self.crossing(first, last, |z| z < high))
         } else if start > low {
             Some(first)
+        } else if start.max(self.at(last)) + self.most_bulge(first, last) <= low {
+            // Far below, as under a ceiling. This saves a division.
+            None
         } else {
             let peak = match self.lift {
                 0 => last,

@@ -333,9 +333,15 @@ impl Board<'_> {
                 struck,
             );
         });
-        let lowest = ray.flight.height.at(first).min(ray.flight.height.at(last)) >> FINE_BITS;
+        let height = ray.flight.height;
+        let ends = [height.at(first), height.at(last)];
+        let lowest = ends[0].min(ends[1]) >> FINE_BITS;
+        let highest = (ends[0].max(ends[1]) + height.most_bulge(first, last)) >> FINE_BITS;
         for obstacle in self.obstacles.in_cell(self.terrain.index(x, y)?) {
-            if i32::from(obstacle.top) > lowest && self.obstacles.is_there(obstacle) {
+            if i32::from(obstacle.top) > lowest
+                && i32::from(obstacle.bottom) <= highest
+                && self.obstacles.is_there(obstacle)
+            {
                 let corner = |across: u8, down: u8, z: u16| {
                     [
                         x * CELL + (i32::from(across) << FINE_BITS),

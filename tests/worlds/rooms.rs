@@ -181,3 +181,21 @@ fn the_floor_of_an_interior_is_seen_from_every_angle_and_its_far_walls_stay() {
         "a pillar stays whole"
     );
 }
+
+#[test]
+fn an_open_rooms_floor_is_as_light_in_a_wide_doorway_as_anywhere() {
+    let hall = "[light]\nshadows = false\n[[room]]\nat = [1, 1]\nsize = [7, 7]\nfloor = '#c08040'\n\
+                doors = [{ side = 'east', at = 2, width = 3 }]";
+    let map = bake(&scene(&flat(9), hall)).unwrap().leak();
+    let mut world = World::on(&map);
+    world.stage.look_at(at(6, 4));
+    world.stage.snap_camera();
+    world.run(1);
+    let picture = *renderer().draw(&mut world.stage);
+    let colours = [at(4, 4), at(7, 3), at(7, 4), at(7, 5)].map(|point| {
+        let pixel = world.stage.to_screen(point);
+        picture[pixel.y as usize * 240 + pixel.x as usize]
+    });
+    assert!(world.stage.room().is_some());
+    assert_eq!(colours, [colours[0]; 4]);
+}

@@ -82,7 +82,7 @@ pub static ALL: [Chapter; MAPS] = [
     },
     Chapter {
         name: "Hilltop",
-        summary: "The Reds' last stand. Whoever is\nhigher throws farther.",
+        summary: "The Reds' own hill. Whoever is\nhigher throws farther.",
         map: &assets::HILLTOP,
         has_rooms: false,
         music: &music::HILLTOP,

@@ -29,6 +29,8 @@ const AFTER_AT_REST: u32 = 115_000;
 const AFTER_IN_A_TURN: u32 = 165_000;
 /// The most that the game's own code takes from one call of [`Console::make_room`] to the next.
 const GAME_STEP: u32 = 35_000;
+/// Under a roof or among storeys, a step of a search or of an aim can take this much longer.
+const STEP_IN_A_ROOM: u32 = 30_000;
 /// The camera's margin when it shows one child. That keeps them clear of the menu and the dialogue.
 pub const LEAST_MARGIN: u8 = 38;
 
@@ -59,6 +61,8 @@ pub struct Console {
     pub is_demo: bool,
     /// START has been pressed, and nobody has answered it yet.
     pub wants_pause: bool,
+    /// The battle's map has rooms, which makes questions about it slow.
+    pub has_rooms: bool,
     /// Whether L and R turn the map.
     pub may_turn: bool,
     /// What the camera's margin is to be. It gets there a pixel at a time, so the view does not jump.
@@ -88,6 +92,7 @@ pub fn new_stage() -> Result<Box<Stage>> {
     // Deeper than the engine's, because they are blended with snow.
     stage.set_highlight_colours(Highlight::Blue, 0x58A1, 0x7E26);
     stage.set_highlight_colours(Highlight::Red, 0x1056, 0x295F);
+    stage.set_animation_limit(200);
     stage.set_camera_bounds(CameraBounds::Map);
     stage.set_camera_margin(LEAST_MARGIN);
     Ok(Box::new(stage))
@@ -114,6 +119,7 @@ impl Console {
             pad: Pad::default(),
             is_demo: false,
             wants_pause: false,
+            has_rooms: false,
             may_turn: true,
             wanted_margin: LEAST_MARGIN,
             margin: LEAST_MARGIN,
@@ -219,9 +225,12 @@ impl Console {
     /// Calls `work` with the cycles that it may spend, until it returns `false`. It may run over
     /// by a short step.
     pub fn work(&mut self, mut work: impl FnMut(u32) -> bool) -> Result {
-        let mut busy = true;
+        let (mut busy, kept) = (true, u32::from(self.has_rooms) * STEP_IN_A_ROOM);
         while busy {
             self.frame_with(&mut |cycles| {
+                let Some(cycles) = cycles.checked_sub(kept) else {
+                    return false;
+                };
                 busy = work(cycles);
                 busy
             })?;

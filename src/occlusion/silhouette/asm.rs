@@ -4,6 +4,7 @@
 //! columns are idle unless a picture is wide, so the routine is copied there.
 #![expect(unsafe_code, reason = "calls into assembly")]
 
+use super::Shape;
 use crate::kernel::{clear_words, copy_words};
 
 const CODE_WORDS: usize = 116;
@@ -46,8 +47,30 @@ struct Job {
     count: usize,
 }
 
+/// Puts the code in `room`, and clears the grid after it. Returns `None` unless the picture is of
+/// whole rows of tiles, within 64×64, and there is room.
+#[inline(never)]
+fn prepare(words: usize, across: usize, room: &mut [u32]) -> Option<Shape> {
+    let (1 | 2 | 4 | 8) = across else { return None };
+    let rows = words >> (3 + (across >> 1) - (across >> 3));
+    if !(1..=8).contains(&rows) || rows * across * 8 != words {
+        return None;
+    }
+    // The grid has a blank column on each side.
+    let (code, grid) = room
+        .get_mut(..CODE_WORDS + (across + 1) * GRID_COLUMN + 2 * rows + 1)?
+        .split_at_mut(CODE_WORDS);
+    copy_words(&dimetric_fill, code);
+    clear_words(grid);
+    Some(Shape {
+        words,
+        across,
+        halves: 2 * rows,
+    })
+}
+
 /// See the twin. It does nothing unless both pictures are one size, of whole rows of tiles, within 64×64.
-/// `ready_for` must be 0 if anything else has written in `room` since the last call.
+/// `ready_for` must be `None` unless `room` is as the last call left it.
 #[inline(always)]
 pub(in crate::occlusion) fn fill(
     picture: &[u32],
@@ -56,33 +79,22 @@ pub(in crate::occlusion) fn fill(
     is_hidden: bool,
     out: &mut [u32],
     room: &mut [u32],
-    ready_for: &mut usize,
+    ready_for: &mut Option<Shape>,
 ) {
-    let (1 | 2 | 4 | 8) = across else { return };
-    let rows = picture.len() >> (3 + (across >> 1) - (across >> 3));
-    if !(1..=8).contains(&rows) || rows * across * 8 != picture.len() || out.len() != picture.len()
-    {
-        return;
+    // The last picture of this shape has left the code there, and the grid's border blank.
+    if !matches!(ready_for, Some(last) if last.words == picture.len() && last.across == across) {
+        *ready_for = prepare(picture.len(), across, room);
     }
-    // The grid has a blank column on each side.
-    let Some((code, grid)) = room
-        .get_mut(..CODE_WORDS + (across + 1) * GRID_COLUMN + 2 * rows + 1)
-        .and_then(<[u32]>::split_first_chunk_mut::<CODE_WORDS>)
-    else {
+    let (Some(Shape { halves, .. }), true) = (*ready_for, out.len() == picture.len()) else {
         return;
     };
-    // The last picture of this shape has left the code there, and the grid's border blank.
-    let shape = picture.len() + across;
-    if core::mem::replace(ready_for, shape) != shape {
-        copy_words(&dimetric_fill, code);
-        clear_words(grid);
-    }
-    let above = grid.as_mut_ptr().wrapping_add(GRID_COLUMN);
+    let code = room.as_mut_ptr();
+    let above = code.wrapping_add(CODE_WORDS + GRID_COLUMN);
     let job = Job {
         picture: picture.as_ptr(),
         grid: above.wrapping_add(1),
         columns: across,
-        halves: 2 * rows,
+        halves,
         ones: 0x1111_1111,
         steps: 16 << 16 | (32 * across - 16),
         above,
@@ -90,12 +102,12 @@ pub(in crate::occlusion) fn fill(
         outline: i32::from(inks >> 4),
         difference: i32::from(inks & 15) - i32::from(inks >> 4),
         columns_again: across,
-        count: (2 * rows - 1) << 24 | usize::from(is_hidden),
+        count: (halves - 1) << 24 | usize::from(is_hidden),
     };
     // SAFETY: `code` is a C function in ARM code that works at any address, and the console has no
-    // cache to flush. It keeps within the pictures and the grid, whose sizes have just been checked.
+    // cache to flush. It keeps within the pictures and the grid, whose sizes `prepare` has checked.
     unsafe {
-        let routine: unsafe extern "C" fn(&Job) = core::mem::transmute(code.as_ptr());
+        let routine: unsafe extern "C" fn(&Job) = core::mem::transmute(code);
         routine(&job);
     }
 }

@@ -8,6 +8,15 @@ mod asm;
 #[cfg(gba)]
 pub(super) use asm::fill;
 
+/// The size of a picture: in words, in tiles across, and in half tiles down.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(gba), expect(dead_code, reason = "the twin prepares nothing"))]
+pub(super) struct Shape {
+    words: usize,
+    across: usize,
+    halves: usize,
+}
+
 /// Gives an ink to each pixel that `picture` has and its cut copy `out` lacks. If it `is_hidden`, that is
 /// every pixel, whatever `out` holds. The picture is `across` tiles wide; the console works in `_room`.
 #[cfg(not(gba))]
@@ -18,7 +27,7 @@ pub(super) fn fill(
     is_hidden: bool,
     out: &mut [u32],
     _room: &mut [u32],
-    _ready_for: &mut usize,
+    _ready_for: &mut Option<Shape>,
 ) {
     if is_hidden {
         out.fill(0);

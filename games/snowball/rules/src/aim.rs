@@ -18,6 +18,9 @@ use crate::situation::Situation;
 use crate::unit::{Special, Unit};
 use dimetric::space::Cell;
 use dimetric::tactics::Spot;
+use dimetric::terrain::Level;
+
+const LEVELS: [Level; Field::LEVELS] = [Level::ALL[0], Level::ALL[1], Level::ALL[2]];
 
 /// The most reach that height adds.
 const HEIGHT_REACH: u8 = 2;
@@ -67,12 +70,11 @@ impl Battle {
             (-width..=width).map(move |east| Cell::new(x + east, y + south))
         });
         cells
-            .flat_map(move |cell| board.levels(cell).map(move |level| Spot { cell, level }))
-            .filter(move |&spot| !gap.holds(spot))
+            .flat_map(|cell| LEVELS.map(|level| Spot { cell, level }))
             .filter(move |&spot| {
-                board
-                    .open_height(spot)
-                    .is_some_and(|there| unit.reaches(attack, unit.spot.distance(spot), z - there))
+                board.open_height(spot).is_some_and(|there| {
+                    !gap.holds(spot) && unit.reaches(attack, unit.spot.distance(spot), z - there)
+                })
             })
     }
 

@@ -38,7 +38,7 @@ impl Battle {
         }
         let mut events = Events::new();
         match command {
-            Command::Move(spot) => self.walk(field, spot, &mut events)?,
+            Command::Move(spot) => self.search_and_walk(field, spot, &mut events)?,
             Command::Undo => self.undo(&mut events)?,
             Command::Attack(attack, target) => self.attack(field, attack, target, &mut events)?,
             Command::Scoop => {
@@ -75,14 +75,32 @@ impl Battle {
         }
     }
 
+    /// As [`Command::Move`], for a caller who has the active unit's [`Self::movement`] already. On
+    /// storeys, searching it again can take a whole frame.
+    pub fn move_within(&mut self, range: &Range, to: Spot) -> Result<Events, Illegal> {
+        let mut events = Events::new();
+        self.walk(range, to, &mut events).map(|()| events)
+    }
+
     #[inline(never)]
-    fn walk(&mut self, field: &Field<'_>, to: Spot, events: &mut Events) -> Result<(), Illegal> {
-        if self.moved {
+    fn search_and_walk(
+        &mut self,
+        field: &Field<'_>,
+        to: Spot,
+        events: &mut Events,
+    ) -> Result<(), Illegal> {
+        let mut range = Range::new();
+        self.movement(field, self.active, &mut range);
+        self.walk(&range, to, events)
+    }
+
+    fn walk(&mut self, range: &Range, to: Spot, events: &mut Events) -> Result<(), Illegal> {
+        if self.winner().is_some() {
+            return Err(Illegal::BattleOver);
+        } else if self.moved {
             return Err(Illegal::AlreadyMoved);
         }
         let (id, before) = (self.active, *self.unit(self.active));
-        let mut range = Range::new();
-        self.movement(field, id, &mut range);
         let way = range
             .way_to(to)
             .filter(|way| way.len() > 0)

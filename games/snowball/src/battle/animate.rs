@@ -326,7 +326,7 @@ impl Fight<'_> {
         self.console.audio.play(&sfx::GAIN);
         self.pop(unit, Ink::TEXT, text);
         hud::active(&mut self.console.ui, &self.battle);
-        self.rest(20)
+        self.rest(28)
     }
 
     fn pop(&mut self, unit: UnitId, ink: Ink, text: impl Into<Text>) {

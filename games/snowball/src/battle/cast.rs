@@ -116,8 +116,15 @@ impl Cast {
     pub fn add_item(&mut self, stage: &mut Stage, field: &Field, slot: u8, item: Item) -> Result {
         self.remove_item(stage, slot);
         // What a unit drops lies beside it, and not on its face.
-        let aside = if usize::from(slot) < ITEMS - UNITS { 0 } else { 6 };
-        let id = stage.spawn(&assets::ITEMS, field.position(item.spot) + WorldVec::new(aside, aside, 0))?;
+        let aside = if usize::from(slot) < ITEMS - UNITS {
+            0
+        } else {
+            6
+        };
+        let id = stage.spawn(
+            &assets::ITEMS,
+            field.position(item.spot) + WorldVec::new(aside, aside, 0),
+        )?;
         stage
             .actor(id)?
             .set_bucket(Bucket::Item)

@@ -26,11 +26,12 @@ use alloc::vec;
 use cast::Cast;
 use dimetric::Actor;
 use dimetric::space::{Dock, Turn, WorldPos};
+use dimetric::tactics::Range;
 use snowball_rules::{Battle, Command, Field, Opponent, Skill, Team, UNITS, UnitId};
 use view::View;
 
-/// What the slowest command takes to apply: the longest move.
-const APPLY_CYCLES: u32 = 200_000;
+/// What the slowest command takes to apply, but for a move whose range has still to be searched.
+const APPLY_CYCLES: u32 = 110_000;
 
 /// Where the game goes after a battle.
 #[derive(Clone, Copy)]
@@ -46,6 +47,8 @@ struct Fight<'a> {
     cast: Cast,
     view: View,
     opponent: Opponent,
+    /// Where the active unit may go, while a move is being chosen.
+    range: Option<Box<Range>>,
     setup: Match,
     was_resumed: bool,
     /// A bit for each topic of the lesson that is still to come.
@@ -64,6 +67,7 @@ pub fn play(
 ) -> Result<Ending> {
     let chapter = &chapters::ALL[setup.chapter];
     console.ui.hide_all();
+    console.has_rooms = chapter.has_rooms;
     let mut buffer = vec![0; Field::WORDS];
     let field = &Field::new(chapter.map, &mut buffer)?;
     let seed = console.clock;
@@ -98,7 +102,7 @@ fn skip_opening(console: &mut Console, field: &Field, battle: &mut Battle, skill
     let mut opponent = Box::new(Opponent::new(skill));
     while usize::from(battle.turn()) <= UNITS {
         let command = think(console, &mut opponent, field, battle)?;
-        console.when_free(APPLY_CYCLES, || battle.apply(field, command))??;
+        console.when_free(2 * APPLY_CYCLES, || battle.apply(field, command).map(drop))??;
         telemetry::changed(battle);
     }
     Ok(())
@@ -110,17 +114,14 @@ fn think(
     field: &Field,
     battle: &Battle,
 ) -> Result<Command> {
-    loop {
-        let mut command = None;
-        console.frame_with(&mut |cycles| {
-            // Its count of cycles is an estimate, so it is given half of them, and asked again.
-            command = opponent.think(battle, field, cycles / 2);
-            command.is_none()
-        })?;
-        if let Some(command) = command {
-            return Ok(command);
-        }
-    }
+    // Its count of cycles is an estimate, so it is given a part of them, and asked again.
+    let shift = if console.has_rooms { 2 } else { 1 };
+    let mut command = None;
+    console.work(|cycles| {
+        command = opponent.think(battle, field, cycles >> shift);
+        command.is_none()
+    })?;
+    Ok(command.ok_or(dimetric::Error::Invalid("the opponent has no command"))?)
 }
 
 impl<'a> Fight<'a> {
@@ -144,6 +145,7 @@ impl<'a> Fight<'a> {
             cast,
             view: View::new(),
             opponent: Opponent::new(setup.skill),
+            range: None,
             setup,
             was_resumed: false,
             untaught: 0,
@@ -244,7 +246,7 @@ impl<'a> Fight<'a> {
                 self.console.ui.hide(&[Slot::Target]);
                 let from = self.position(self.battle.active());
                 self.look_between(self.field.position(spot), from)?;
-                self.show_movement(self.battle.active())?;
+                self.range = Some(self.show_movement(self.battle.active())?);
                 self.console.wait(16)?;
                 self.cast
                     .show_cursor(&mut self.console.stage, self.field, &self.battle, spot)?;
@@ -267,9 +269,15 @@ impl<'a> Fight<'a> {
         if self.setup.is_human(self.battle.active().team()) {
             self.console.ui.hide(&[Slot::Hints]);
         }
-        let events = self
-            .console
-            .when_free(APPLY_CYCLES, || self.battle.apply(self.field, command))??;
+        let range = self.range.take();
+        // On the heap, because the events are large, and the stack is deepest while they are shown.
+        let events = self.console.when_free(APPLY_CYCLES, || {
+            match (command, range) {
+                (Command::Move(spot), Some(range)) => self.battle.move_within(&range, spot),
+                _ => self.battle.apply(self.field, command),
+            }
+            .map(|events| events.to_vec())
+        })??;
         self.console
             .when_free(30_000, || telemetry::changed(&self.battle))?;
         self.animate(&events)

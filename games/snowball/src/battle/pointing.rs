@@ -86,6 +86,7 @@ impl Fight<'_> {
     /// Puts the cursor and the camera on a spot, and says what is there. While it is near,
     /// the active unit stays in view too.
     fn inspect(&mut self, spot: Spot) -> Result {
+        self.console.overlay.dismiss_numbers();
         self.console.make_room()?;
         let (home, at) = (
             self.battle.unit(self.battle.active()).spot,
@@ -214,6 +215,7 @@ impl Fight<'_> {
                 Pointed::Back => break None,
             }
         };
+        self.range = chosen.map(|_| range);
         self.tidy();
         Ok(chosen)
     }
@@ -298,6 +300,7 @@ impl Fight<'_> {
 
     /// Shows the arc and the chance of an attack on a spot.
     pub(super) fn show_aim(&mut self, attack: Attack, spot: Spot) -> Result<Aim> {
+        self.console.overlay.dismiss_numbers();
         let forecast = self
             .console
             .when_free(70_000, || self.battle.forecast(self.field, attack, spot))?;

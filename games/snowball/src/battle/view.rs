@@ -82,7 +82,7 @@ impl Fight<'_> {
 
     /// Opens the room of the first of these points that is in one; or else that in the map's middle.
     fn open_room(&mut self, points: [WorldPos; 2]) -> Result {
-        if !self.chapter().has_rooms {
+        if !self.console.has_rooms {
             return Ok(());
         }
         let stage = &self.console.stage;
@@ -111,18 +111,12 @@ impl Fight<'_> {
     /// Whether a point is on the storey that is open, or near it on the stairs.
     fn is_on_show(&self, point: WorldPos) -> bool {
         let stage = &self.console.stage;
-        match (
-            stage.room(),
-            self.chapter()
-                .has_rooms
-                .then(|| stage.room_at(point))
-                .flatten(),
-        ) {
-            (Some(open), Some(own)) if own.storey != open.storey => {
-                own.storey < open.storey && self.view.inside.z - point.z < STAIRWELL
-            }
-            _ => true,
-        }
+        let Some(open) = stage.room() else {
+            return true;
+        };
+        // Out of doors counts as the ground floor.
+        let storey = stage.room_at(point).map_or(0, |room| room.storey);
+        storey == open.storey || storey < open.storey && self.view.inside.z - point.z < STAIRWELL
     }
 
     /// Lets everyone who stands on the storey on show be seen through scenery, and one more.
@@ -155,7 +149,7 @@ impl Fight<'_> {
                 self.console.make_room()?;
             }
             let spot = self.view.lit[index];
-            if !self.chapter().has_rooms || self.is_on_show(self.field.position(spot)) {
+            if !self.console.has_rooms || self.is_on_show(self.field.position(spot)) {
                 self.console.stage.highlight(spot, self.view.colour)?;
             }
         }

@@ -10,6 +10,8 @@ use std::num::NonZeroUsize;
 
 /// A cartridge of format 1, suspended in the middle of a turn. It must load for ever.
 const FIXTURE: &[u8] = include_bytes!("fixtures/version-1.sav");
+/// The same in format 2: two players at the lock, from dock 1, after the bridges have changed.
+const SECOND_FIXTURE: &[u8] = include_bytes!("fixtures/version-2.sav");
 
 /// Save memory for agb's save library on the host. It lists the bytes written, in order.
 struct Sram {
@@ -127,6 +129,15 @@ fn a_save_of_the_first_version_loads() {
     let battle = save_in(FIXTURE).suspended.unwrap().battle;
     assert!(battle.turn() > 8 && battle.can_undo());
     assert_eq!(resume(FIXTURE).telemetry().hash, battle.hash());
+}
+
+#[test]
+fn a_save_of_the_second_version_loads_at_its_dock() {
+    let battle = save_in(SECOND_FIXTURE).suspended.unwrap().battle;
+    assert_eq!(battle.raised_bridge(&script::field("lock")), Some(1));
+    let mut player = resume(SECOND_FIXTURE);
+    assert_eq!(player.telemetry().hash, battle.hash());
+    assert_eq!(player.settle(), 1);
 }
 
 /// The fixture has no stars, so some are written into it, where version 1 has them.

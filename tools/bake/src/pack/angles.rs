@@ -9,12 +9,13 @@ use crate::Result;
 use crate::geometry::Camera;
 use crate::progress::{Progress, Stage};
 use crate::render::raster::scan;
-use crate::render::{Renderer, Style};
-use crate::scene::{Color, Cutaway, Scene};
+use crate::render::{Picture, Renderer, Style};
+use crate::scene::{Color, Cutaway, Scene, is_in};
 use crate::turn::Recipe;
 use dimetric::internal::format::MAX_HEIGHT;
 use dimetric::internal::prelude::*;
 use dimetric::space::{Dock, Projection, ViewPos};
+use glam::DVec2;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -72,7 +73,8 @@ impl<'a> Angles<'a> {
         let mut capture = Capture::new(self.scene, projection, &view, cycles)?;
         let mut views = vec![view];
         for cutaway in &self.scene.cutaways {
-            let (first, changed) = self.changed_tiles(cutaway, projection, &capture);
+            let (first, changed) =
+                self.changed_tiles(cutaway, projection, &views[0].picture, &capture);
             let corner = ViewPos::new(capture.origin.x, capture.origin.y + first as i32 * 8);
             let area = (corner, [capture.columns * 8, changed.len() * 8]);
             let inside = self
@@ -92,28 +94,30 @@ impl<'a> Angles<'a> {
         &self,
         cutaway: &Cutaway,
         projection: Projection,
+        picture: &Picture,
         whole: &Capture,
     ) -> (usize, Vec<Range<usize>>) {
         let camera = Camera::new(projection);
         let [outside, inside] = [None, Some(cutaway)].map(|it| self.scene.cut_away(it, camera));
         let mut rows = vec![(usize::MAX, 0); whole.rows];
-        for face in self
-            .scene
-            .faces
-            .iter()
-            .filter(|face| inside[face.piece] && !outside[face.piece])
-        {
-            scan(
-                &Vec::from_iter(face.positions().map(|at| camera.project(at))),
-                |pixel| {
-                    let [column, row] = [pixel.x - whole.origin.x, pixel.y - whole.origin.y]
-                        .map(|at| at as usize / 8);
-                    if let Some((first, end)) = rows.get_mut(row).filter(|_| column < whole.columns)
-                    {
-                        (*first, *end) = (column.min(*first), (column + 1).max(*end));
-                    }
-                },
-            );
+        let mut change = |pixel: ViewPos| {
+            let [column, row] =
+                [pixel.x - whole.origin.x, pixel.y - whole.origin.y].map(|at| at as usize / 8);
+            if let Some((first, end)) = rows.get_mut(row).filter(|_| column < whole.columns) {
+                (*first, *end) = (column.min(*first), (column + 1).max(*end));
+            }
+        };
+        for face in (self.scene.faces.iter()).filter(|it| inside[it.piece] && !outside[it.piece]) {
+            let corners = Vec::from_iter(face.positions().map(|at| camera.project(at)));
+            scan(&corners, &mut change);
+        }
+        // What showed through a doorway was dark, and now is lit.
+        for (at, pixel) in picture.pixels() {
+            let middle = DVec2::new(at.x.into(), at.y.into()) + 0.5;
+            let point = camera.unproject(middle, pixel.z.into());
+            if cutaway.rooms.iter().any(|room| is_in(room, point)) {
+                change(at);
+            }
         }
         let is_changed = |&(_, end): &(usize, usize)| end > 0;
         let first = rows.iter().position(is_changed).unwrap_or(0);

@@ -260,11 +260,12 @@ fn equals_finish_before_dusk_and_use_every_move() {
 /// Every map is open to two players. A round is as many turns as there are units.
 #[test]
 fn every_map_is_even_and_begins_with_throwing() {
-    for (name, field) in battlefields() {
+    let skills = |map| Skill::ALL.map(|skill| (map, skill));
+    for ((name, field), skill) in battlefields().iter().flat_map(skills) {
         let (mut blue_wins, mut quick, mut scoops) = (0, 0, 0);
         for seed in 0..200 {
             let mut battle = Battle::new(field, &Lineup::EVEN, seed);
-            let (mut opponent, mut threw) = (Opponent::new(Skill::Normal), false);
+            let (mut opponent, mut threw) = (Opponent::new(skill), false);
             while battle.winner().is_none() {
                 let command = opponent.decide(&battle, field);
                 if usize::from(battle.turn()) <= UNITS {
@@ -277,10 +278,10 @@ fn every_map_is_even_and_begins_with_throwing() {
             quick += u32::from(threw);
         }
         println!(
-            "{name}: of 200, blue won {blue_wins}, and {quick} had a throw in the first round; {scoops} scoops in it"
+            "{name}, {skill:?}: of 200, blue won {blue_wins}, and {quick} had a throw in the first round; {scoops} scoops in it"
         );
-        assert!((80..=120).contains(&blue_wins), "{name}");
-        assert!(quick > 150 && scoops < 50, "{name}");
+        assert!((80..=120).contains(&blue_wins), "{name}, {skill:?}");
+        assert!(quick > 150 && scoops < 50, "{name}, {skill:?}");
     }
 }
 

@@ -32,6 +32,8 @@ mod cost {
     pub const KNOWN_TILE: u32 = 720;
     pub const NEW_TILE: u32 = 750;
     pub const NEXT_ROW: u32 = 900;
+    /// What a row of a slope may take, beyond a level cell's.
+    pub const SLOPE: u32 = 8_000;
 }
 
 /// A mark as it was when the build began, and where it is in the view.
@@ -159,6 +161,11 @@ impl Builder {
         }
     }
 
+    fn is_at_a_slope(&self, entries: &[Entry]) -> bool {
+        let next = entries.get(usize::from(self.heads[self.row]));
+        next.is_some_and(|entry| !entry.placed.face.is_level())
+    }
+
     /// Paints the next cell of the row into the strip. Returns the cost, or `None` if none is left.
     fn paint(&mut self, entries: &mut [Entry], canvas: &Canvas, shown: &ShownMap) -> Option<u32> {
         let index = usize::from(self.heads[self.row]);
@@ -248,6 +255,12 @@ pub(super) fn advance(
             Step::Place(left) => {
                 builder.place(left - 1, entries, canvas, shown, terrain);
                 (cost::PLACE, Step::Place(left - 1))
+            }
+            // A slope would run far over, so it waits to be the first of a call.
+            Step::Paint
+                if spent + cost::SLOPE > budget && spent != 0 && builder.is_at_a_slope(entries) =>
+            {
+                break;
             }
             Step::Paint => builder
                 .paint(entries, canvas, shown)

@@ -101,6 +101,10 @@ impl Face {
         self.y + self.z
     }
 
+    pub const fn is_level(&self) -> bool {
+        matches!(self.rises, [0, 0])
+    }
+
     /// The first of the four columns of tiles that it covers.
     #[inline(always)]
     pub const fn first_column(&self) -> i32 {
@@ -128,7 +132,7 @@ impl Face {
             .relief
             .get(first as usize..)
             .and_then(<[Relief]>::first_chunk);
-        if self.rises == [0; 2]
+        if self.is_level()
             && (0..=view.columns - 4).contains(&left)
             && y < view.rows
             && view.cut_away(y).is_none()
@@ -140,7 +144,7 @@ impl Face {
         // A cutaway's tiles and a switch's are stored apart.
         let reliefs = [0, 1, 2, 3].map(|column| view.relief_at(left + column, y, state));
         let mut spent = cost::GATHER;
-        if self.rises == [0; 2]
+        if self.is_level()
             && let Some(more) = self.paint_level(top, &reliefs, view.patterns, tiles)
         {
             return spent + more;

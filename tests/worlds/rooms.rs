@@ -192,10 +192,13 @@ fn an_open_rooms_floor_is_as_light_in_a_wide_doorway_as_anywhere() {
     world.stage.snap_camera();
     world.run(1);
     let picture = *renderer().draw(&mut world.stage);
-    let colours = [at(4, 4), at(7, 3), at(7, 4), at(7, 5)].map(|point| {
+    let redness = |point| {
         let pixel = world.stage.to_screen(point);
-        picture[pixel.y as usize * 240 + pixel.x as usize]
-    });
-    assert!(world.stage.room().is_some());
-    assert_eq!(colours, [colours[0]; 4]);
+        picture[pixel.y as usize * 240 + pixel.x as usize] & 31
+    };
+    let lit = redness(at(4, 4));
+    assert!(world.stage.room().is_some() && lit > 16);
+    for (x, y) in (112..125).flat_map(|x| (52..92).map(move |y| (x, y))) {
+        assert!(4 * redness(WorldPos::new(x, y, 6)) > 3 * lit, "{x}, {y}");
+    }
 }

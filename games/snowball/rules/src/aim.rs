@@ -20,8 +20,6 @@ use dimetric::space::Cell;
 use dimetric::tactics::Spot;
 use dimetric::terrain::Level;
 
-const LEVELS: [Level; Field::LEVELS] = [Level::ALL[0], Level::ALL[1], Level::ALL[2]];
-
 /// The most reach that height adds.
 const HEIGHT_REACH: u8 = 2;
 
@@ -69,8 +67,9 @@ impl Battle {
             let width = most - south.abs();
             (-width..=width).map(move |east| Cell::new(x + east, y + south))
         });
+        let levels = &Level::ALL[..field.levels];
         cells
-            .flat_map(|cell| LEVELS.map(|level| Spot { cell, level }))
+            .flat_map(move |cell| levels.iter().map(move |&level| Spot { cell, level }))
             .filter(move |&spot| {
                 board.open_height(spot).is_some_and(|there| {
                     !gap.holds(spot) && unit.reaches(attack, unit.spot.distance(spot), z - there)

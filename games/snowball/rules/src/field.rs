@@ -2,7 +2,7 @@
 
 use crate::unit::Kind;
 use dimetric::map::{Map, MapError};
-use dimetric::space::WorldPos;
+use dimetric::space::{Cell, WorldPos};
 use dimetric::tactics::{Board, Mobility, Obstacles, Spot};
 use dimetric::terrain::{Level, Terrain, TerrainError};
 
@@ -56,6 +56,8 @@ pub struct Field<'a> {
     pub(crate) places: [Spot; 12],
     /// A spot on the bank beside each drawbridge.
     pub(crate) banks: Option<[Spot; 2]>,
+    /// The most floors that any cell has, up to [`Self::LEVELS`].
+    pub(crate) levels: usize,
 }
 
 impl<'a> Field<'a> {
@@ -90,7 +92,18 @@ impl<'a> Field<'a> {
             obstacles,
             places: [Spot::default(); 12],
             banks: None,
+            levels: 1,
         };
+        for y in 0..field.terrain.height() as i16 {
+            for x in 0..field.terrain.width() as i16 {
+                let cell = Cell::new(x, y);
+                while let Some(&level) = Level::ALL[..Self::LEVELS].get(field.levels)
+                    && field.board().height(Spot { cell, level }).is_some()
+                {
+                    field.levels += 1;
+                }
+            }
+        }
         for (index, name) in MARKERS.into_iter().enumerate() {
             let spot = field
                 .board()
@@ -145,6 +158,11 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn has_snow(&self, spot: Spot) -> bool {
         spot.level == Level::Ground || !self.terrain.cell(spot.cell).water
+    }
+
+    /// Whether it has a building of several storeys.
+    pub(crate) const fn has_storeys(&self) -> bool {
+        self.levels > 2
     }
 
     /// How a kind of unit gets about here.

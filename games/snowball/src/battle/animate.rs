@@ -198,7 +198,7 @@ impl Fight<'_> {
             self.rest(1)?;
         }
         self.console.audio.play(&sfx::THROW);
-        hud::active(&mut self.console.ui, &self.battle);
+        self.show_own_plate();
 
         let span = flight.at(Flight::END) - flight.at(0);
         let cells = (span.x.abs() + span.y.abs()).to_num::<u32>() / 16;
@@ -325,7 +325,7 @@ impl Fight<'_> {
     fn gain(&mut self, unit: UnitId, text: Text) -> Result {
         self.console.audio.play(&sfx::GAIN);
         self.pop(unit, Ink::TEXT, text);
-        hud::active(&mut self.console.ui, &self.battle);
+        self.show_own_plate();
         self.rest(28)
     }
 

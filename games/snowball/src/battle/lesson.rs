@@ -72,6 +72,7 @@ impl Fight<'_> {
                 }
             }
             self.console.ui.hide(&[Slot::Dialogue]);
+            self.view.lacks_plates = true;
             self.make_way_for_dialogue(false);
             self.console.pad.consume();
             self.console.make_room()?;

@@ -162,6 +162,7 @@ impl Fight<'_> {
 
     /// Puts the camera and the cursor on the active unit, and shows its panel.
     pub(super) fn attend_to(&mut self, id: UnitId) -> Result {
+        self.console.overlay.dismiss_numbers();
         self.console.make_room()?;
         self.look_at(self.position(id))?;
         self.cast.show_cursor(
@@ -171,7 +172,8 @@ impl Fight<'_> {
             self.battle.unit(id).spot,
         )?;
         self.reveal(None)?;
-        hud::active(&mut self.console.ui, &self.battle);
+        self.show_own_plate();
+        self.view.lacks_plates = false;
         Ok(())
     }
 
@@ -195,10 +197,8 @@ impl Fight<'_> {
                     .pins
                     .push((pin, centre + way.vector(Fx::from_num(19))));
             }
-            if self.teach(Topic::Facing)? {
-                hud::active(&mut self.console.ui, &self.battle);
-                menu::hints(self.console, HINTS);
-            }
+            self.teach(Topic::Facing)?;
+            self.restore_plates(HINTS)?;
             telemetry::asking(self.console, Prompt::Facing, facing as u32)?;
             if self.console.pad.pressed(Buttons::A) {
                 self.console.audio.play(&sfx::CONFIRM);

@@ -160,10 +160,12 @@ impl Fight<'_> {
     }
 
     pub(super) fn look_round(&mut self) -> Result {
-        menu::hints(self.console, "✚ Look  Ⓐ Show moves\nⒷ Back");
+        const HINTS: &str = "✚ Look  Ⓐ Show moves\nⒷ Back";
+        menu::hints(self.console, HINTS);
         let mut cursor = Cursor::new(self.battle.unit(self.battle.active()).spot);
         loop {
             self.inspect(cursor.spot())?;
+            self.restore_plates(HINTS)?;
             match self.point(Prompt::Look, &mut cursor, None)? {
                 Pointed::Moved => {}
                 Pointed::Chose => match self.battle.standing_on(cursor.spot()) {
@@ -201,10 +203,11 @@ impl Fight<'_> {
                     .battle
                     .items()
                     .any(|(_, item)| item.spot == cursor.spot());
-            if self.teach(Topic::Move)? || (is_item && self.teach(Topic::Item)?) {
-                hud::active(&mut self.console.ui, &self.battle);
-                menu::hints(self.console, HINTS);
+            self.teach(Topic::Move)?;
+            if is_item {
+                self.teach(Topic::Item)?;
             }
+            self.restore_plates(HINTS)?;
             match self.point(Prompt::Move, &mut cursor, None)? {
                 Pointed::Moved => {}
                 Pointed::Chose if is_reachable => {
@@ -275,12 +278,10 @@ impl Fight<'_> {
                 Aim::Blocked => Some(Topic::Blocked),
                 Aim::Wasted | Aim::Illegal => None,
             };
-            if let Some(topic) = topic
-                && self.teach(topic)?
-            {
-                hud::active(&mut self.console.ui, &self.battle);
-                menu::hints(self.console, hints);
+            if let Some(topic) = topic {
+                self.teach(topic)?;
             }
+            self.restore_plates(hints)?;
             if matches!(list, Some([])) {
                 hud::note(&mut self.console.ui, "No rival is on a\nred cell.");
             }

@@ -1,9 +1,11 @@
 //! Keeps the play in sight: where the camera looks, which room is open, who shows through scenery, and
 //! which cells are lit.
 
-use super::Fight;
 use super::cast::above;
+use super::{Fight, hud};
 use crate::console::{LEAST_MARGIN, Result};
+use crate::menu;
+use crate::ui::Slot;
 use alloc::vec::Vec;
 use dimetric::Highlight;
 use dimetric::space::WorldPos;
@@ -14,6 +16,13 @@ use snowball_rules::UnitId;
 const WIDEST_MARGIN: u8 = 56;
 /// The margin that keeps a child's head and its number below the upper plates.
 const HEADROOM: i32 = 26;
+/// The rows between the plates that are above the camera's focus, and below it.
+const ROWS_ABOVE: i32 = 68;
+const ROWS_BELOW: i32 = 44;
+/// How far a child is drawn above its feet, and below them.
+const CHILD: (i32, i32) = (31, 3);
+/// How far a level lob rises above the ground.
+const LOB: i32 = 60;
 /// How far under the open storey's floor the stairs are still seen, in pixels.
 const STAIRWELL: i32 = 24;
 
@@ -22,6 +31,10 @@ pub struct View {
     focus: WorldPos,
     /// The point whose room is open.
     inside: WorldPos,
+    /// The play needs the rows of the lower plates too.
+    is_tall: bool,
+    /// Those plates have been taken away, for that or for the lesson.
+    pub lacks_plates: bool,
     lit: Vec<Spot>,
     colour: Highlight,
 }
@@ -31,6 +44,8 @@ impl View {
         Self {
             focus: WorldPos::default(),
             inside: WorldPos::default(),
+            is_tall: false,
+            lacks_plates: false,
             lit: Vec::new(),
             colour: Highlight::Blue,
         }
@@ -46,18 +61,7 @@ impl Fight<'_> {
     /// Shows whoever stands at two points, between the plates and from every dock. Of two storeys, it
     /// opens the second point's.
     pub(super) fn look_between(&mut self, one: WorldPos, other: WorldPos) -> Result {
-        let span = other - one;
-        // From any angle, they are at most this far above and below their middle on screen.
-        let spread = ((span.x.abs() + span.y.abs()) / 2 + span.z.abs()).to_num::<i32>() / 2;
-        self.console.wanted_margin =
-            (spread + HEADROOM).clamp(LEAST_MARGIN.into(), WIDEST_MARGIN.into()) as u8;
-        self.view.focus = WorldPos {
-            x: one.x.mean(other.x),
-            y: one.y.mean(other.y),
-            z: one.z.mean(other.z),
-        };
-        self.console.stage.look_at(self.view.focus);
-        self.open_room([other, one])
+        self.frame_play(one, other, false)
     }
 
     /// The same for a throw. Both are shown, so the higher storey is opened.
@@ -67,9 +71,50 @@ impl Fight<'_> {
         } else {
             (to, from)
         };
-        self.look_between(low, high)?;
+        self.frame_play(low, high, is_lob)
+    }
+
+    fn frame_play(&mut self, one: WorldPos, other: WorldPos, is_lob: bool) -> Result {
+        let span = other - one;
+        // From any angle, they are at most this far above and below their middle on screen.
+        let spread = ((span.x.abs() + span.y.abs()) / 2 + span.z.abs()).to_num::<i32>() / 2;
+        let (mut top, mut margin) = (spread + CHILD.0, spread + HEADROOM);
         if is_lob {
-            self.console.wanted_margin = WIDEST_MARGIN;
+            // Seen on a slant, an arc is highest towards its upper end.
+            top = top.max(LOB + (((spread + 8) * (spread + 8) * 3) >> 9));
+            margin = WIDEST_MARGIN.into();
+        }
+        self.console.wanted_margin = margin.clamp(LEAST_MARGIN.into(), WIDEST_MARGIN.into()) as u8;
+        // What is too tall for the rows between the plates goes down, and the lower plates make way.
+        let lowered = (top - ROWS_ABOVE).max(0);
+        self.view.is_tall = lowered + spread + CHILD.1 > ROWS_BELOW;
+        if self.view.is_tall {
+            self.view.lacks_plates = true;
+            self.console.ui.hide(&[Slot::Unit, Slot::Hints]);
+        }
+        let middle = WorldPos {
+            x: one.x.mean(other.x),
+            y: one.y.mean(other.y),
+            z: one.z.mean(other.z),
+        };
+        self.view.focus = above(middle, lowered);
+        self.console.stage.look_at(self.view.focus);
+        self.open_room([other, one])
+    }
+
+    /// Shows the active unit's plate, unless the play needs its rows.
+    pub(super) fn show_own_plate(&mut self) {
+        if !self.view.is_tall {
+            hud::active(&mut self.console.ui, &self.battle);
+        }
+    }
+
+    /// Puts the lower plates back, if they have been taken away and there is room again.
+    pub(super) fn restore_plates(&mut self, hints: &'static str) -> Result {
+        if !self.view.is_tall && core::mem::take(&mut self.view.lacks_plates) {
+            self.console.make_room()?;
+            self.show_own_plate();
+            menu::hints(self.console, hints);
         }
         Ok(())
     }
@@ -102,6 +147,7 @@ impl Fight<'_> {
         if is_new {
             // That frame draws the whole view again.
             self.console.pause_briefly()?;
+            self.console.make_room()?;
             self.reveal(None)?;
             self.light()?;
         }

@@ -29,6 +29,8 @@ mod cost {
     pub const BEGIN: u32 = 7_000;
     pub const WIDEN: u32 = 2_300;
     pub const SPREAD: u32 = 1_900;
+    /// Those two are this many times as dear where cells have several storeys.
+    pub const STOREYS: u32 = 3;
     pub const SURVEY: u32 = 5_000;
     pub const VISIT: u32 = 2_800;
     pub const GLANCE: u32 = 550;
@@ -36,6 +38,9 @@ mod cost {
     /// On top of a forecast, for each cell that it crosses; enough for cells full of scenery.
     pub const CELL: u32 = 1_700;
 }
+
+/// In a building, two who are this many pixels apart in height have a floor between them.
+const FLOOR_BETWEEN: u32 = 36;
 
 #[derive(Clone, Copy, Debug)]
 enum Step {
@@ -180,6 +185,12 @@ impl Thought {
         UnitId((self.battle.active.0 & 4 ^ 4) + number)
     }
 
+    /// Whether a floor is between the unit and a rival, so that no throw need be followed.
+    fn is_floored_off(&self, field: &Field<'_>, rival: UnitId) -> bool {
+        let own = self.situation.z(self.battle.active);
+        field.has_storeys() && own.abs_diff(self.situation.z(rival)) >= FLOOR_BETWEEN
+    }
+
     fn misjudgement(&mut self, skill: Skill) -> i32 {
         i32::from(self.noise.below(skill.blur())) - i32::from(skill.blur() >> 1)
     }
@@ -188,6 +199,11 @@ impl Thought {
     fn advance(&mut self, mind: &mut Mind<'_>) -> Option<u32> {
         let (battle, field) = (&self.battle, mind.field);
         let then = |more: bool, again: Step, next: Step| if more { again } else { next };
+        let search = if field.has_storeys() {
+            cost::STOREYS
+        } else {
+            1
+        };
         let cost;
         (cost, self.step) = match self.step {
             Step::Begin if battle.moved && battle.acted || battle.winner().is_some() => {
@@ -204,7 +220,7 @@ impl Thought {
                 )
             }
             Step::Widen => (
-                cost::WIDEN,
+                cost::WIDEN * search,
                 then(
                     battle.widen(field, battle.active, mind.range),
                     Step::Widen,
@@ -212,7 +228,7 @@ impl Thought {
                 ),
             ),
             Step::Spread => (
-                cost::SPREAD,
+                cost::SPREAD * search,
                 then(
                     mind.approach.spread(field, self.situation.gap),
                     Step::Spread,
@@ -309,7 +325,11 @@ impl Thought {
         let victim = self.battle.unit(rival);
         let forgotten =
             mind.skill == Skill::Easy && attack == Attack::Special && self.battle.turn & 7 != 0;
-        if forgotten || !victim.is_standing() || me.snowballs < attack.cost(me.kind) {
+        if forgotten
+            || !victim.is_standing()
+            || me.snowballs < attack.cost(me.kind)
+            || self.is_floored_off(mind.field, rival)
+        {
             return cost::GLANCE;
         }
         let (mut target, mut z) = (victim.spot, self.situation.z(rival));
@@ -353,6 +373,7 @@ impl Thought {
         let above = self.situation.z(rival) - self.situation.z(id);
         if !threat.is_standing()
             || threat.snowballs == 0
+            || self.is_floored_off(field, rival)
             || !threat.reaches(Attack::Throw, after_walking, above)
         {
             return cost::GLANCE;

@@ -34,19 +34,20 @@ api *args:
 whole-game: _library
     @just _tool whole-game
 
-# Soak the engine's bodies, Lantern and the Tiled importer in many more random cases than `test` does
+# Soak the engine's bodies, the games and the Tiled importer in many more random cases than `test` does
 soak:
     WORLDS=1000 cargo test --workspace --test worlds crowd::
     MASHES=10 cargo test --workspace --test play story::after_random
+    cargo test --workspace --test roms snowball::view -- --ignored
     cargo test --workspace --test importers tiled_towns:: -- --ignored
 
 # Time the baker, on generated hills or on the named maps
 bench-bake *maps:
     @cargo bench --quiet --profile dev --package dimetric-bake --bench bake -- "$@"
 
-# Make the pictures in docs/images again, from mGBA and the host renderer
-pictures: _library
-    @just _tool pictures
+# Make the pictures in docs/images again, or the named sets, from mGBA and the host renderer
+pictures *sets: _library
+    @just _tool pictures "$@"
 
 # Write a release archive of the tool and the ROMs to target/dist/
 dist:

@@ -16,7 +16,7 @@ mod asm;
 mod card;
 mod cut;
 #[cfg(gba)]
-mod cutaway;
+mod gathered;
 mod masks;
 mod records;
 mod silhouette;

@@ -125,8 +125,8 @@ impl Stencil {
     }
 }
 
-/// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and
-/// switched tiles, and cards over the view's edge.
+/// The readable twin of the console's `cut.s`. There it traces only what that declines: tall
+/// tiles, large cards over switched ones, and cards over the view's edge.
 #[inline(never)]
 fn trace_any(
     view: &View,
@@ -136,9 +136,7 @@ fn trace_any(
     columns: &mut Columns,
 ) -> Traced {
     #[cfg(gba)]
-    if view.strip.count != 0
-        && let Some(traced) = super::cutaway::trace(view, card, corner, columns)
-    {
+    if let Some(traced) = super::gathered::trace(view, state, card, corner, columns) {
         return traced;
     }
     let (mut traced, first_tile) = (

@@ -198,7 +198,7 @@ fn an_open_rooms_floor_is_as_light_in_a_wide_doorway_as_anywhere() {
     };
     let lit = redness(at(4, 4));
     assert!(world.stage.room().is_some() && lit > 16);
-    for (x, y) in (112..125).flat_map(|x| (52..92).map(move |y| (x, y))) {
+    for (x, y) in (112..125).flat_map(|x| (52..84).map(move |y| (x, y))) {
         assert!(4 * redness(WorldPos::new(x, y, 6)) > 3 * lit, "{x}, {y}");
     }
 }

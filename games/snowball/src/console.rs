@@ -77,6 +77,7 @@ pub struct Console {
     turns: i32,
     /// The way that the camera last turned.
     spin: i32,
+    was_turning: bool,
     /// No turn may begin in the next frame.
     holding_still: bool,
     snow: Snow,
@@ -128,6 +129,7 @@ impl Console {
             map_changed: false,
             turns: 0,
             spin: 1,
+            was_turning: false,
             holding_still: false,
             screen,
             graphics,
@@ -197,6 +199,11 @@ impl Console {
         if self.margin != self.wanted_margin {
             self.margin = self.wanted_margin.clamp(self.margin - 1, self.margin + 1);
             self.stage.set_camera_margin(self.margin);
+        }
+        // The frame that reaches a dock draws the whole map, and has no time for highlights.
+        let is_turning = self.stage.is_turning();
+        if core::mem::replace(&mut self.was_turning, is_turning) != is_turning {
+            self.stage.set_highlight_budget(is_turning.then_some(0));
         }
         self.stage.tick();
         self.released = false;

@@ -1,6 +1,7 @@
 //! Makes the pictures in `docs/images` that show the engine at work.
 
 mod hiding;
+mod snowball;
 
 use dimetric::Reserve;
 use dimetric::host::Renderer;
@@ -10,19 +11,36 @@ use dimetric_emulator::{Gba, HEIGHT, Keys, Screen, WIDTH};
 use dimetric_toolchain::Checkout;
 use std::path::Path;
 
+type Draw = fn(&Path) -> anyhow::Result<()>;
+
+const SETS: [(&str, Draw); 8] = [
+    ("turn", turn),
+    ("town", town),
+    ("packed", packed),
+    ("rooms", rooms),
+    ("snowball", snowball::draw),
+    ("lantern", lantern),
+    ("dusk", dusk),
+    ("hiding", hiding::draw),
+];
+
 fn main() -> anyhow::Result<()> {
     let folder = Checkout::root().join("docs/images");
-    turn(&folder);
-    town(&folder);
-    packed(&folder)?;
-    rooms(&folder)?;
-    games(&folder)?;
-    dusk(&folder)?;
-    hiding::draw(&folder)
+    let names = Vec::from_iter(std::env::args().skip(1));
+    for name in &names {
+        let known = SETS.map(|(name, _)| name);
+        anyhow::ensure!(
+            known.contains(&name.as_str()),
+            "`{name}` is not one of {known:?}"
+        );
+    }
+    SETS.iter()
+        .filter(|(name, _)| names.is_empty() || names.iter().any(|it| it == name))
+        .try_for_each(|(_, draw)| draw(&folder))
 }
 
 /// The viewer in mGBA, through four turns, without its caption.
-fn turn(folder: &Path) {
+fn turn(folder: &Path) -> anyhow::Result<()> {
     let mut gba = Gba::boot("viewer");
     gba.hide_background(1);
     gba.run(90);
@@ -33,14 +51,16 @@ fn turn(folder: &Path) {
         gba.run(20);
     }
     gba.take_recording().save_gif(folder.join("turn.gif"), 2);
+    Ok(())
 }
 
-fn town(folder: &Path) {
+fn town(folder: &Path) -> anyhow::Result<()> {
     let mut gba = Gba::boot("crowd");
     gba.run(40);
     gba.tap(Keys::A);
     gba.run(400);
     gba.screen().save_png(folder.join("town.png"));
+    Ok(())
 }
 
 fn dusk(folder: &Path) -> anyhow::Result<()> {
@@ -105,12 +125,8 @@ fn rooms(folder: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Snowball's demo, and Lantern: its title, its opening, its village, and its tower from a test's save.
-fn games(folder: &Path) -> anyhow::Result<()> {
-    let mut gba = Gba::boot("snowball");
-    gba.run(1000);
-    gba.screen().save_png(folder.join("snowball.png"));
-
+/// Lantern: its title, its opening, its village, and its tower from a test's save.
+fn lantern(folder: &Path) -> anyhow::Result<()> {
     let (mut gba, mut shots) = (Gba::boot("lantern"), Vec::new());
     for (keys, frames) in [(Keys::NONE, 90), (Keys::A, 260), (Keys::START, 200)] {
         gba.tap(keys);

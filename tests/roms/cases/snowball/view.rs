@@ -112,3 +112,9 @@ fn through_a_whole_battle_on_the_hill_every_attack_is_in_sight_from_every_dock()
 fn the_play_is_in_sight_in_a_room_by_drawbridges_and_on_storeys() {
     (3..6).for_each(|map| watch(map, 12, 1));
 }
+
+#[test]
+#[ignore = "a soak"]
+fn on_every_map_a_whole_battle_is_in_sight_from_every_dock() {
+    (0..MAPS.len()).for_each(|map| watch(map, u16::MAX, 4));
+}

@@ -1,10 +1,11 @@
-//! The assembly's trace, from inside a room. A cutaway's heights are kept apart from the whole map's.
+//! The assembly's trace, over heights that are kept apart from the whole map's: a cutaway's, and those
+//! of switched tiles.
 
 use super::Card;
 use super::cut::{self, Traced};
 use super::records::Columns;
-use crate::map::View;
 use crate::map::format::Relief;
+use crate::map::{MapState, View};
 use crate::space::ViewPos;
 
 /// The most tiles that are gathered: those under a picture of 32×32 pixels.
@@ -14,6 +15,7 @@ const GATHERED: usize = 5 * 5;
 #[inline(never)]
 pub(super) fn trace(
     view: &View,
+    state: &MapState,
     card: &Card,
     corner: ViewPos,
     columns: &mut Columns,
@@ -22,10 +24,13 @@ pub(super) fn trace(
         ViewPos::new(card.left, card.top),
         ViewPos::new(card.right, card.bottom),
     );
-    if let Some(grid) = view.grid_under(first, last) {
-        return cut::trace_in(&grid, card, corner, columns);
+    if view.strip.count != 0
+        && let Some(grid) = view.grid_under(first, last)
+        && let Some(traced) = cut::trace_in(&grid, card, corner, columns)
+    {
+        return Some(traced);
     }
-    // It is over the cutaway's edge, so its tiles come from both, and are put in a grid of their own.
+    // Its tiles come from several places, and are put in a grid of their own.
     let tile = |at: ViewPos| [(at.x - view.origin.x) >> 3, (at.y - view.origin.y) >> 3];
     let ([left, top], [right, bottom]) = (tile(first), tile(last));
     let (mut tiles, mut count) = ([Relief(0); GATHERED], 0);
@@ -40,7 +45,7 @@ pub(super) fn trace(
             } else {
                 row
             } as usize;
-            *tiles.get_mut(count)? = match &view.packed {
+            let relief = match &view.packed {
                 Some(packed) => {
                     let stretch = view.tile_rows.get(stored)?;
                     packed.tile(stretch, column - i32::from(stretch.first))
@@ -48,6 +53,11 @@ pub(super) fn trace(
                 None => *view
                     .relief
                     .get(stored * view.columns as usize + column as usize)?,
+            };
+            *tiles.get_mut(count)? = match relief.code() {
+                Relief::TALL => return None,
+                Relief::LIVE => view.relief_at(column, row, state),
+                _ => relief,
             };
             count += 1;
         }

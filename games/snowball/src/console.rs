@@ -200,11 +200,10 @@ impl Console {
             self.margin = self.wanted_margin.clamp(self.margin - 1, self.margin + 1);
             self.stage.set_camera_margin(self.margin);
         }
-        // The frame that reaches a dock draws the whole map, and has no time for highlights.
+        // The frame after a turn writes the whole dock, and has no time for highlights.
         let is_turning = self.stage.is_turning();
-        if core::mem::replace(&mut self.was_turning, is_turning) != is_turning {
-            self.stage.set_highlight_budget(is_turning.then_some(0));
-        }
+        let is_busy = core::mem::replace(&mut self.was_turning, is_turning) || is_turning;
+        self.stage.set_highlight_budget(is_busy.then_some(0));
         self.stage.tick();
         self.released = false;
         while let Some(event) = self.stage.next_event() {

@@ -25,7 +25,8 @@ pub(super) const FIRST_INK: u32 = (crate::map::format::PALETTE_LEN % 16) as u32;
 mod cost {
     pub const LEVEL_ROW: u32 = 42;
     pub const COMPARED_ROW: u32 = 28;
-    pub const ANY_TILE: u32 = 700;
+    pub const GATHER: u32 = 1_400;
+    pub const ANY_TILE: u32 = 400;
     pub const ANY_ROW: u32 = 260;
     pub const TALL_TILE: u32 = 5_000;
 }
@@ -100,6 +101,10 @@ impl Face {
         self.y + self.z
     }
 
+    pub const fn is_level(&self) -> bool {
+        matches!(self.rises, [0, 0])
+    }
+
     /// The first of the four columns of tiles that it covers.
     #[inline(always)]
     pub const fn first_column(&self) -> i32 {
@@ -127,7 +132,7 @@ impl Face {
             .relief
             .get(first as usize..)
             .and_then(<[Relief]>::first_chunk);
-        if self.rises == [0; 2]
+        if self.is_level()
             && (0..=view.columns - 4).contains(&left)
             && y < view.rows
             && view.cut_away(y).is_none()
@@ -136,9 +141,15 @@ impl Face {
         {
             return spent;
         }
-        let mut spent = 0;
-        for (column, tile) in (0..).zip(tiles) {
-            let relief = view.relief_at(left + column, y, state);
+        // A cutaway's tiles and a switch's are stored apart.
+        let reliefs = [0, 1, 2, 3].map(|column| view.relief_at(left + column, y, state));
+        let mut spent = cost::GATHER;
+        if self.is_level()
+            && let Some(more) = self.paint_level(top, &reliefs, view.patterns, tiles)
+        {
+            return spent + more;
+        }
+        for ((column, tile), relief) in (0..).zip(tiles).zip(reliefs) {
             spent += cost::ANY_TILE
                 + match relief.code() {
                     Relief::TALL => {

@@ -98,9 +98,7 @@ fn trace_any(
     columns: &mut Columns,
 ) -> Traced {
     #[cfg(gba)]
-    if view.strip.count != 0
-        && let Some(traced) = super::cutaway::trace(view, card, corner, columns)
-    {
+    if let Some(traced) = super::gathered::trace(view, state, card, corner, columns) {
         return traced;
     }
     let mut traced = Traced {

@@ -14,15 +14,15 @@ use super::Stencil;
 pub(crate) struct Workshop {
     /// The routine, and a grid for the largest picture.
     room: [u32; 116 + 10 * 17],
-    /// The shape of picture that the last silhouette has left it ready for, or 0.
-    ready_for: usize,
+    /// The shape of picture that the last silhouette has left it ready for.
+    ready_for: Option<Shape>,
 }
 
 impl Workshop {
     pub const fn new() -> Self {
         Self {
             room: [0; _],
-            ready_for: 0,
+            ready_for: None,
         }
     }
 
@@ -54,6 +54,15 @@ impl Workshop {
     }
 }
 
+/// The size of a picture: in words, in tiles across, and in half tiles down.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(gba), expect(dead_code, reason = "the twin prepares nothing"))]
+pub(super) struct Shape {
+    words: usize,
+    across: usize,
+    halves: usize,
+}
+
 /// Gives an ink to each pixel that `picture` has and its cut copy `out` lacks. If it `is_hidden`, that is
 /// every pixel, whatever `out` holds. The picture is `across` tiles wide; the console works in `_room`.
 #[cfg(not(gba))]
@@ -64,7 +73,7 @@ fn fill(
     is_hidden: bool,
     out: &mut [u32],
     _room: &mut [u32],
-    _ready_for: &mut usize,
+    _ready_for: &mut Option<Shape>,
 ) {
     if is_hidden {
         out.fill(0);

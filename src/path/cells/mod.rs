@@ -123,7 +123,7 @@ impl Cells {
         let row = (covered.first[1] - traveller.corner[1]) as usize;
         let mut cells = Self {
             goal: index(end, &goal.plane.floor(terrain, end[0], end[1])?)?,
-            rows: [row.saturating_sub(1), (row + ROWS_AHEAD).min(SIDE)],
+            rows: [row.saturating_sub(1), (row + ROWS_AHEAD).min(SIDE)].map(|row| row as u32),
             ..Self::EMPTY
         };
         let [first, end] = cells.cleared();

@@ -18,6 +18,7 @@ use crate::situation::Situation;
 use crate::unit::{Special, Unit};
 use dimetric::space::Cell;
 use dimetric::tactics::Spot;
+use dimetric::terrain::Level;
 
 /// The most reach that height adds.
 const HEIGHT_REACH: u8 = 2;
@@ -66,13 +67,13 @@ impl Battle {
             let width = most - south.abs();
             (-width..=width).map(move |east| Cell::new(x + east, y + south))
         });
+        let levels = &Level::ALL[..field.levels];
         cells
-            .flat_map(move |cell| board.levels(cell).map(move |level| Spot { cell, level }))
-            .filter(move |&spot| !gap.holds(spot))
+            .flat_map(move |cell| levels.iter().map(move |&level| Spot { cell, level }))
             .filter(move |&spot| {
-                board
-                    .open_height(spot)
-                    .is_some_and(|there| unit.reaches(attack, unit.spot.distance(spot), z - there))
+                board.open_height(spot).is_some_and(|there| {
+                    !gap.holds(spot) && unit.reaches(attack, unit.spot.distance(spot), z - there)
+                })
             })
     }
 

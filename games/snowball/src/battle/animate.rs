@@ -198,7 +198,7 @@ impl Fight<'_> {
             self.rest(1)?;
         }
         self.console.audio.play(&sfx::THROW);
-        hud::active(&mut self.console.ui, &self.battle);
+        self.show_own_plate();
 
         let span = flight.at(Flight::END) - flight.at(0);
         let cells = (span.x.abs() + span.y.abs()).to_num::<u32>() / 16;
@@ -325,8 +325,8 @@ impl Fight<'_> {
     fn gain(&mut self, unit: UnitId, text: Text) -> Result {
         self.console.audio.play(&sfx::GAIN);
         self.pop(unit, Ink::TEXT, text);
-        hud::active(&mut self.console.ui, &self.battle);
-        self.rest(20)
+        self.show_own_plate();
+        self.rest(28)
     }
 
     fn pop(&mut self, unit: UnitId, ink: Ink, text: impl Into<Text>) {

@@ -17,7 +17,7 @@ const SPARE_TILES: i32 = 64;
 /// A `top` that the beam never gets anywhere from.
 const NEVER: i32 = -(1 << 20);
 /// The beam goes no further than this during a cut.
-const LINES_AHEAD: i32 = 8;
+const LINES_AHEAD: i32 = 12;
 /// So many sprites can be put off in the time of a scanline.
 #[cfg(gba)]
 const WAITS_A_LINE: usize = 13;

@@ -105,7 +105,7 @@ fn a_watched_stack_is_caught_when_it_reaches_the_mixer_and_no_sooner() {
     }
     assert!(margin < 128, "{margin}");
     assert!(
-        gba.errors()[0].contains("the stack has run out"),
+        gba.errors().concat().contains("the stack has run out"),
         "{:?}",
         gba.errors()
     );

@@ -77,8 +77,9 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         objects.iter().for_each(|object| object.show(&mut frame));
         screen.commit(&mut stage, frame);
         stopwatch::report("shown", run.frames);
-        if matches!(script, Script::Scatter | Script::Swarm) {
+                if !matches!(script, Script::Scroll | Script::Pace) {
             stopwatch::report("recut", stage.stats().recut.into());
+            stopwatch::report("put off", stage.stats().put_off.into());
         }
         if script == Script::Scatter {
             time_the_cuts(&stage, run.actors());
@@ -91,11 +92,18 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
 fn time_the_cuts(stage: &Stage, actors: &[ActorId]) {
     // SAFETY: it is video memory, which twelve sprites come nowhere near filling.
     let out = unsafe { core::slice::from_raw_parts_mut(0x0601_7F00 as *mut u32, 64) };
-    let mut stencil = Stencil::new();
+    let mut stencil = Stencil::new();    stopwatch::report("caller", call_the_routines as *const () as u32);
+
     for job in actors.iter().filter_map(|&actor| CutJob::of(stage, actor)) {
-        let is_cut = stopwatch::time("trace", || job.run(&mut stencil, out));
+        let is_cut = stopwatch::time("trace", || call_the_routines(&job, &mut stencil, out));
         stopwatch::report("is cut", is_cut.into());
     }
+}
+
+/// A frame's pass calls them from assembly, so the benchmark takes this function's own cycles off.
+#[inline(never)]
+fn call_the_routines(job: &CutJob, stencil: &mut Stencil, out: &mut [u32]) -> bool {
+    job.run(stencil, out)
 }
 
 fn empty_layer() -> RegularBackground {

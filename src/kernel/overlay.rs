@@ -32,4 +32,18 @@ impl<const WORDS: usize> Overlay<WORDS> {
             routine(argument);
         }
     }
+
+    /// The same for one that takes two arguments, and has a result.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::call`].
+    #[inline(always)]
+    pub unsafe fn call_with<A, B>(&self, first: &A, second: &mut B) -> i32 {
+        // SAFETY: as above.
+        unsafe {
+            let routine: unsafe extern "C" fn(&A, &mut B) -> i32 = core::mem::transmute(self.0.as_ptr());
+            routine(first, second)
+        }
+    }
 }

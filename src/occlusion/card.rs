@@ -3,7 +3,8 @@
 use crate::space::ViewPos;
 
 /// A depth behind everything, so that only height decides what covers a lying sprite.
-const LYING: i32 = -(1 << 16);
+/// One instruction can make it.
+pub(crate) const LYING: i32 = !0xFF00;
 
 /// A sprite as placed in a view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

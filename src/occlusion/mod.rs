@@ -23,6 +23,8 @@ mod silhouette;
 mod solid;
 mod stencil;
 
+#[cfg(gba)]
+pub(crate) use card::LYING;
 pub use card::Card;
 pub(crate) use silhouette::Workshop;
 pub(crate) use solid::Solid;

@@ -133,9 +133,10 @@ impl Strip<'_> {
             while index < tiles.len() {
                 let relief = view.relief_at(column, (y - view.origin.y) >> 3, self.state);
                 let (words, range) = (&mut tiles[index], relief.code() as i32 * 2);
-                let plain = range <= Relief::MAX_RANGE as i32;
+                                *words = [0; 2];
+let plain = range <= Relief::MAX_RANGE as i32;
                 if plain && relief.base() + range <= self.threshold(furthest - y - 7) {
-                    (*words, self.all) = ([0; 2], 0);
+                    self.all = 0;
                 } else {
                     match if range == 0 {
                         Some(&FLAT)
@@ -161,7 +162,7 @@ impl Strip<'_> {
     hot!(
         fn plain_tile(&mut self, pattern: &Pattern, base: i32, top: i32, words: &mut TileBits) {
             let (floor, lid, mut y) = (self.floor - base, self.top - base, 0);
-            *words = [0; 2];
+
             while y < self.eight {
                 let (mut even, mut odd) = (pattern[(y & 7) * 2], pattern[(y & 7) * 2 + 1]);
                 let (mut word, mut x, row) = (0_u32, 0, top + y as i32 + base);

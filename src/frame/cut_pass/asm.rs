@@ -2,16 +2,17 @@
 #![expect(unsafe_code, reason = "calls into assembly")]
 
 use super::queue::{Queue, Stop};
-use super::update::floor_under;
+use super::update::{Tools, floor_under};
 use super::waiting::{FURTHEST_LAG, Rest};
 use super::{Changes, CutPass};
 use crate::frame::allocator::SpriteAllocator;
 use crate::frame::lists::{Changed, Due};
 use crate::frame::pace::{Clock, FEWEST_CUTS, LINES};
 use crate::frame::tile_pool::{LATE_WORDS, LateUploads, SharedPictures};
+use crate::kernel::Overlay;
 use crate::map::View;
 use crate::map::grid::{Grid, Trace};
-use crate::occlusion::{Coverage, Stencil};
+use crate::occlusion::{Coverage, Stencil, Workshop};
 use crate::sheet::format::Step;
 use crate::sprites::sprite::{
     Appearance, Importance, Lack, MOST_WAITS, Shown, Sprite, flag, spare,
@@ -24,7 +25,11 @@ assembly!(
     PASS_STALE = flag::STALE,
     PASS_MASKED = flag::MASKED,
     PASS_ABSENT = flag::ABSENT,
-    PASS_LYING = flag::LYING,
+    PASS_LYING = flag::LYING | flag::BOX,
+PASS_BEHIND_ALL = crate::occlusion::LYING,
+PASS_PUT_OFF_BYTES = PUT_OFF_WORDS * 4,
+
+JOB_WORKSHOP = words_at!(Job: workshop, fill),
     PASS_CUT = flag::CUT,
     PASS_UNUSUAL = flag::BOX | flag::LARGE,
     PASS_URGENCY = spare::URGENCY,
@@ -133,12 +138,31 @@ struct Job<'a> {
     take: extern "C" fn(&mut SpriteAllocator, u32) -> i32,
     memory: *mut u32,
     late: &'a mut LateUploads,
-    recut: u32,
+        recut: u32,
+    workshop: Option<&'a mut Workshop>,
+    fill: unsafe extern "C" fn(&mut Workshop, &Appearance, *mut u32),
 }
 
+/// Gives a copy that has just been cut its silhouette, if it is to have one.
+///
+/// # Safety
+///
+/// `copy` is as large as the picture, and nothing else refers to it.
+unsafe extern "C" fn fill(workshop: &mut Workshop, appearance: &Appearance, copy: *mut u32) {
+    if let inks @ 1.. = appearance.silhouette
+        && let Some(picture) = appearance.picture(true)
+    {
+        // SAFETY: by the contract.
+        let copy = unsafe { core::slice::from_raw_parts_mut(copy, picture.len()) };
+        workshop.fill(picture, appearance.step.size[0].into(), inks, false, copy);
+    }
+}
+
+const PUT_OFF_WORDS: usize = 76;
+
 unsafe extern "C" {
-    /// Returns the number of a sprite that cannot wait, or −1.
-    fn dimetric_put_off(job: *const (), rest: &mut Rest) -> i32;
+        /// Takes a job and a [`Rest`]. Returns the number of a sprite that cannot wait, or −1.
+    safe static dimetric_put_off: [u32; PUT_OFF_WORDS];
     fn dimetric_find_masks(job: *mut (), changed: &mut Changed, highest_low: i32) -> u32;
     /// Returns why it has stopped, above eight bits of the sprite's number.
     fn dimetric_cut_queue(job: *mut (), queue: *mut ()) -> usize;
@@ -182,7 +206,7 @@ const fn highest_low(view: &View) -> i32 {
 }
 
 /// See the twin.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn put_off(pass: &mut CutPass, rest: &mut Rest) -> Option<usize> {
     let job = RestJob {
         sprites: pass.sprites.as_mut_ptr(),
@@ -191,15 +215,17 @@ pub(super) fn put_off(pass: &mut CutPass, rest: &mut Rest) -> Option<usize> {
         end: pass.changed.count,
         highest_low: highest_low(pass.view),
     };
-    // SAFETY: each number in the list is a sprite's.
-    unsafe { dimetric_put_off((&raw const job).cast(), rest) }
+        let mut routine = Overlay::EMPTY;
+    routine.load(&dimetric_put_off);
+    // SAFETY: those are the routine's arguments, and each number in the list is a sprite's.
+    unsafe { routine.call_with(&job, rest) }
         .try_into()
         .ok()
 }
 
 /// See the twins, `Queue::next` and `Work::update`.
 #[inline(always)]
-pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Stencil) -> Stop {
+pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, tools: &mut Tools) -> Stop {
     let (clock, queue) = (queue.clock, &raw mut *queue);
     let mut job = Job {
         sprites: pass.sprites.as_mut_ptr(),
@@ -210,7 +236,7 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Ste
             Clock::Cuts => queue.wrapping_byte_add(offset_of!(Queue, cuts)).cast(),
         },
         grid: &pass.view.grid,
-        stencil,
+                stencil: tools.stencil,
         trace: pass.view.grid.trace,
         shared: pass.shared,
         banks: (&raw mut *pass.allocator)
@@ -221,7 +247,9 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Ste
         take: SpriteAllocator::take,
         memory: pass.memory.as_mut_ptr(),
         late: pass.late,
-        recut: 0,
+        recut: 0,        workshop: tools.workshop.as_deref_mut(),
+        fill,
+
     };
     // SAFETY: each number in the list is a sprite's. Unless a sheet is large, its pictures are within it
     // and of the hardware's sizes, which is what the allocator's blocks are. The routine checks the room
@@ -233,8 +261,7 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, stencil: &mut Ste
         1 => return Stop::OutOfTime,
         2 => None,
         3 => Some(Coverage::Clear),
-        4 => Some(Coverage::Partial),
-        _ => Some(Coverage::Hidden),
+                _ => Some(Coverage::Partial),
     };
     Stop::At(stop & 255, traced)
 }

@@ -198,7 +198,7 @@ dimetric_card:
     str     r12, [sp, #20]
     ldrb    r12, [r4, #PASS_FLAGS]
     tst     r12, #PASS_LYING
-    movne   r3, #0xFF000000
+    movne   r3, #PASS_BEHIND_ALL
     str     r3, [sp, #16]
     orr     r3, r0, r2, lsr #16
     ldr     r1, [r1, #PASS_OPAQUE]
@@ -229,7 +229,7 @@ dimetric_card:
     .equ DIMETRIC_UNTRACED, 2 << 8
     .equ DIMETRIC_CLEAR, 3 << 8
     .equ DIMETRIC_PARTIAL, 4 << 8
-    .equ DIMETRIC_HIDDEN, 5 << 8
+    
 
 @ Takes from r8 a footprint's first cell and the low bits of its last, as `LevelSpot` has them.
 .macro dimetric_span at, first, last
@@ -337,8 +337,8 @@ dimetric_cut_queue:
     and     r0, r3, #0xF000
     ldr     r0, [r8, r0, lsr #10]
     ldr     r1, [r5, #PASS_PALETTE]
-    cmp     r0, r1
-    tsteq   r9, #0xFF00
+        cmp     r0, r1
+
     bne     .Lqueue_partial
     ldrh    r2, [r4, #PASS_SIZE]
     and     r0, r2, #0xFF
@@ -392,9 +392,18 @@ dimetric_cut_queue:
     bic     r0, r0, #(PASS_STALE | PASS_ABSENT)
     orr     r0, r0, #PASS_CUT
     strb    r0, [r4, #PASS_FLAGS]
-    pop     {r0, r3}
+        pop     {r0, r3}
     ldr     r2, [r11, #JOB_STENCIL]
+    mov     r9, r1
     bl      dimetric_apply
+    add     r0, r11, #JOB_WORKSHOP
+    ldmia   r0, {r0, r12}
+    movs    r0, r0
+    movne   r1, r5
+    movne   r2, r9
+    movne   lr, pc
+    bxne    r12
+
     ldr     r0, [r11, #JOB_RECUT]
     add     r0, r0, #1
     str     r0, [r11, #JOB_RECUT]
@@ -439,8 +448,8 @@ dimetric_cut_queue:
 
 .Lqueue_hidden:
     tst     r9, #0xFF00
-    movne   r0, #DIMETRIC_HIDDEN
-    bne     .Lqueue_stop
+        bne     .Lqueue_copy
+
     ldrb    r0, [r4, #PASS_FLAGS]
     bic     r0, r0, #(PASS_STALE | PASS_CUT)
     orr     r0, r0, #PASS_ABSENT
@@ -455,9 +464,7 @@ dimetric_cut_queue:
     beq     .Lqueue_shown
         ldr     r0, [r10, #PASS_KEEPS_COPIES]
     ldrb    r1, [r4, #PASS_FLAGS]
-    tst     r9, #0xFF00
-    movne   r0, #0
-    ands    r0, r0, r1
+        ands    r0, r0, r1
     movne   r0, #0
     strne   r0, [r8, #4]
     bne     .Lqueue_copy
@@ -486,11 +493,12 @@ mov     r0, #DIMETRIC_CLEAR
     .pool
     .size dimetric_cut_queue, . - dimetric_cut_queue
 
-    .section .iwram.dimetric.put_off, "ax", %progbits
+    @ This one is copied to the stack and runs there, so it refers to nothing outside itself.
+    .section .rodata.dimetric.put_off, "a", %progbits
     .arm
     .balign 4
     .global dimetric_put_off
-    .type dimetric_put_off, %function
+
 
 @ r0: the job; r1: the walk, which stays on the stack. In the loop:
 @ r1, r2: the next in the list and its end; r3: the count, with bit 31 after a step of a turn;
@@ -578,6 +586,7 @@ dimetric_put_off:
     stmia   r5, {r1, r3, lr}
     pop     {r4-r11, lr}
     bx      lr
-    .size dimetric_put_off, . - dimetric_put_off
+        .org    dimetric_put_off + PASS_PUT_OFF_BYTES
+
     .thumb
     .text

@@ -209,7 +209,7 @@ impl Work<'_, '_> {
                 (self.queue.top_for_order, self.queue.top_for_tiles) = (NEVER, NEVER);
                 self.queue.top_for_early = -NEVER;
             }
-            match self.advance(tools.stencil) {
+            match self.advance(tools) {
                 Stop::Empty => return true,
                 Stop::OutOfTime => {
                     self.queue.deadline = self.deadline_for_the_rest(deadline);
@@ -254,10 +254,10 @@ impl Work<'_, '_> {
 
     /// Goes on to the next sprite that needs [`Self::update`]. The console cuts the usual ones on the way.
     #[cfg_attr(not(gba), expect(unused_variables))]
-    fn advance(&mut self, stencil: &mut Stencil) -> Stop {
+    fn advance(&mut self, tools: &mut Tools) -> Stop {
         #[cfg(gba)]
         if self.kept.is_none() {
-            return super::asm::cut_queue(self.pass, &mut self.queue, stencil);
+            return super::asm::cut_queue(self.pass, &mut self.queue, tools);
         }
         self.queue
             .next(self.pass.sprites, &mut self.pass.changed.list)

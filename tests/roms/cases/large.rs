@@ -29,7 +29,7 @@ fn large_sprites_look_the_same_on_the_console_and_the_host() {
     let blobs = [&maps[..], &sheets_of_every_size()[..3], &large].concat();
     let (gba, stats) = compare(&Scenario::new(Script::Chaos, &blobs), 250);
     assert!(stats.iter().any(|it| it.shed_for_memory > 0));
-    assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 600);
+    assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 780);
 
     // Here every sprite is large, so every cut is of one.
     let blobs = [maps[0].clone(), large[1].clone()];

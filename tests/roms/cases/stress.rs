@@ -86,7 +86,7 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
     assert!(total(|stats| stats.put_off) > 1000);
     assert!(total(|stats| stats.shed_for_scanlines) > 0);
     assert!(total(|stats| stats.shed_for_memory) > 0);
-    assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 600);
+    assert!(gba.frames_since(0).most(|frame| frame.scanline_load) <= 1210 - 780);
 }
 
 #[test]

@@ -14,7 +14,7 @@ pub const SPRITES: usize = 128;
 pub const RESERVE: Reserve = Reserve::NONE
     .objects(48)
     .sprite_bytes(8192)
-    .scanline_cycles(600)
+    .scanline_cycles(780)
     .palettes(6);
 
 /// How long [`Script::Visit`] stays on a map.

@@ -20,7 +20,7 @@ const MARGIN: i32 = 12;
 /// The last line on which the engine chooses to do any work.
 #[cfg(gba)]
 pub(crate) const LAST_LINE: i32 = SCREEN_HEIGHT - MARGIN - 2;
-/// The lines for a cut that starts just in time. 
+/// The lines for a cut that starts just in time.
 #[cfg(gba)]
 const LAST_CUT: i32 = 4;
 
@@ -106,7 +106,7 @@ impl Pace {
                 ..48 => measuring.max(usual + 8 * MEASURING),
                 _ => usual,
             };
-            let deadline = LAST_LINE - LAST_CUT  -  i32::from(tail / 8);
+            let deadline = LAST_LINE - LAST_CUT - i32::from(tail / 8);
             // The next frame will have a whole screen of tiles to write, and hardly time for a cut. If
             // some must wait anyway, they wait less when this one leaves time for half of those tiles.
             let is_hopeless = Clock::Beam.read(0) + 2 * count > deadline;

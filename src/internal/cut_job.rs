@@ -20,7 +20,11 @@ impl<'a> CutJob<'a> {
     /// The job for an actor, if it is on screen with a mask in front of it.
     pub fn of(stage: &'a Stage, actor: ActorId) -> Option<Self> {
         let (sprite, appearance, shown) = stage.as_composed(actor)?;
-                if sprite.flags() & flag::MASKED == 0 || !sprite.card(appearance.step.opaque).mask_in_front(&shown.view) {
+        if sprite.flags() & flag::MASKED == 0
+            || !sprite
+                .card(appearance.step.opaque)
+                .mask_in_front(&shown.view)
+        {
             return None;
         }
         let floor = stage.terrain().z_occ(sprite.position, appearance.radius);

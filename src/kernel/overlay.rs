@@ -42,7 +42,8 @@ impl<const WORDS: usize> Overlay<WORDS> {
     pub unsafe fn call_with<A, B>(&self, first: &A, second: &mut B) -> i32 {
         // SAFETY: as above.
         unsafe {
-            let routine: unsafe extern "C" fn(&A, &mut B) -> i32 = core::mem::transmute(self.0.as_ptr());
+            let routine: unsafe extern "C" fn(&A, &mut B) -> i32 =
+                core::mem::transmute(self.0.as_ptr());
             routine(first, second)
         }
     }

@@ -23,9 +23,9 @@ mod silhouette;
 mod solid;
 mod stencil;
 
+pub use card::Card;
 #[cfg(gba)]
 pub(crate) use card::LYING;
-pub use card::Card;
 pub(crate) use silhouette::Workshop;
 pub(crate) use solid::Solid;
 pub use stencil::{Coverage, Stencil};

@@ -133,8 +133,8 @@ impl Strip<'_> {
             while index < tiles.len() {
                 let relief = view.relief_at(column, (y - view.origin.y) >> 3, self.state);
                 let (words, range) = (&mut tiles[index], relief.code() as i32 * 2);
-                                *words = [0; 2];
-let plain = range <= Relief::MAX_RANGE as i32;
+                *words = [0; 2];
+                let plain = range <= Relief::MAX_RANGE as i32;
                 if plain && relief.base() + range <= self.threshold(furthest - y - 7) {
                     self.all = 0;
                 } else {

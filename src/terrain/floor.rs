@@ -340,7 +340,7 @@ impl Terrain<'_> {
                         break;
                     };
                     if raw as u32 & bits::DETAIL != 0 {
-                        return self.z_occ_with_details(*pos, reach);
+                        return self.z_occ_with_details(pos, reach, spot);
                     }
                     let z = (raw as u32 & bits::HEIGHT) as i32 * self.step_height;
                     if z > highest && z <= ledge && raw as u32 & bits::BLOCKED == 0 {
@@ -358,7 +358,11 @@ impl Terrain<'_> {
     );
 
     #[inline(never)]
-    fn z_occ_with_details(&self, pos: WorldPos, reach: i32) -> i32 {
+    fn z_occ_with_details(&self, &pos: &WorldPos, reach: i32, spot: &mut LevelSpot) -> i32 {
+        let here = LevelSpot::exactly(pos, reach);
+        if here.0 == spot.0 {
+            return round(pos.z);
+        }
         let span = |at: Fx| {
             (at.to_bits() - reach) >> CELL_SHIFT..((at.to_bits() + reach - 1) >> CELL_SHIFT) + 1
         };
@@ -374,6 +378,9 @@ impl Terrain<'_> {
                     highest = highest.max(self.highest_joined(x, y, pos, reach));
                 }
             }
+        }
+        if highest == round(pos.z) && !self.stacks.has_switches {
+            *spot = here;
         }
         highest
     }
@@ -436,6 +443,19 @@ pub(crate) struct LevelSpot(i32);
 impl LevelSpot {
     /// No footprint ends in the cell before its first.
     pub const NONE: Self = Self(7);
+    /// Among slopes and decks the answer holds only while the foot stays where it is. This has 22 bits
+    /// of a hash of that; if two should collide, the cost is a few pixels of a shoe.
+    #[inline(always)]
+    const fn exactly(pos: WorldPos, reach: i32) -> Self {
+        const fn mix(hash: i32, word: i32) -> i32 {
+            (hash ^ word).wrapping_mul(0x2C92_77B5).rotate_left(13)
+        }
+        let hash = mix(
+            mix(mix(reach, pos.x.to_bits()), pos.y.to_bits()),
+            pos.z.to_bits(),
+        );
+        Self(round(pos.z) << 22 | hash & 0x3F_FFFF)
+    }
 }
 
 /// `pos`, from the north-west corner of a cell, in the bits of an [`Fx`].

@@ -26,10 +26,9 @@ assembly!(
     PASS_MASKED = flag::MASKED,
     PASS_ABSENT = flag::ABSENT,
     PASS_LYING = flag::LYING | flag::BOX,
-PASS_BEHIND_ALL = crate::occlusion::LYING,
-PASS_PUT_OFF_BYTES = PUT_OFF_WORDS * 4,
-
-JOB_WORKSHOP = words_at!(Job: workshop, fill),
+    PASS_BEHIND_ALL = crate::occlusion::LYING,
+    PASS_PUT_OFF_BYTES = PUT_OFF_WORDS * 4,
+    JOB_WORKSHOP = words_at!(Job: workshop, fill),
     PASS_CUT = flag::CUT,
     PASS_UNUSUAL = flag::BOX | flag::LARGE,
     PASS_URGENCY = spare::URGENCY,
@@ -138,7 +137,7 @@ struct Job<'a> {
     take: extern "C" fn(&mut SpriteAllocator, u32) -> i32,
     memory: *mut u32,
     late: &'a mut LateUploads,
-        recut: u32,
+    recut: u32,
     workshop: Option<&'a mut Workshop>,
     fill: unsafe extern "C" fn(&mut Workshop, &Appearance, *mut u32),
 }
@@ -161,7 +160,7 @@ unsafe extern "C" fn fill(workshop: &mut Workshop, appearance: &Appearance, copy
 const PUT_OFF_WORDS: usize = 76;
 
 unsafe extern "C" {
-        /// Takes a job and a [`Rest`]. Returns the number of a sprite that cannot wait, or −1.
+    /// Takes a job and a [`Rest`]. Returns the number of a sprite that cannot wait, or −1.
     safe static dimetric_put_off: [u32; PUT_OFF_WORDS];
     fn dimetric_find_masks(job: *mut (), changed: &mut Changed, highest_low: i32) -> u32;
     /// Returns why it has stopped, above eight bits of the sprite's number.
@@ -215,12 +214,10 @@ pub(super) fn put_off(pass: &mut CutPass, rest: &mut Rest) -> Option<usize> {
         end: pass.changed.count,
         highest_low: highest_low(pass.view),
     };
-        let mut routine = Overlay::EMPTY;
+    let mut routine = Overlay::EMPTY;
     routine.load(&dimetric_put_off);
     // SAFETY: those are the routine's arguments, and each number in the list is a sprite's.
-    unsafe { routine.call_with(&job, rest) }
-        .try_into()
-        .ok()
+    unsafe { routine.call_with(&job, rest) }.try_into().ok()
 }
 
 /// See the twins, `Queue::next` and `Work::update`.
@@ -236,7 +233,7 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, tools: &mut Tools
             Clock::Cuts => queue.wrapping_byte_add(offset_of!(Queue, cuts)).cast(),
         },
         grid: &pass.view.grid,
-                stencil: tools.stencil,
+        stencil: tools.stencil,
         trace: pass.view.grid.trace,
         shared: pass.shared,
         banks: (&raw mut *pass.allocator)
@@ -247,9 +244,9 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, tools: &mut Tools
         take: SpriteAllocator::take,
         memory: pass.memory.as_mut_ptr(),
         late: pass.late,
-        recut: 0,        workshop: tools.workshop.as_deref_mut(),
+        recut: 0,
+        workshop: tools.workshop.as_deref_mut(),
         fill,
-
     };
     // SAFETY: each number in the list is a sprite's. Unless a sheet is large, its pictures are within it
     // and of the hardware's sizes, which is what the allocator's blocks are. The routine checks the room
@@ -261,7 +258,7 @@ pub(super) fn cut_queue(pass: &mut CutPass, queue: &mut Queue, tools: &mut Tools
         1 => return Stop::OutOfTime,
         2 => None,
         3 => Some(Coverage::Clear),
-                _ => Some(Coverage::Partial),
+        _ => Some(Coverage::Partial),
     };
     Stop::At(stop & 255, traced)
 }

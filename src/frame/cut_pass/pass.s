@@ -368,9 +368,9 @@ dimetric_cut_queue:
     add     r2, r2, r6
     cmp     r1, r2
     ble     .Lqueue_at_once
-    ldr     r1, [r8, #-PASS_BANKS]       @ the free tiles
+        ldr     r12, [r8, #-PASS_BANKS]     @ the free tiles
     ldr     r2, [r10, #PASS_SPARE]
-    cmp     r1, r2
+    cmp     r12, r2
     blt     .Lqueue_in_vblank
 .Lqueue_new_block:
     sub     r0, r8, #PASS_BANKS

@@ -255,8 +255,9 @@ impl Work<'_, '_> {
     /// Goes on to the next sprite that needs [`Self::update`]. The console cuts the usual ones on the way.
     #[cfg_attr(not(gba), expect(unused_variables))]
     fn advance(&mut self, tools: &mut Tools) -> Stop {
+        // It would give up on each sprite in a cutaway, having found its floor for nothing.
         #[cfg(gba)]
-        if self.kept.is_none() {
+        if self.kept.is_none() && self.pass.view.strip.count == 0 {
             return super::asm::cut_queue(self.pass, &mut self.queue, tools);
         }
         self.queue

@@ -12,7 +12,7 @@ use crate::terrain::Terrain;
 pub(super) struct Tools<'a> {
     pub stencil: &'a mut Stencil,
     /// There is one whenever a sprite has a silhouette.
-        pub workshop: Option<&'a mut Workshop>,
+    pub workshop: Option<&'a mut Workshop>,
 }
 
 impl<'a> Tools<'a> {

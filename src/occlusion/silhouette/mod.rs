@@ -41,13 +41,28 @@ impl Workshop {
         if let Some(stencil) = stencil {
             stencil.cut(picture, width, out);
         }
-                self.fill(picture, width, inks, stencil.is_none(), out);
+        self.fill(picture, width, inks, stencil.is_none(), out);
     }
 
     /// The same where `out` has been cut already, or else all of it `is_hidden`.
     #[inline(always)]
-    pub fn fill(&mut self, picture: &[u32], width: usize, inks: u8, is_hidden: bool, out: &mut [u32]) {
-        fill(picture, width >> 3, inks, is_hidden, out, &mut self.room, &mut self.ready_for);
+    pub fn fill(
+        &mut self,
+        picture: &[u32],
+        width: usize,
+        inks: u8,
+        is_hidden: bool,
+        out: &mut [u32],
+    ) {
+        fill(
+            picture,
+            width >> 3,
+            inks,
+            is_hidden,
+            out,
+            &mut self.room,
+            &mut self.ready_for,
+        );
     }
 }
 

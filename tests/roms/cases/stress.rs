@@ -24,12 +24,21 @@ pub(super) fn compare(scenario: &Scenario, frames: u32) -> (Gba, Vec<Stats>) {
             expected = host.step();
             stats.push(host.stage.stats());
         }
-                for (name, figure) in [("recut", host.stage.stats().recut), ("put off", host.stage.stats().put_off)] {
+        for (name, figure) in [
+            ("recut", host.stage.stats().recut),
+            ("put off", host.stage.stats().put_off),
+        ] {
             if let Some(&reported) = gba.values_so_far(name).get(stats.len() - 1) {
-                assert_eq!(reported, u32::from(figure), "{name} in frame {}: {:?}", stats.len(), host.stage.stats());
+                assert_eq!(
+                    reported,
+                    u32::from(figure),
+                    "{name} in frame {}: {:?}",
+                    stats.len(),
+                    host.stage.stats()
+                );
             }
         }
-assert_same(
+        assert_same(
             gba.screen(),
             &expected,
             &format!("frame {}", stats.len()),

@@ -46,7 +46,7 @@ impl People {
             .map(WorldPos::from)
             .ok()
             .or_else(|| open_ground_near(stage, middle));
-                // Looking for ground where there is none goes over the whole map, so once is enough.
+        // Looking for ground where there is none goes over the whole map, so once is enough.
         let (has_ground, start) = (start.is_some(), start.unwrap_or(middle.centre(0)));
         let mut place = |stage: &Stage, name: &str, index: usize| {
             let marker = map
@@ -55,7 +55,9 @@ impl People {
                 .nth(index);
             marker
                 .map(WorldPos::from)
-                .or_else(|| has_ground.then(|| open_ground_near(stage, random.near(start.cell())))?)
+                .or_else(|| {
+                    has_ground.then(|| open_ground_near(stage, random.near(start.cell())))?
+                })
                 .unwrap_or(start)
         };
         let walker = Walker::for_step(stage.terrain().step_height());

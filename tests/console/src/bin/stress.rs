@@ -77,7 +77,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         objects.iter().for_each(|object| object.show(&mut frame));
         screen.commit(&mut stage, frame);
         stopwatch::report("shown", run.frames);
-                if !matches!(script, Script::Scroll | Script::Pace) {
+        if !matches!(script, Script::Scroll | Script::Pace) {
             stopwatch::report("recut", stage.stats().recut.into());
             stopwatch::report("put off", stage.stats().put_off.into());
         }
@@ -92,7 +92,8 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
 fn time_the_cuts(stage: &Stage, actors: &[ActorId]) {
     // SAFETY: it is video memory, which twelve sprites come nowhere near filling.
     let out = unsafe { core::slice::from_raw_parts_mut(0x0601_7F00 as *mut u32, 64) };
-    let mut stencil = Stencil::new();    stopwatch::report("caller", call_the_routines as *const () as u32);
+    let mut stencil = Stencil::new();
+    stopwatch::report("caller", call_the_routines as *const () as u32);
 
     for job in actors.iter().filter_map(|&actor| CutJob::of(stage, actor)) {
         let is_cut = stopwatch::time("trace", || call_the_routines(&job, &mut stencil, out));

@@ -37,8 +37,8 @@ fn circle(gba: &mut Gba, map: usize) -> Row {
         ["on open ground", "in the town"][map]
     );
     let reports = CIRCLE_FRAMES as usize + 1;
-        // The frame of the last report also sets up the next scene.
-let [_, frames] = [map * reports + 1, (map + 1) * reports - 1]
+    // The frame of the last report also sets up the next scene.
+    let [_, frames] = [map * reports + 1, (map + 1) * reports - 1]
         .map(|count| gba.run_until(1000, |gba| gba.values_so_far("in sight").len() >= count));
     assert!(
         frames.worst() <= ON_TIME && frames.len() == reports - 2,

@@ -16,8 +16,8 @@ fn started(scenario: &Scenario) -> Gba {
 fn cut_cost(map: &str) -> (u64, u64) {
     let blobs = [project_map(map), project_sheet("kid")];
     let mut gba = Scenario::new(Script::Scatter, &blobs).console();
-        gba.start_profile();
-gba.run_until(600, |gba| gba.values_so_far("shown").len() > 160);
+    gba.start_profile();
+    gba.run_until(600, |gba| gba.values_so_far("shown").len() > 160);
     let sum = |values: &[u32]| values.iter().copied().map(u64::from).sum();
     let (cuts, in_frames): (u64, u64) = (sum(gba.values("is cut")), sum(gba.values("recut")));
     // Actors that found no free spot stay where they were, and the frame does not cut those again.
@@ -25,9 +25,17 @@ gba.run_until(600, |gba| gba.values_so_far("shown").len() > 160);
         (in_frames * 9 / 10..2 * in_frames).contains(&cuts),
         "{map}: {cuts}, {in_frames}"
     );
-    let caller = &gba.symbols().at(gba.values("caller")[0]).expect("a function").name;
+    let caller = &gba
+        .symbols()
+        .at(gba.values("caller")[0])
+        .expect("a function")
+        .name;
     let functions = gba.profile().functions();
-    let own = functions.iter().find(|it| it.0 == *caller).expect("a caller that has run").1;
+    let own = functions
+        .iter()
+        .find(|it| it.0 == *caller)
+        .expect("a caller that has run")
+        .1;
     (sum(gba.spans("trace")) - own, cuts)
 }
 

@@ -59,7 +59,6 @@ fn time_the_sorter() {
 
 /// Reports on each frame of a circle, and on the one before.
 #[inline(never)]
-
 fn turn_stages(gba: &mut agb::Gba) -> Result<(), Error> {
     let mut graphics = gba.graphics.get();
     let mut screen = Screen::new(&mut graphics, Reserve::NONE)?;

@@ -299,7 +299,9 @@ impl Mover<'_> {
         let edge = Edge::new(&from, side, &to);
         let passable = if self.is_aloft() {
             let (across, down) = offset(self.pos(), x, y);
-            let stride = if self.body.is_airborne() {
+            // A platform that is no higher than the floor under its foot gives it no longer a stride.
+            let stride = if self.body.is_airborne() || self.z <= self.body.slope_height(self.pos())
+            {
                 0
             } else {
                 walker.max_climb() << 8

@@ -222,6 +222,8 @@ impl Body {
             self.leave_at(pos, self.floor);
         } else {
             if step > 0 {
+                // A diagonal can take two steps at once, and the feet sink no deeper than for one.
+
                 let last_step = match [0, 1]
                     .into_iter()
                     .find(|&axis| self.cell[axis] != before.cell[axis])
@@ -229,7 +231,8 @@ impl Body {
                     Some(axis) => {
                         let side =
                             Side::towards(axis, (self.cell[axis] - before.cell[axis]).into());
-                        side as u8 | (((step + 255) >> 8).min(31) as u8) << marks::STEP_SHIFT
+                        side as u8
+                            | (((step.min(stride) + 255) >> 8).min(31) as u8) << marks::STEP_SHIFT
                     }
                     None => 0,
                 };
@@ -275,7 +278,7 @@ impl Body {
 
     /// The height of the remembered cell's floor, at the point nearest to `pos`.
     #[inline(always)]
-    fn slope_height(&self, pos: WorldPos) -> i32 {
+    pub(super) fn slope_height(&self, pos: WorldPos) -> i32 {
         let (across, down) = offset(pos, self.cell[0].into(), self.cell[1].into());
         Floor::open([self.base.into(), self.slope[0].into(), self.slope[1].into()])
             .height(across, down)

@@ -345,7 +345,8 @@ fn nobody_ends_up_in_anything_or_hangs_in_the_air() {
     let worlds = std::env::var("WORLDS").map_or(30, |count| count.parse().unwrap());
     let (mut finder, mut tally, mut faults) =
         (Box::new(PathFinder::new()), BTreeMap::new(), Vec::new());
-    for seed in 0..worlds {
+    // In these a body once sank into a deck beside stairs, and into two steps taken diagonally.
+    for seed in (0..worlds).chain([102, 658]) {
         let mut trial = Trial::new(seed);
         'ticks: for tick in 0..1200 {
             trial.play(tick, &mut finder);

@@ -30,7 +30,7 @@ pub struct Split {
 impl Split {
     /// The pixels that are higher than `floor` and deeper than `depth`, if it can tell. One of those
     /// two is not negative.
-    pub(crate) fn beyond(&self, floor: i32, depth: i32) -> Option<TileBits> {
+    pub fn beyond(&self, floor: i32, depth: i32) -> Option<TileBits> {
         if depth >= i32::from(self.nearest) {
             return Some([0; 2]);
         }

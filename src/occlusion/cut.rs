@@ -3,11 +3,11 @@
 
 #[cfg(gba)]
 use super::asm::{self, dimetric_apply};
-use super::records::{Columns, bits_where};
+use super::records::Columns;
 use super::{Card, Stencil};
 use crate::kernel::max;
 use crate::map::View;
-use crate::map::format::{Relief, TileBits};
+use crate::map::format::{Pattern, Relief, TileBits};
 #[cfg(gba)]
 use crate::map::grid::Grid;
 use crate::space::ViewPos;
@@ -19,6 +19,18 @@ pub(crate) struct Traced {
     pub rows: u32,
     /// No tile's lowest point leaves any of the card in sight.
     pub wholly_hidden: bool,
+}
+
+impl Traced {
+    /// Notes the hidden pixels of the view's tile at this corner, which is in this row of the stencil.
+    #[inline(always)]
+    pub(super) fn note(&mut self, [upper, lower]: TileBits, card: &Card, at: ViewPos, row: usize) {
+        let within = |x: i32| 4 * (x - at.x).clamp(0, 7);
+        let under_card = u32::MAX << within(card.left) & u32::MAX >> (28 - within(card.right));
+        let has_upper = upper & under_card != 0 && card.top < at.y + 4;
+        let has_lower = lower & under_card != 0 && card.bottom >= at.y + 4;
+        self.rows |= (u32::from(has_upper) | u32::from(has_lower) << 1) << (2 * row);
+    }
 }
 
 /// Fills the stencil's tiles under `card`. The stencil starts at the tile that holds `corner`.
@@ -65,15 +77,15 @@ pub(crate) fn trace(_: &View, _: &Card, _: ViewPos, _: &mut Columns) -> Option<T
 pub(super) fn tile(view: &View, relief: Relief, card: &Card, top: i32) -> TileBits {
     const EACH_BYTE: u32 = 0x0101_0101;
     let (base, range) = (relief.base(), relief.code() as i32 * 2);
+    if base > card.threshold(top) {
+        return [!0; 2];
+    }
     if range > Relief::MAX_RANGE as i32 {
-        let height = |x, y| view.height_in(relief, x, y).unwrap_or(0);
-        return bits_where(|x, y| height(x, y) > card.threshold(top + y as i32));
+        let half = |half: usize| view.patterns.get(relief.index() + half);
+        return [0, 1].map(|n| half(n).map_or(0, |it| tall_half(it, card, top + 4 * n as i32)));
     }
     if base + range <= card.threshold(top + 7) {
         return [0; 2];
-    }
-    if base > card.threshold(top) {
-        return [!0; 2];
     }
     let split = view.splits.get(relief.index()).filter(|_| range != 0);
     let (floor, depth) = (card.floor - base, card.depth - 1 - top - base);
@@ -89,6 +101,22 @@ pub(super) fn tile(view: &View, relief: Relief, card: &Card, top: i32) -> TileBi
             (max(127 - (card.threshold(top + y as i32) - base), 0) as u32).wrapping_mul(EACH_BYTE);
         let higher = |heights: &u32| heights.wrapping_add(bias) >> 7 & EACH_BYTE;
         bits[y / 4] |= (higher(even) | higher(odd) << 4) << (y % 4);
+    }
+    bits
+}
+
+/// The hidden pixels in four rows of a tall tile, whose heights come two to a word.
+#[inline(never)]
+fn tall_half(heights: &Pattern, card: &Card, top: i32) -> u32 {
+    const EACH_HALF: u32 = 0x0001_0001;
+    let mut bits = 0;
+    for (y, [a, b, c, d]) in heights.as_chunks().0.iter().enumerate() {
+        // The top bit of each half of the sum says "higher".
+        let bias = max(0x7FFF - card.threshold(top + y as i32), 0) as u32 * EACH_HALF;
+        let higher = |pair: &u32| pair.wrapping_add(bias) >> 15 & EACH_HALF;
+        let nibbles = |four: u32| (four | four >> 12) & 0x1111;
+        let left = nibbles(higher(a) | higher(b) << 8);
+        bits |= (left | nibbles(higher(c) | higher(d) << 8) << 16) << y;
     }
     bits
 }

@@ -9,7 +9,7 @@
     .type dimetric_trace, %function
 
 @ The stack, from its top: the column's relief, its stencil, the columns after it, and the bits of its
-@ pixels that are under the card; those bits for the last column, the card's height in the first line,
+@ pixels that are under the card; those bits for the last column, the card's height in the first tile,
 @ and the first tile's bit; the grid, the bits of the half tiles that the card touches, and their shift.
     .equ DIMETRIC_UNDER_CARD, 12
     .equ DIMETRIC_GRID, 28
@@ -39,14 +39,14 @@
 @ It works down each column of tiles. In the loop:
 @ r0: relief; r1: stencil; r2: the bytes in a row of relief, above a byte of the lines to move up;
 @ r3: the floor; r4: the lines left over from the last word; r10: the card's height in the tile's
-@ first line; r11: the bit of the tile's upper half, which ends at the top of the word; r12: the
+@ last line; r11: the bit of the tile's upper half, which ends at the top of the word; r12: the
 @ lines that stay in a word; lr: the bits of the halves that hide something, and 1 if any of it shows.
 dimetric_trace:
     push    {r4-r11, lr}
     ldmia   r0, {r4-r9}                 @ left, top, right, bottom, depth, floor
     orr     r0, r5, #7
     sub     r8, r8, r0
-    add     r8, r8, #6
+    sub     r8, r8, #1
     mov     r10, r3, asr #19
     mov     r0, r3, lsl #16
     mov     r0, r0, asr #19
@@ -121,7 +121,6 @@ dimetric_trace:
     mov     r5, r5, lsr #22             @ its lowest
     add     r6, r5, r9, lsr #9          @ its highest
     cmp     r6, r3
-    addgt   r6, r6, #7
     cmpgt   r6, r10
     bgt     .Lnot_clear
     orr     lr, lr, #1
@@ -159,7 +158,8 @@ dimetric_trace:
     b       .Lcolumn_done
 
 .Lnot_clear:
-    subs    r6, r10, r5                 @ the card's depth in the tile
+    sub     r6, r10, r5
+    adds    r6, r6, #7                  @ the card's depth in the tile
     cmplt   r3, r5
     blt     .Lhidden
     orr     lr, lr, #1
@@ -235,8 +235,8 @@ dimetric_trace:
     ldr     r12, =0x01010101
     add     r5, r5, #127
     sub     r3, r5, r3
-    sub     r8, r5, r10
-    add     r9, r8, #7
+    sub     r9, r5, r10
+    sub     r8, r9, #7
     cmp     r9, r3
     movgt   r9, r3
     cmp     r8, r3
@@ -364,9 +364,14 @@ dimetric_apply:
     stmia   r1!, {r4-r11}
     subs    r3, r3, #0x1000000
     bpl     .Lcopy
-    ldr     r11, =0x11111111
     and     r4, r3, #0xF00
-    b       .Lnext_row
+    tst     lr, #0xC                    @ The next row is often copied too.
+    ldrne   r11, =0x11111111
+    bne     .Lnext_row
+    add     r2, r2, #8
+    mov     lr, lr, lsr #2
+    add     r3, r3, r4, lsl #16
+    b       .Lcopy
     .pool
     .size dimetric_apply, . - dimetric_apply
     .thumb

@@ -1,9 +1,9 @@
-//! The assembly's trace, over heights that are kept apart from the whole map's: a cutaway's, and those
-//! of switched tiles.
+//! The assembly's trace, over heights that it cannot read from the view's grid: a cutaway's, those of
+//! switched and tall tiles, and the nothing past the view's edge.
 
 use super::Card;
 use super::cut::{self, Traced};
-use super::records::Columns;
+use super::records::{Columns, align};
 use crate::map::format::Relief;
 use crate::map::{MapState, View};
 use crate::space::ViewPos;
@@ -34,9 +34,10 @@ pub(super) fn trace(
     let tile = |at: ViewPos| [(at.x - view.origin.x) >> 3, (at.y - view.origin.y) >> 3];
     let ([left, top], [right, bottom]) = (tile(first), tile(last));
     let (mut tiles, mut count) = ([Relief(0); GATHERED], 0);
-    if right < left || left < 0 || right >= view.columns || top < 0 || bottom >= view.rows {
+    if right < left {
         return None;
     }
+    let mut has_tall = false;
     for row in top..bottom + 1 {
         let (cut_row, cut_columns) = view.cut_away(row).unwrap_or((row, 0..0));
         for column in left..right + 1 {
@@ -45,7 +46,9 @@ pub(super) fn trace(
             } else {
                 row
             } as usize;
-            let relief = match &view.packed {
+            let is_inside = (0..view.columns).contains(&column) && (0..view.rows).contains(&row);
+            let mut relief = match &view.packed {
+                _ if !is_inside => Relief(0),
                 Some(packed) => {
                     let stretch = view.tile_rows.get(stored)?;
                     packed.tile(stretch, column - i32::from(stretch.first))
@@ -54,11 +57,14 @@ pub(super) fn trace(
                     .relief
                     .get(stored * view.columns as usize + column as usize)?,
             };
-            *tiles.get_mut(count)? = match relief.code() {
-                Relief::TALL => return None,
-                Relief::LIVE => view.relief_at(column, row, state),
-                _ => relief,
-            };
+            if relief.code() == Relief::LIVE {
+                relief = view.relief_at(column, row, state);
+            }
+            // A tall tile is traced as if flat at its lowest, which hides a part of what it does.
+            if relief.code() == Relief::TALL {
+                (relief, has_tall) = (Relief::new(relief.base() as u32, 0, 0), true);
+            }
+            *tiles.get_mut(count)? = relief;
             count += 1;
         }
     }
@@ -66,5 +72,38 @@ pub(super) fn trace(
     grid.origin = [view.origin.x + 8 * left, view.origin.y + 8 * top];
     grid.size = [right + 1 - left, (bottom + 1 - top).max(0)].map(|side| side as usize);
     (grid.relief, grid.packed.rows) = (tiles.as_ptr().expose_provenance(), 0);
-    cut::trace_in(&grid.declining(false), card, corner, columns)
+    let mut traced = cut::trace_in(&grid.declining(false), card, corner, columns)?;
+    if has_tall {
+        add_tall_tiles(view, state, card, corner, columns, &mut traced)?;
+    }
+    Some(traced)
+}
+
+/// Adds the rest of what the tall tiles under `card` hide.
+#[inline(never)]
+fn add_tall_tiles(
+    view: &View,
+    state: &MapState,
+    card: &Card,
+    corner: ViewPos,
+    columns: &mut Columns,
+    traced: &mut Traced,
+) -> Option<()> {
+    for y in card.top >> 3..(card.bottom >> 3) + 1 {
+        for x in card.left >> 3..(card.right >> 3) + 1 {
+            let relief = view.relief_at(x - (view.origin.x >> 3), y - (view.origin.y >> 3), state);
+            if relief.code() != Relief::TALL {
+                continue;
+            }
+            let (bits, row) = (cut::tile(view, relief, card, 8 * y), (y - (corner.y >> 3)) as usize);
+            traced.note(bits, card, ViewPos::new(8 * x, 8 * y), row);
+            let mut words = [bits[0], bits[1], 0];
+            align(&mut words, 0..1, corner.y as u32);
+            let column = columns.get_mut((x - (corner.x >> 3)) as usize)?;
+            for (word, more) in column.get_mut(2 * row..)?.iter_mut().zip(words) {
+                *word |= more;
+            }
+        }
+    }
+    Some(())
 }

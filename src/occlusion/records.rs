@@ -17,7 +17,7 @@ pub(super) const FIRST_ROW: u32 = 0x1111_1111;
 /// Takes a column that has whole tiles in its words `tiles`, and moves their rows up by `offset & 3`,
 /// but a word further on. What is left of the last goes in the word after them.
 #[inline(always)]
-pub(super) fn align(column: &mut Column, tiles: core::ops::Range<usize>, offset: u32) {
+pub(super) fn align(column: &mut [u32], tiles: core::ops::Range<usize>, offset: u32) {
     let (offset, mut carried) = (offset & 3, 0);
     let kept = FIRST_ROW * (15 >> offset);
     let Some([words @ .., last]) = column.get_mut(2 * tiles.start..2 * tiles.end + 1) else {

@@ -87,8 +87,8 @@ impl Stencil {
     }
 }
 
-/// The readable twin of the console's `cut.s`. There it traces only what that declines: tall and
-/// switched tiles, and cards over the view's edge.
+/// The readable twin of the console's `cut.s`. There it traces only large cards that the assembly
+/// declines.
 #[inline(never)]
 fn trace_any(
     view: &View,
@@ -112,17 +112,13 @@ fn trace_any(
         let Some(column) = columns.get_mut((tile_x - first[0]) as usize) else {
             continue;
         };
-        let within = |x: i32| 4 * (x - tile_x * 8).clamp(0, 7);
-        let under_card = u32::MAX << within(card.left) & u32::MAX >> (28 - within(card.right));
         for row in rows.clone() {
             let top = (first[1] + row as i32) * 8;
             let (x, y) = (tile_x - (view.origin.x >> 3), (top - view.origin.y) >> 3);
             let relief = view.relief_at(x, y, state);
-            let [upper, lower] = cut::tile(view, relief, card, top);
-            (column[2 * row], column[2 * row + 1]) = (upper, lower);
-            let has_upper = upper & under_card != 0 && card.top < top + 4;
-            let has_lower = lower & under_card != 0 && card.bottom >= top + 4;
-            traced.rows |= (u32::from(has_upper) | u32::from(has_lower) << 1) << (2 * row);
+            let bits = cut::tile(view, relief, card, top);
+            [column[2 * row], column[2 * row + 1]] = bits;
+            traced.note(bits, card, ViewPos::new(8 * tile_x, top), row);
             traced.wholly_hidden &= relief.base() > card.threshold(top);
         }
         align(column, rows.clone(), corner.y as u32);

@@ -124,7 +124,7 @@ impl Turn {
         let tiles = tiles * self.views_between();
         let (blocks, own, shapes) = match self.quality {
             TurnQuality::Coarse => ((tiles / 32).min(TileSet::SHORT_BLOCKS), 0.2, 256..=256),
-            TurnQuality::Normal => ((tiles / 16).min(TileSet::SHORT_BLOCKS), 0.5, 256..=1024),
+            TurnQuality::Normal => ((tiles / 16).min(TileSet::SHORT_BLOCKS), 0.47, 256..=1024),
             TurnQuality::Fine => ((tiles / 6).min(TileSet::MAX_WORDS / 4), 0.9, 512..=1024),
             TurnQuality::Exact => return None,
         };

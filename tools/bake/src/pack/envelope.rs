@@ -183,8 +183,6 @@ impl Envelopes {
                 rounds_left = 5;
             } else if rounds_left > 2 {
                 envelopes.replace_idle(&fit);
-            } else if rounds_left == 0 {
-                envelopes.put_commonest_first(&fit);
             }
         }
         // An entry takes two bytes if they have room for any shape at any height.
@@ -202,19 +200,6 @@ impl Envelopes {
         common.truncate(Packing::COMMON_HEIGHTS);
         envelopes.common = common;
         envelopes
-    }
-
-    /// Only the first get a split. The flat one stays before them all.
-    fn put_commonest_first(&mut self, fit: &Fit<'_>) {
-        let mut order = Vec::from_iter(0..self.covers.len());
-        let weight = |number: usize| {
-            fit.members[number]
-                .iter()
-                .map(|it| i64::from(it.weight))
-                .sum::<i64>()
-        };
-        order[1..].sort_by_cached_key(|&number| -weight(number));
-        self.covers = order.into_iter().map(|it| self.covers[it]).collect();
     }
 
     /// Gives each form to the cover that fits it best, and fits each cover to what it was given.

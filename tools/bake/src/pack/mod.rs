@@ -12,6 +12,7 @@ mod blocks;
 mod capture;
 mod cluster;
 mod codebook;
+mod demand;
 mod envelope;
 mod exact;
 mod exposure;

@@ -83,11 +83,14 @@ impl Shapes {
     }
 
     /// The pattern of an uneven tile, unless it takes two.
-    fn pattern(&self, shape: Shape) -> Option<&[Pattern]> {
+    pub fn pattern(&self, shape: Shape) -> Option<&Pattern> {
         let Shape::Uneven { form, .. } = shape else {
             return None;
         };
-        Some(&*self.0[form as usize]).filter(|form| form.len() == 1)
+        match &*self.0[form as usize] {
+            [only] => Some(only),
+            _ => None,
+        }
     }
 
     /// What [`Self::add`] was given; `None` for a live tile.
@@ -114,26 +117,11 @@ pub(super) struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    /// A pool that starts with the `count` patterns that these views' tiles have most often.
-    pub fn of_commonest(
-        views: impl Iterator<Item = (&'a Shapes, &'a [Shape])>,
-        count: usize,
-    ) -> Self {
-        let mut uses = IndexMap::<&[Pattern], u32>::new();
-        for (shapes, tiles) in views {
-            // Against the sky, a tile is on the map's outline, where few sprites go.
-            let inner = tiles
-                .iter()
-                .filter(|it| !matches!(it, Shape::Uneven { base: 0, .. }));
-            for pattern in inner.filter_map(|&tile| shapes.pattern(tile)) {
-                *uses.entry(pattern).or_default() += 1;
-            }
-        }
-        uses.sort_by(|_, a, _, b| b.cmp(a));
-        uses.truncate(count);
+    /// A pool that starts with these patterns, which all differ.
+    pub fn starting_with(first: Vec<&'a Pattern>) -> Self {
         Self {
-            patterns: uses.keys().map(|form| form[0]).collect(),
-            places: uses.into_keys().zip(0..).collect(),
+            patterns: first.iter().map(|&&pattern| pattern).collect(),
+            places: first.into_iter().map(std::slice::from_ref).zip(0..).collect(),
         }
     }
 

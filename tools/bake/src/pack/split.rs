@@ -2,11 +2,6 @@
 
 use dimetric::internal::format::{Pattern, Split};
 
-/// How many of the commonest patterns get a split: of the exact views, and of the packed ones. They
-/// serve about two in three uneven tiles, for under 6 KB.
-pub(super) const EXACT_SPLITS: usize = 224;
-pub(super) const PACKED_SPLITS: usize = 256;
-
 /// Depths that differ by less than this are of one surface.
 const LEAST_GAP: u8 = 4;
 
@@ -18,13 +13,9 @@ struct Pixel {
     depth: u8,
 }
 
-/// The splits of the first `count` patterns. None of those is half of a tall tile.
-pub(super) fn splits(patterns: &[Pattern], count: usize) -> Vec<Split> {
-    patterns.iter().take(count).map(split).collect()
-}
-
-fn split(pattern: &Pattern) -> Split {
-    let mut pixels: [Pixel; 64] = std::array::from_fn(|n| {
+/// The pixels of a pattern, from the furthest to the nearest.
+fn pixels_of(pattern: &Pattern) -> [Pixel; 64] {
+    let mut pixels = std::array::from_fn(|n| {
         let (x, y) = (n % 8, n / 8);
         let height = pattern[y * 2 + x % 2].to_le_bytes()[x / 2];
         let depth = height + y as u8;
@@ -36,16 +27,32 @@ fn split(pattern: &Pattern) -> Split {
         }
     });
     pixels.sort_by_key(|it| it.depth);
+    pixels
+}
+
+/// The split that is likeliest to serve, where nothing is known of the sprites.
+pub(super) fn at_widest_gap(pattern: &Pattern) -> Split {
+    let pixels = pixels_of(pattern);
     let gaps = pixels
         .windows(2)
         .map(|pair| (pair[1].depth - pair[0].depth, pair[1].depth));
     let (gap, from) = gaps.max().unwrap_or_default();
     let lowest = pixels.iter().filter(|it| it.height == 0).count();
-    let (near, far): (Vec<Pixel>, Vec<Pixel>) = pixels.iter().partition(|it| match gap {
+    split(&pixels, |it| match gap {
         LEAST_GAP.. => it.depth >= from,
         // The foot of a wall, or else nothing but its face.
         _ => it.height > 0 || lowest < 4,
-    });
+    })
+}
+
+/// The split that is exact for a sprite with this floor and depth, if any is.
+pub(super) fn for_sprite(pattern: &Pattern, floor: i32, depth: i32) -> Split {
+    let is_hidden = |it: &Pixel| i32::from(it.height) > floor && i32::from(it.depth) > depth;
+    split(&pixels_of(pattern), is_hidden)
+}
+
+fn split(pixels: &[Pixel; 64], is_near: impl Fn(&Pixel) -> bool) -> Split {
+    let (near, far): (Vec<Pixel>, Vec<Pixel>) = pixels.iter().partition(|it| is_near(it));
     let mut bits = [0; 2];
     for Pixel { x, y, .. } in &near {
         bits[y / 4] |= 1 << (4 * x + y % 4);

@@ -2,10 +2,11 @@
 
 use super::between::{Look, PackedView, Packer};
 use super::capture::{Capture, Live};
+use super::demand::in_demand;
 use super::exact::{ExactTiles, Run};
 use super::palette::Palette;
 use super::relief::{MAX_PATTERNS, Pool};
-use super::split::{EXACT_SPLITS, PACKED_SPLITS, splits};
+use super::split::at_widest_gap;
 use super::switch_sets::SwitchSets;
 use super::tile_set;
 use crate::blob::Blob;
@@ -74,9 +75,10 @@ pub(super) fn write(
     )) = between
     {
         let patterns = envelopes.patterns();
+        let splits = Vec::from_iter(patterns.iter().map(at_widest_gap));
         let patterns = Patterns {
             all: blob.push(&patterns),
-            splits: blob.push(&splits(&patterns, PACKED_SPLITS)),
+            splits: blob.push(&splits),
         };
         let (mut entries, mut heights) = (Vec::new(), Vec::new());
         for view in views {
@@ -206,13 +208,13 @@ fn write_patterns(
     // Views a quarter turn apart see the same slopes, so they go into a pool together.
     let in_order = (0..views.len()).map(|n| n % docks * steps + n / docks);
     let mut waiting = in_order.peekable();
-    let dock_tiles = (views.iter().step_by(steps)).map(|view| (&view.shapes, &view.relief[..]));
+    let mut wanted = in_demand(views.iter().step_by(steps), &scene.grid);
     // A view that nearly fills a pool by itself has no room for the other docks' patterns.
-    let has_room = views[0].shapes.patterns() + EXACT_SPLITS <= MAX_PATTERNS;
-    let mut commonest = has_room.then(|| Pool::of_commonest(dock_tiles, EXACT_SPLITS));
+    wanted.truncate(MAX_PATTERNS.saturating_sub(views[0].shapes.patterns()));
     while let Some(&first) = waiting.peek() {
-        let (mut pool, mut members) = (commonest.take().unwrap_or_default(), Vec::new());
-        let splits = blob.push(&splits(&pool.patterns, EXACT_SPLITS));
+        let (first_patterns, splits): (_, Vec<_>) = wanted.drain(..).unzip();
+        let (mut pool, mut members) = (Pool::starting_with(first_patterns), Vec::new());
+        let splits = blob.push(&splits);
         while let Some(&index) = waiting.peek()
             && let Some(found) = pool.add(&views[index].shapes)
         {

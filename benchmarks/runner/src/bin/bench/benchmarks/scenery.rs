@@ -61,7 +61,7 @@ pub fn cut() -> Vec<Row> {
     vec![Row {
         name: "a 16×32 cut".into(),
         engine,
-        target: Some(2000),
+        target: Some(1725),
         ..Row::default()
     }]
 }

@@ -64,7 +64,7 @@ profile *args: _library
     @just _tool profile "$@"
 
 # Check the format, and run clippy for the host and the console
-lint: _format _locks _library _lint-host _lint-console
+lint: _format _locks _library _build-host _lint-console
 
 # Give a parser to libFuzzer: lz77, records, dmap, csv, ffta or save
 fuzz target seconds="60":
@@ -88,8 +88,11 @@ _locks:
     cargo update --workspace --locked --quiet
     cargo update --workspace --locked --quiet --manifest-path tools/console/Cargo.toml
 
+# Clippy compiles a baker of its own for Lantern's build script. After a build, that finds its maps in the
+# cache, so it need not be optimised.
 _lint-host:
-    cargo clippy --workspace --all-targets --features dimetric-fuzz/entry --locked -- -D warnings
+    cargo clippy --workspace --all-targets --features dimetric-fuzz/entry --locked \
+        --config profile.dev.package.dimetric.opt-level=0 --config profile.dev.package.dimetric-bake.opt-level=0 -- -D warnings
 
 _lint-console:
     cargo gba clippy --workspace --locked -- -D warnings
@@ -107,12 +110,12 @@ _test-most:
     cargo test --workspace --locked --no-fail-fast -- --skip installed:: --skip mashing::
 
 _test-installed:
-    cargo test --workspace --locked --test tool installed::
+    cargo test --workspace --locked --tests installed::
 
 _test-mashing: && api
-    cargo test --workspace --locked --test roms mashing::
+    cargo test --workspace --locked --tests mashing::
 
-# With the whole workspace selected, features are as in the tests, and nothing is compiled twice.
+# Here and in the tests, naming one target would have Cargo compile the baker again, with other settings.
 _tool name *args:
-    @cargo build --quiet --workspace --bin "$1"
+    @cargo build --quiet --workspace
     @program="${CARGO_TARGET_DIR:-target}/debug/$1"; shift; "$program" "$@"

@@ -38,8 +38,8 @@ pub(crate) use compositor::{ColdTables, Compositor, Display, HotTables, Setting}
 pub(crate) use filter::{BRIGHT, Filter, Wash};
 #[cfg(not(gba))]
 pub(crate) use looks::BLENDED;
-pub(crate) use pace::Change;
+pub(crate) use pace::{Change, is_before};
 #[cfg(gba)]
-pub(crate) use pace::LAST_LINE;
+pub(crate) use pace::{LAST_LINE, Longest, MARGIN, lines_since};
 #[cfg(not(gba))]
 pub(crate) use place::place_one;

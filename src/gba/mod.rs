@@ -12,6 +12,7 @@ mod hardware;
 mod palettes;
 mod screen;
 pub(crate) mod stack_guard;
+mod steps;
 mod tiles;
 mod vblank;
 

@@ -3,8 +3,9 @@
 use super::claim::{Claim, UNKNOWN_AGB};
 use super::hardware::{self, Snapshot};
 use super::palettes::{self, GAMES_BANK, GameColours};
+use super::steps::Steps;
 use super::{deadline, vblank};
-use crate::frame::{Colours, Display, Limits, Wash};
+use crate::frame::{Colours, Display, Limits, MARGIN, Wash, lines_since};
 use crate::{Error, Reserve, Stage, highlight};
 use agb::display::tiled::{
     RegularBackground, RegularBackgroundId, RegularBackgroundSize, TileFormat,
@@ -42,6 +43,7 @@ pub struct Screen {
     committed_at: u32,
     /// agb's `commit` returns at once, wherever the beam is, if more vblanks than this have passed.
     on_time_until: u32,
+    steps: Steps,
 }
 
 impl Screen {
@@ -109,6 +111,7 @@ impl Screen {
             first_line: None,
             committed_at: vblank::count(),
             on_time_until,
+            steps: Steps::default(),
         })
     }
 
@@ -163,9 +166,14 @@ impl Screen {
     /// 0 if it is too late for that one.
     #[inline]
     pub fn cycles_left(&self) -> u32 {
-        let lines = hardware::lines_until_vblank();
-        let is_late = vblank::count() != self.committed_at;
-        if is_late { 0 } else { lines * 1232 }
+        lines_left(self.committed_at) * 1232
+    }
+
+    /// Whether this frame has time for one more short step of the game's own, before its tick and its commit.
+    ///
+    /// It goes by the frames and the steps that [`Self::commit_in_steps`] has lately timed.
+    pub fn has_time_for_a_step(&self, stage: &Stage) -> bool {
+        (self.steps).fits_before_a_frame(lines_left(self.committed_at), stage.is_turning())
     }
 
     /// Takes the place of `frame.commit()`: waits for vblank, then shows `frame` and `stage`.
@@ -174,15 +182,29 @@ impl Screen {
     /// dropped tiles, so the picture never tears.
     #[inline(always)]
     pub fn commit(&mut self, stage: &mut Stage, mut frame: GraphicsFrame<'_>) {
-        self.prepare(stage, &mut frame);
+        self.prepare(stage, &mut frame, false);
         self.finish(stage, frame);
     }
 
-    /// The same, spending the wait on the game's own long jobs, such as a search.
+    /// The same, spending the wait on a long job of the game's own, such as an opponent's thinking.
     ///
-    /// Once the frame is ready, `work` is called with the [cycles left](Self::cycles_left) until it
-    /// returns `false`. Only the game can tell how long a step of its work takes, so it must stop
-    /// while there is still time for one.
+    /// Once the frame is ready, `step` is called until it returns `false`, or until another step might make
+    /// the frame late. The steps are timed, and each is allowed as long as the longest lately, or as any one step
+    /// of the engine's own jobs. After 30 frames with no time, one is taken all the same.
+    #[inline(always)]
+    pub fn commit_in_steps(
+        &mut self,
+        stage: &mut Stage,
+        mut frame: GraphicsFrame<'_>,
+        step: impl FnMut() -> bool,
+    ) {
+        self.prepare(stage, &mut frame, true);
+        self.steps.take(|| lines_left(self.committed_at), step);
+        self.finish(stage, frame);
+    }
+
+    /// The same for a job that knows its own costs: `work` is called with the [cycles left](Self::cycles_left)
+    /// until it returns `false`, and must stop while there is still time.
     #[inline(always)]
     pub fn commit_with(
         &mut self,
@@ -190,7 +212,7 @@ impl Screen {
         mut frame: GraphicsFrame<'_>,
         mut work: impl FnMut(u32) -> bool,
     ) {
-        self.prepare(stage, &mut frame);
+        self.prepare(stage, &mut frame, false);
         while work(self.cycles_left()) {}
         self.finish(stage, frame);
     }
@@ -208,7 +230,7 @@ impl Screen {
     }
 
     #[inline(never)]
-    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>) {
+    fn prepare(&mut self, stage: &mut Stage, frame: &mut GraphicsFrame<'_>, is_timed: bool) {
         super::stack_guard::check_if_watched();
         if self.layer_number.is_none() {
             self.show(frame);
@@ -219,7 +241,10 @@ impl Screen {
         // SAFETY: the compositor writes whole words, within the limits, and agb does not run.
         let (_, sprites) = unsafe { hardware::video_memory() };
         stage.compose(&mut self.display, hardware::shown_objects(), sprites);
-        stage.use_spare_time(|| self.cycles_left());
+        if is_timed && lines_left(self.committed_at) > 0 {
+            (self.steps).note_frame(lines_since(stage.ticked_on()), stage.is_turning());
+        }
+        stage.use_spare_time(|| lines_left(self.committed_at).saturating_sub(MARGIN as u32) * 1232);
     }
 
     /// In vblank, just after agb has written its part; perhaps in an interrupt.
@@ -279,6 +304,17 @@ impl Screen {
                 false => Wash::NONE,
             });
         }
+    }
+}
+
+/// The whole lines until the vblank after the one with this count: 0 if that has come.
+#[inline(always)]
+fn lines_left(committed_at: u32) -> u32 {
+    let lines = hardware::lines_until_vblank();
+    if vblank::count() == committed_at {
+        lines
+    } else {
+        0
     }
 }
 

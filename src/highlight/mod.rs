@@ -235,7 +235,10 @@ impl Highlights {
         }
         let corner = [camera.x >> 3 & !1, camera.y >> 3];
         let [a, b] = projection.coefficients();
-        if a.abs() == b.abs() && self.build(corner, shown, terrain, budget) && !busy_vblank {
+        if a.abs() == b.abs()
+            && self.build(corner, shown, terrain, budget, busy_vblank)
+            && !busy_vblank
+        {
             self.take_canvas();
         }
         if !self.is_whole {
@@ -257,6 +260,7 @@ impl Highlights {
         shown: &ShownMap,
         terrain: &Terrain<'static>,
         budget: u32,
+        is_new_view: bool,
     ) -> bool {
         let centred = [
             corner[0] - (COLUMNS as i32 - 32) / 2,
@@ -278,6 +282,8 @@ impl Highlights {
         }
         let (builder, back) = (&mut self.builder, &mut self.canvases[self.front ^ 1]);
         builder.is_busy()
+            // Such a frame has every sprite to cut again.
+            && !(is_new_view && self.hurries)
             && (self.advance)(builder, back, &mut self.entries, shown, terrain, budget)
     }
 

@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::{Body, Edge, Stance};
 use crate::space::{Fx, SubCell, WorldPos, WorldVec};
 use crate::terrain::{
-    CELL, CELL_SHIFT, Floor, Level, SUB_CELL_SHIFT, Side, Terrain, bits, limit, offset,
+    CELL, CELL_SHIFT, Floor, Level, SUB_CELL_SHIFT, Side, Terrain, bits, limit, offset, swept_cells,
 };
 
 /// The longest piece of a move: it crosses at most one sub-cell's edge.
@@ -45,13 +45,7 @@ impl Body {
         terrain: &Terrain<'_>,
     ) -> bool {
         let reach = self.walker.reach();
-        let cells = |at: Fx, by: i32| {
-            let at = at.to_bits();
-            [
-                (at + by.min(0) - reach) >> CELL_SHIFT,
-                (at + by.max(0) + reach - 1) >> CELL_SHIFT,
-            ]
-        };
+        let cells = |at: Fx, by: i32| swept_cells(at.to_bits(), at.to_bits() + by, reach);
         self.stance == Stance::Standing
             && pos.z.to_bits() == self.floor
             && terrain.is_bare_at(cells(pos.x, across), cells(pos.y, down), self.floor >> 8, 0)

@@ -95,7 +95,10 @@ fn add_tall_tiles(
             if relief.code() != Relief::TALL {
                 continue;
             }
-            let (bits, row) = (cut::tile(view, relief, card, 8 * y), (y - (corner.y >> 3)) as usize);
+            let (bits, row) = (
+                cut::tile(view, relief, card, 8 * y),
+                (y - (corner.y >> 3)) as usize,
+            );
             traced.note(bits, card, ViewPos::new(8 * x, 8 * y), row);
             let mut words = [bits[0], bits[1], 0];
             align(&mut words, 0..1, corner.y as u32);

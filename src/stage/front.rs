@@ -108,6 +108,10 @@ impl Stage {
 
     /// Advances everything by a sixtieth of a second.
     pub fn tick(&mut self) {
+        #[cfg(gba)]
+        {
+            self.compositor.pace.ticked_on = crate::kernel::scanline() as u8;
+        }
         self.actors.clock = self.actors.clock.wrapping_add(1);
         self.actors.animate();
         self.extensions.move_actors(
@@ -188,6 +192,13 @@ impl Stage {
         }
         self.extensions
             .use_spare_time(&mut self.actors, &self.scenery.terrain, cycles_left);
+    }
+
+    /// The scanline on which the last tick began.
+    #[cfg(gba)]
+    #[inline(always)]
+    pub(crate) fn ticked_on(&self) -> u32 {
+        self.compositor.pace.ticked_on.into()
     }
 
     /// Just before the wait for vblank.
@@ -696,7 +707,8 @@ impl Stage {
     }
 
     /// Holds the drawing of highlights to about this many cycles a frame; a cell takes about 11,000
-    /// in all. With `None`, as at first, it has 30,000 and whatever the console's frame has to spare.
+    /// in all. With `None`, as at first, it has whatever the console's frame has to spare, and
+    /// 30,000 besides unless the whole view is new.
     pub fn set_highlight_budget(&mut self, cycles: Option<u32>) {
         if let Some(highlights) = &mut self.compositor.highlights {
             highlights.set_budget(cycles);

@@ -428,6 +428,16 @@ impl Terrain<'_> {
     }
 }
 
+/// Along one axis: the first and last cells that a footprint covers on its way, in the bits of an [`Fx`].
+#[inline(always)]
+pub(crate) const fn swept_cells(from: i32, to: i32, reach: i32) -> [i32; 2] {
+    let (low, high) = if from < to { (from, to) } else { (to, from) };
+    [
+        low.wrapping_sub(reach) >> CELL_SHIFT,
+        high.wrapping_add(reach - 1) >> CELL_SHIFT,
+    ]
+}
+
 /// Along one axis: a footprint's first cell, and the low bits of its last.
 #[inline(always)]
 const fn span(at: Fx, reach: i32) -> i32 {

@@ -24,7 +24,7 @@ pub(crate) use cell::{CellDetail, MAX_Z};
 pub use cell::{CellInfo, Deck, Level, Ramp, Side, Surface};
 pub use error::TerrainError;
 pub(crate) use floor::{
-    ABYSS, CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset,
+    ABYSS, CELL, CELL_SHIFT, Floor, LevelSpot, SKY, SUB_CELL_SHIFT, limit, offset, swept_cells,
 };
 pub(crate) use stack::StackEntry;
 pub(crate) use switches::SwitchStates;

@@ -9,9 +9,7 @@
 //! Work that can be divided is done in spare time. For the rest the game first makes room.
 
 use crate::assets::{self, sfx};
-
 use crate::overlay::Overlay;
-
 use crate::snow::Snow;
 use crate::telemetry;
 use crate::ui::{self, Ui};
@@ -21,16 +19,9 @@ use agb::sound::mixer::MixerController;
 use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
 use dimetric::{CameraBounds, Event, Highlight, Map, Stage, gba::Screen};
-use dimetric_kit::ui::LONGEST_STEP;
+
 use dimetric_kit::{Audio, Buttons, Pad};
 
-/// The cycles kept for what follows the game's own code: the tick, the interface and the sprites.
-const AFTER_AT_REST: u32 = 115_000;
-const AFTER_IN_A_TURN: u32 = 165_000;
-/// The most that the game's own code takes from one call of [`Console::make_room`] to the next.
-const GAME_STEP: u32 = 35_000;
-/// Under a roof or among storeys, a step of a search or of an aim can take this much longer.
-const STEP_IN_A_ROOM: u32 = 30_000;
 /// The camera's margin when it shows one child. That keeps them clear of the menu and the dialogue.
 pub const LEAST_MARGIN: u8 = 38;
 
@@ -77,7 +68,7 @@ pub struct Console {
     turns: i32,
     /// The way that the camera last turned.
     spin: i32,
-    was_turning: bool,
+
     /// No turn may begin in the next frame.
     holding_still: bool,
     snow: Snow,
@@ -129,7 +120,7 @@ impl Console {
             map_changed: false,
             turns: 0,
             spin: 1,
-            was_turning: false,
+
             holding_still: false,
             screen,
             graphics,
@@ -138,12 +129,12 @@ impl Console {
 
     /// Shows one frame, and reads the buttons for the next.
     pub fn frame(&mut self) -> Result {
-        self.frame_with(&mut |_| false)
+        self.frame_with(&mut || false)
     }
 
-    /// The same, calling `work` in the frame's spare time for as long as it returns `true`.
+    /// The same, taking steps of `work` in the frame's spare time for as long as it returns `true`.
     #[inline(never)]
-    pub fn frame_with(&mut self, work: &mut dyn FnMut(u32) -> bool) -> Result {
+    pub fn frame_with(&mut self, work: &mut dyn FnMut() -> bool) -> Result {
         self.tick();
         telemetry::camera(&self.stage);
         self.overlay.place_numbers(&self.stage, &mut self.ui);
@@ -160,9 +151,8 @@ impl Console {
         self.ui.show(&mut frame);
         self.overlay.show(&self.stage, &mut frame);
         self.snow.show(&self.stage, self.spin, &mut frame);
-        self.screen.commit_with(&mut self.stage, frame, |left| {
-            left > LONGEST_STEP && (self.ui.paint() || work(left - LONGEST_STEP))
-        });
+        self.screen
+            .commit_in_steps(&mut self.stage, frame, || self.ui.paint() || work());
         self.audio.frame();
 
         self.clock = self.clock.wrapping_add(1);
@@ -200,10 +190,6 @@ impl Console {
             self.margin = self.wanted_margin.clamp(self.margin - 1, self.margin + 1);
             self.stage.set_camera_margin(self.margin);
         }
-        // The frame after a turn writes the whole dock, and has no time for highlights.
-        let is_turning = self.stage.is_turning();
-        let is_busy = core::mem::replace(&mut self.was_turning, is_turning) || is_turning;
-        self.stage.set_highlight_budget(is_busy.then_some(0));
         self.stage.tick();
         self.released = false;
         while let Some(event) = self.stage.next_event() {
@@ -228,16 +214,12 @@ impl Console {
         Ok(())
     }
 
-    /// Calls `work` with the cycles that it may spend, until it returns `false`. It may run over
-    /// by a short step.
-    pub fn work(&mut self, mut work: impl FnMut(u32) -> bool) -> Result {
-        let (mut busy, kept) = (true, u32::from(self.has_rooms) * STEP_IN_A_ROOM);
+    /// Calls `step` in spare time, until it returns `false`.
+    pub fn work(&mut self, mut step: impl FnMut() -> bool) -> Result {
+        let mut busy = true;
         while busy {
-            self.frame_with(&mut |cycles| {
-                let Some(cycles) = cycles.checked_sub(kept) else {
-                    return false;
-                };
-                busy = work(cycles);
+            self.frame_with(&mut || {
+                busy = step();
                 busy
             })?;
             self.pad.defer();
@@ -245,44 +227,30 @@ impl Console {
         Ok(())
     }
 
-    /// Does one piece of work that cannot be divided, in the first frame with `cycles` to spare.
-    /// Meanwhile no turn begins, so one comes.
-    pub fn when_free<T>(&mut self, cycles: u32, work: impl FnOnce() -> T) -> Result<T> {
-        let (mut work, mut result, mut calm_frames) = (Some(work), None, 0);
-        loop {
+    /// Does one piece of work that cannot be divided, in a frame with as little else to do as there can be:
+    /// the map at rest, and no highlight being drawn. Meanwhile no turn begins, so one comes.
+    pub fn when_free<T>(&mut self, work: impl FnOnce() -> T) -> Result<T> {
+        let mut calm_frames = 0;
+        // The two frames after a turn or a new room still have its tiles to write.
+        while calm_frames < 2 || self.stage.highlights_pending() && calm_frames < 8 {
             calm_frames += u32::from(!self.stage.is_turning());
-            self.holding_still = true;
-            self.frame_with(&mut |spare| {
-                if spare + LONGEST_STEP >= cycles || calm_frames > 8 {
-                    result = work.take().map(|work| work());
-                }
-                false
-            })?;
-            self.pad.defer();
-            if let Some(result) = result {
-                return Ok(result);
-            }
+            self.pause_briefly()?;
         }
+        let result = work();
+        self.pause_briefly()?;
+        Ok(result)
     }
 
     /// Waits, if it must, for a frame with time for a step of the game's own code.
     /// Meanwhile no turn begins, so one comes; if even that is too short, it is the best there is.
     pub fn make_room(&mut self) -> Result {
         let mut was_calm = false;
-        loop {
-            self.holding_still = true;
-            let is_calm = !self.stage.is_turning();
-            let after = if is_calm {
-                AFTER_AT_REST
-            } else {
-                AFTER_IN_A_TURN
-            };
-            if was_calm || self.screen.cycles_left() > after + GAME_STEP {
-                return Ok(());
-            }
-            was_calm = is_calm;
+        while !was_calm && !self.screen.has_time_for_a_step(&self.stage) {
+            was_calm = !self.stage.is_turning();
             self.pause_briefly()?;
         }
+        self.holding_still = true;
+        Ok(())
     }
 
     /// Fades out and changes the map. It returns while the screen is black and the stage empty.

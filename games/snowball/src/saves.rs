@@ -172,8 +172,8 @@ impl Saves {
         let Some(memory) = &mut self.memory else {
             return Ok(false);
         };
-        let bytes = console.when_free(50_000, || self.save.encode().to_vec())?;
-        let written = console.when_free(220_000, || memory.write(&bytes))?;
+        let bytes = console.when_free(|| self.save.encode().to_vec())?;
+        let written = console.when_free(|| memory.write(&bytes))?;
         if !written {
             dialogue::tell(
                 console,

@@ -1,7 +1,7 @@
 //! The hardware that a [`Console`] plays on.
 
 use super::Audio;
-use crate::ui::{LONGEST_STEP, Ui};
+use crate::ui::Ui;
 use crate::{Backdrop, Buttons, Console, Progress, Prompt, Result, Saves};
 use agb::display::tiled::{
     RegularBackground, RegularBackgroundSize, TileEffect, TileFormat, TileSet, TileSetting,
@@ -93,9 +93,7 @@ impl Machine {
         let mut frame = self.graphics.frame();
         ui.show(&mut frame);
         match &mut self.showing {
-            Showing::Stage(screen) => {
-                screen.commit_with(stage, frame, |left| left > LONGEST_STEP && ui.paint())
-            }
+            Showing::Stage(screen) => screen.commit_in_steps(stage, frame, || ui.paint()),
             Showing::Backdrop(layer, darkness) => {
                 let id = layer.show(&mut frame);
                 frame

@@ -41,9 +41,6 @@ pub mod slot {
     pub const COUNT: usize = 16;
 }
 
-/// The most cycles that one call of [`Ui::paint`] takes, with the interrupts that may fall in it.
-pub const LONGEST_STEP: u32 = 24_000;
-
 #[derive(Default)]
 struct Pane {
     pieces: Vec<Piece>,
@@ -201,7 +198,7 @@ impl Ui {
         self.painter.dropped
     }
 
-    /// Paints a little: at most [`LONGEST_STEP`]. Returns `false` if there was nothing to paint.
+    /// Paints a little, as one step of `Screen::commit_in_steps`. Returns `false` if there was nothing to paint.
     pub fn paint(&mut self) -> bool {
         if let Some((slot, job)) = &mut self.job {
             if self.painter.advance(job) {

@@ -1,7 +1,7 @@
 //! The console's stage 1 and its loop over the queue, which call `pass.s`.
 #![expect(unsafe_code, reason = "calls into assembly")]
 
-use super::queue::{Queue, Stop};
+use super::queue::{Queue, SPARE_TILES, Stop};
 use super::update::{Tools, floor_under};
 use super::waiting::{FURTHEST_LAG, Rest};
 use super::{Changes, CutPass};
@@ -49,7 +49,7 @@ assembly!(
     PASS_TOP_FOR_TILES = offset_of!(Queue, top_for_tiles),
     PASS_TOP_FOR_EARLY = offset_of!(Queue, top_for_early),
     PASS_KEEPS_COPIES = offset_of!(Queue, keeps_copies),
-    PASS_SPARE = offset_of!(Queue, spare),
+    PASS_SPARE_TILES = SPARE_TILES,
     PASS_SIZE = offset_of!(Sprite, size),
     PASS_CORNER_Y = offset_of!(Sprite, corner_y),
     PASS_FLAGS = Sprite::FLAGS_OFFSET,

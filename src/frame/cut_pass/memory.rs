@@ -4,6 +4,7 @@
 //! run low they wait for vblank, and go over the sprite's old copy or other tiles that this frame
 //! gives up. Memory goes to the most important sprites first.
 
+use super::queue::SPARE_TILES;
 use super::{CutPass, Work};
 use crate::kernel::part_mut;
 use crate::sprites::sprite::{Sprite, flag};
@@ -45,10 +46,10 @@ impl Work<'_, '_> {
                 return self.pass.block(own, tiles);
             }
             let free = self.pass.allocator.free;
-            if free < self.queue.spare && self.pass.late.has_room_for(tiles) {
+            if free < SPARE_TILES && self.pass.late.has_room_for(tiles) {
                 return Some((own, self.pass.late.push(own, tiles)?));
             }
-            if free < self.queue.spare / 2 && self.waits_for_memory(number) {
+            if free < SPARE_TILES / 2 && self.waits_for_memory(number) {
                 return None;
             }
         }

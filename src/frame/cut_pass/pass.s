@@ -229,7 +229,6 @@ dimetric_card:
     .equ DIMETRIC_UNTRACED, 2 << 8
     .equ DIMETRIC_CLEAR, 3 << 8
     .equ DIMETRIC_PARTIAL, 4 << 8
-    
 
 @ Takes from r8 a footprint's first cell and the low bits of its last, as `LevelSpot` has them.
 .macro dimetric_span at, first, last
@@ -295,7 +294,7 @@ dimetric_cut_queue:
     add     r5, r5, r9, lsl #5
     ldrb    lr, [r4, #PASS_FLAGS]
     and     r0, lr, #(PASS_MASKED | PASS_UNUSUAL)
-        cmp     r0, #PASS_MASKED
+    cmp     r0, #PASS_MASKED
     bne     .Lqueue_unusual
     add     r0, r5, #PASS_STEP
     ldmia   r0, {r7-r9}                 @ the step, the level spot, and the radius and silhouette
@@ -327,18 +326,15 @@ dimetric_cut_queue:
     movs    r1, r0, lsr #3
     beq     .Lqueue_clear
     str     r1, [r8, #4]
-        bcc     .Lqueue_hidden
+    bcc     .Lqueue_hidden
 
 .Lqueue_copy:
-
-
     ldr     r8, [r11, #JOB_BANKS]
     ldrh    r3, [r4, #PASS_TILES]
     and     r0, r3, #0xF000
     ldr     r0, [r8, r0, lsr #10]
     ldr     r1, [r5, #PASS_PALETTE]
-        cmp     r0, r1
-
+    cmp     r0, r1
     bne     .Lqueue_partial
     ldrh    r2, [r4, #PASS_SIZE]
     and     r0, r2, #0xFF
@@ -368,9 +364,8 @@ dimetric_cut_queue:
     add     r2, r2, r6
     cmp     r1, r2
     ble     .Lqueue_at_once
-        ldr     r12, [r8, #-PASS_BANKS]     @ the free tiles
-    ldr     r2, [r10, #PASS_SPARE]
-    cmp     r12, r2
+    ldr     r12, [r8, #-PASS_BANKS]     @ the free tiles
+    cmp     r12, #PASS_SPARE_TILES
     blt     .Lqueue_in_vblank
 .Lqueue_new_block:
     sub     r0, r8, #PASS_BANKS
@@ -392,7 +387,7 @@ dimetric_cut_queue:
     bic     r0, r0, #(PASS_STALE | PASS_ABSENT)
     orr     r0, r0, #PASS_CUT
     strb    r0, [r4, #PASS_FLAGS]
-        pop     {r0, r3}
+    pop     {r0, r3}
     ldr     r2, [r11, #JOB_STENCIL]
     mov     r9, r1
     bl      dimetric_apply
@@ -403,7 +398,6 @@ dimetric_cut_queue:
     movne   r2, r9
     movne   lr, pc
     bxne    r12
-
     ldr     r0, [r11, #JOB_RECUT]
     add     r0, r0, #1
     str     r0, [r11, #JOB_RECUT]
@@ -411,18 +405,17 @@ dimetric_cut_queue:
     dimetric_note_shown
     b       .Lqueue_next
 
-.Lqueue_in_vblank:    ldr     r2, [r10, #PASS_TOP_FOR_EARLY]
+.Lqueue_in_vblank:
+    ldr     r2, [r10, #PASS_TOP_FOR_EARLY]
     add     r2, r2, r6
     ldr     r3, [r4, #PASS_SIZE]
     and     r12, r3, #0xFF00
     sub     r1, r1, r12, lsr #8
     cmp     r2, r1
     ldrlt   r1, [r5, #(PASS_SHOWN + 4)]
-        movge   r1, #0
+    movge   r1, #0
     cmp     r1, r3                      @ Its outline must be as it was.
-
     beq     .Lqueue_at_once
-
     ldr     r2, [r11, #JOB_LATE]
     ldr     r1, [r2]
     add     r3, r1, r9, lsl #3
@@ -448,8 +441,7 @@ dimetric_cut_queue:
 
 .Lqueue_hidden:
     tst     r9, #0xFF00
-        bne     .Lqueue_copy
-
+    bne     .Lqueue_copy
     ldrb    r0, [r4, #PASS_FLAGS]
     bic     r0, r0, #(PASS_STALE | PASS_CUT)
     orr     r0, r0, #PASS_ABSENT
@@ -462,13 +454,13 @@ dimetric_cut_queue:
     mov     r1, #PASS_STALE
     bl      dimetric_share
     beq     .Lqueue_shown
-        ldr     r0, [r10, #PASS_KEEPS_COPIES]
+    ldr     r0, [r10, #PASS_KEEPS_COPIES]
     ldrb    r1, [r4, #PASS_FLAGS]
-        ands    r0, r0, r1
+    ands    r0, r0, r1
     movne   r0, #0
     strne   r0, [r8, #4]
     bne     .Lqueue_copy
-mov     r0, #DIMETRIC_CLEAR
+    mov     r0, #DIMETRIC_CLEAR
     b       .Lqueue_stop
 .Lqueue_unusual:
     tst     lr, #PASS_MASKED
@@ -498,7 +490,6 @@ mov     r0, #DIMETRIC_CLEAR
     .arm
     .balign 4
     .global dimetric_put_off
-
 
 @ r0: the job; r1: the walk, which stays on the stack. In the loop:
 @ r1, r2: the next in the list and its end; r3: the count, with bit 31 after a step of a turn;

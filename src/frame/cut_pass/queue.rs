@@ -12,8 +12,9 @@ use crate::frame::pace::{A_FEW, Change, Clock, FEWEST_CUTS};
 use crate::occlusion::{Coverage, Stencil, Workshop};
 use crate::sprites::sprite::{Sprite, flag};
 
-/// Tiles kept back from sprites that could reuse their own, for those that have none yet.
-const SPARE_TILES: i32 = 64;
+/// With fewer free tiles, a sprite that has a copy of its own has that replaced in vblank. They are kept
+/// for sprites that have none yet.
+pub(super) const SPARE_TILES: i32 = 64;
 /// A `top` that the beam never gets anywhere from.
 const NEVER: i32 = -(1 << 20);
 /// The beam goes no further than this during a cut.
@@ -40,8 +41,6 @@ pub(super) struct Queue {
     pub cuts: u32,
     /// The same row, for telling whether a sprite's tiles can be written over.
     pub top_for_tiles: i32,
-    /// With fewer free tiles, a sprite that has a copy of its own has that replaced in vblank.
-    pub spare: i32,
     /// In mid-turn, a copy that the beam is still above this row plus the time may be written over too.
     /// It then shows for one frame in the old place, where it is less stale than what it replaces.
     pub top_for_early: i32,
@@ -116,7 +115,7 @@ impl CutPass<'_> {
     #[inline(never)]
     fn run_with(&mut self, mut urgencies: u32, tools: &mut Tools) {
         let count = self.changed.count as i32;
-        let (clock, deadline) = self.pace.deadline(count, self.stats, self.view.is_packed());
+        let (clock, deadline) = self.pace.deadline(count, self.stats, self.view);
         let may_wait = self.changed.count > A_FEW && self.pace.change != Change::Replaced;
         // A cut of the usual size takes up to three lines, and eight tiles.
         let time_needed = if clock == Clock::Cuts {
@@ -136,10 +135,9 @@ impl CutPass<'_> {
                 deadline: i32::MAX,
                 cuts: 0,
                 top_for_tiles: NEVER,
-                spare: SPARE_TILES,
+
                 top_for_early: -NEVER,
                 keeps_copies: 0,
-
                 clock,
             },
             waiting: Waiting::new(may_wait, is_pressed),

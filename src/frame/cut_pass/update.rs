@@ -3,6 +3,7 @@
 
 use super::Work;
 use super::masks::share;
+use super::queue::SPARE_TILES;
 use crate::kernel::copy_words;
 use crate::occlusion::{Coverage, Stencil, Workshop};
 use crate::sprites::sprite::{Appearance, Sprite, flag};
@@ -61,14 +62,8 @@ impl Work<'_, '_> {
         tools: &mut Tools,
     ) -> Option<()> {
         let flags = self.pass.sprites[number].flags();
-        let pass = &mut *self.pass;
         // Many may need the one picture that the first of them has just uploaded, as boxes do in a turn.
-        let (sprite, appearance) = (&mut pass.sprites[number], &mut pass.appearances[number]);
-        if flags & flag::MASKED == 0
-            && self.kept.is_none()
-            && share(sprite, appearance, pass.shared, pass.allocator)
-        {
-            appearance.shown = sprite.as_shown();
+        if flags & flag::MASKED == 0 && self.kept.is_none() && self.show_shared(number) {
             return Some(());
         }
         self.queue.cuts += u32::from(traced.is_none());
@@ -94,7 +89,7 @@ impl Work<'_, '_> {
 
     fn must_keep_its_copy(&self, number: usize) -> bool {
         let appearance = &self.pass.appearances[number];
-        self.pass.allocator.free < self.queue.spare / 2
+        self.pass.allocator.free < SPARE_TILES / 2
             && self.kept.is_none()
             && self.pass.sprites[number].has_copy_like(appearance.step.attributes())
             && self
@@ -156,13 +151,21 @@ impl Work<'_, '_> {
             self.pass.shared.insert(sheet, pixels, tile);
             self.pass.stats.uploaded += 1;
         }
-        let pass = &mut *self.pass;
-        let (sprite, appearance) = (&mut pass.sprites[number], &mut pass.appearances[number]);
-        share(sprite, appearance, pass.shared, pass.allocator);
-        appearance.shown = sprite.as_shown();
+        self.show_shared(number);
         if let Some(kept) = &mut self.kept {
-            kept.add_run(u32::from(sprite.tiles & 0x3FF), tiles);
+            kept.add_run(u32::from(self.pass.sprites[number].tiles & 0x3FF), tiles);
         }
         Some(())
+    }
+
+    /// Gives a sprite its whole picture if that is in video memory, and returns whether it is.
+    fn show_shared(&mut self, number: usize) -> bool {
+        let pass = &mut *self.pass;
+        let (sprite, appearance) = (&mut pass.sprites[number], &mut pass.appearances[number]);
+        let is_there = share(sprite, appearance, pass.shared, pass.allocator);
+        if is_there {
+            appearance.shown = sprite.as_shown();
+        }
+        is_there
     }
 }

@@ -4,9 +4,7 @@ use super::Work;
 #[cfg(gba)]
 use super::asm::put_off;
 use super::update::Tools;
-
 use crate::frame::pace::Change;
-
 use crate::sprites::sprite::{Lack, RANKS, flag};
 
 /// A sprite that has moved more pixels than this does not wait: OAM could not say where it was.

@@ -14,7 +14,7 @@ use super::area::Area;
 use super::route::{MAX_RUNS, Route};
 use crate::motion::{Body, Stance};
 use crate::space::{Facing, Fx, SubCell, WorldPos, WorldVec};
-use crate::terrain::{CELL_SHIFT, SUB_CELL_SHIFT, Terrain, bits, limit};
+use crate::terrain::{CELL_SHIFT, SUB_CELL_SHIFT, Terrain, bits, limit, swept_cells};
 
 const STEP: i32 = 1 << SUB_CELL_SHIFT;
 /// 1/√2 and 1, with eight bits of fraction.
@@ -371,17 +371,7 @@ impl Follower {
         const MARKS: u32 =
             bits::BLOCKED | bits::OCCUPIED | bits::DECK_BLOCKED | bits::DECK_OCCUPIED;
         let reach = body.walker().reach();
-        let cells = |from: Fx, to: i32| {
-            let (low, high) = if from.to_bits() < to {
-                (from.to_bits(), to)
-            } else {
-                (to, from.to_bits())
-            };
-            [
-                low.wrapping_sub(reach) >> CELL_SHIFT,
-                high.wrapping_add(reach - 1) >> CELL_SHIFT,
-            ]
-        };
+        let cells = |from: Fx, to| swept_cells(from.to_bits(), to, reach);
         let seen = terrain.raw_of_all(cells(pos.x, target[0]), cells(pos.y, target[1]));
         if (seen & MARKS != 0 || terrain.has_sub_cells)
             && self.is_blocked(target, pos, body, terrain)

@@ -6,7 +6,7 @@
 use super::{Follower, Next, STEP, UNIT, mode};
 use crate::motion::Body;
 use crate::space::{Fx, WorldPos};
-use crate::terrain::{CELL_SHIFT, Terrain, bits};
+use crate::terrain::{Terrain, bits, swept_cells};
 
 /// The most steps that are added to a leg. More would mostly be taken back in a crowd.
 const MOST_STEPS: u8 = 6;
@@ -44,13 +44,7 @@ impl Follower {
             return None;
         }
         let target = self.moved_on(steps.into());
-        let cells = |from: Fx, to: i32| {
-            let from = from.to_bits();
-            [
-                (from.min(to) - reach) >> CELL_SHIFT,
-                (from.max(to) + reach - 1) >> CELL_SHIFT,
-            ]
-        };
+        let cells = |from: Fx, to| swept_cells(from.to_bits(), to, reach);
         if !terrain.is_bare_at(
             cells(pos.x, target[0]),
             cells(pos.y, target[1]),

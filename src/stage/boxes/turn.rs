@@ -10,6 +10,7 @@
 //! ```
 
 use super::memory::Boxes;
+use crate::frame::is_before;
 use crate::space::Projection;
 
 /// So many members can be ordered from a new angle within a frame.
@@ -23,18 +24,9 @@ const WITH_THE_SORT: usize = 15;
 /// So many are looked up between two looks at the beam.
 const AT_A_TIME: usize = 7;
 /// From this scanline on, the rest of the frame is for its sprites.
-const LAST_LINE: u32 = 96;
+const LAST_LINE: i32 = 96;
 /// And from this one, there is no time for the sort itself.
-const LAST_LINE_TO_SORT: u32 = 36;
-
-/// Whether the console's beam has yet to reach a line. The host has all the time that it needs.
-#[cfg_attr(not(gba), expect(unused_variables))]
-fn is_before(line: u32) -> bool {
-    #[cfg(gba)]
-    return !(line..160).contains(&crate::kernel::scanline());
-    #[cfg(not(gba))]
-    true
-}
+const LAST_LINE_TO_SORT: i32 = 36;
 
 /// How far behind the camera the order is.
 #[derive(Clone, Copy)]

@@ -8,6 +8,7 @@ mod path_twins;
 mod sight;
 mod snowball;
 mod stacks;
+mod steps;
 mod stress;
 mod tactics;
 mod town;

@@ -99,6 +99,23 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
 }
 
 #[test]
+fn a_cut_among_towers_too_tall_for_a_pattern_is_the_hosts_and_takes_under_ten_scanlines() {
+    let towers = grid(9, |x, y| {
+        if (x + 2 * y) % 7 == 0 { "40" } else { "1" }.into()
+    });
+    let blobs = [
+        scene(&format!("turn_steps = 0\n{towers}"), 1),
+        project_sheet("kid"),
+    ];
+    let (gba, _) = compare(&Scenario::new(Script::Scatter, &blobs), 160);
+    let mut cycles = gba.spans("trace").to_vec();
+    cycles.sort_unstable();
+    // An interrupt falls in a few. Those that meet no tall tile take under 3,000.
+    let slow = cycles[cycles.len() * 49 / 50];
+    assert!((4000..10 * 1232).contains(&slow), "{slow}");
+}
+
+#[test]
 fn every_stored_version_looks_the_same_on_the_console_and_the_host() {
     for stored in dmap::STORED {
         let (_, stats) = compare(
@@ -164,7 +181,8 @@ fn a_late_frame_waits_for_vblank() {
 
 #[test]
 fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
-    let (gba, stats) = compare(&Scenario::new(Script::Scroll, &[unique_map(128)]), 90);
+    let scenario = Scenario::new(Script::Scroll, &[unique_map(128)]);
+    let (gba, stats) = compare(&scenario, 90);
     assert!(
         stats[1..]
             .iter()
@@ -173,11 +191,13 @@ fn the_largest_map_streams_with_every_tile_unique_in_96_kb() {
     assert_eq!(gba.frames_since(gba.frames_run() - 80).never_idle(), 0);
     assert!(gba.bios_calls(0x11) > 0, "the BIOS unpacks the heights");
 
-    // A stage of 128 sprites, a path finder, and agb's own statics.
-    let total = gba.symbols().bytes_in(Region::Ewram);
+    // A stage of 128 sprites, a path finder, and agb's own statics; then as much as its heap has ever held.
+    let statics = gba.symbols().bytes_in(Region::Ewram) as usize;
     assert!(gba.symbols().bytes_named(Region::Ewram, "FINDER") > 20_000);
-    println!("EWRAM: {total} bytes");
-    assert!(total <= 96 * 1024, "{total}");
+    let [noise, now] = [&scenario.console(), &gba].map(|it| it.read(0x0200_0000, 256 << 10));
+    let heap = 1 + (0..now.len()).rfind(|&at| now[at] != noise[at]).unwrap() - statics;
+    println!("EWRAM: {statics} bytes of statics, and {heap} of heap");
+    assert!(statics <= 96 * 1024 && (2048..=5 * 1024).contains(&heap));
 }
 
 /// The assembly does its own bounds checks. The map ends the cartridge, so mGBA calls a read past

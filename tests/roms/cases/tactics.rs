@@ -123,9 +123,10 @@ fn the_opponent_plays_the_same_battles_on_the_console_within_its_budget() {
         worst(name, gba.spans(name));
     }
     println!("stack: {}", gba.stack_used());
-    let (cycles, calls) = (
-        worst("think", gba.spans("think")),
-        worst("calls", gba.values("calls")),
-    );
-    assert!(cycles <= 70_000 && calls <= 60);
+    let mut steps = gba.spans("think").iter();
+    let decision = |&count: &u32| steps.by_ref().take(count as usize).sum();
+    let decisions = Vec::from_iter(gba.values("steps").iter().map(decision));
+    // It thinks for under a second, even if each frame spares it only 46,000 cycles.
+    assert!(worst("decision", &decisions) <= 60 * 46_000);
+    assert!(worst("think", gba.spans("think")) <= 24_000);
 }

@@ -1,22 +1,14 @@
 //! The benchmark's town with more walkers than a frame can cut, where the beam sets the pace.
 
 use super::assert_written_in_vblank;
-use dimetric_emulator::{Area, Gba, Keys};
+use dimetric_emulator::{Area, Keys};
+use dimetric_rom_tests::town;
 
 /// Sprite memory is short here, so copies are written over while they are on screen.
 #[test]
 fn no_sprite_is_written_over_under_the_beam_nor_ahead_of_it_at_a_dock() {
-    let mut gba = Gba::boot("crowd");
+    let mut gba = town(128);
     gba.stop_drawing();
-    gba.run(40);
-    for key in [Keys::A, Keys::UP, Keys::UP] {
-        gba.tap(key);
-        gba.run(30);
-        gba.run_until(3000, |gba| {
-            let last = gba.frames_since(gba.frames_run() - 20);
-            last.iter().all(|it| !it.never_idle && it.objects > 0)
-        });
-    }
     gba.watch_writes();
     let mut behind_the_beam = 0;
     for frame in 0..400 {

@@ -1,5 +1,9 @@
 //! Maps and sheets for the scripts of `scenarios::stress`, and a cartridge and a host stage that run them.
 
+mod town;
+
+pub use town::town;
+
 use dimetric::host::Renderer;
 use dimetric::internal::prelude::*;
 use dimetric::space::ViewPos;

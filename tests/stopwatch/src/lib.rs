@@ -64,6 +64,16 @@ pub fn report(name: &str, value: u32) {
     post(Word::Value, value);
 }
 
+/// Stands for work that takes so long.
+pub fn spend_scanlines(lines: u32) {
+    // SAFETY: the scanline counter can always be read.
+    let line = || unsafe { (0x0400_0006 as *const u16).read_volatile() };
+    for _ in 0..lines {
+        let now = line();
+        while line() == now {}
+    }
+}
+
 /// Ends `Gba::run_to_finish`, and sleeps for ever.
 pub fn finish() -> ! {
     post(Word::Finish, 1);

@@ -28,6 +28,6 @@ pub use forecast::{Attack, Blow, Flank, Forecast, Landing, Obstruction, Push};
 pub use opponent::{Opponent, Skill};
 pub use order::FULL_CHARGE;
 pub use random::Random;
-pub use save::{MAPS, Player, Progress, Save, SaveError, Suspended};
+pub use save::{MAP_NAMES, MAPS, Player, Progress, Save, SaveError, Suspended};
 pub use score::Score;
 pub use unit::{Kind, Special, Stats, Team, Unit, UnitId};

@@ -18,7 +18,16 @@ use dimetric::tactics::Spot;
 use dimetric::terrain::Level;
 
 /// The battles of the game, each on its own map.
-pub const MAPS: usize = 6;
+pub const MAPS: usize = MAP_NAMES.len();
+/// Their files in `maps/`, in the order that a save has them.
+pub const MAP_NAMES: [&str; 6] = [
+    "schoolyard",
+    "millpond",
+    "hilltop",
+    "icehouse",
+    "lock",
+    "keep",
+];
 /// Those that version 1 had. They are still the first.
 const FIRST_MAPS: usize = 3;
 

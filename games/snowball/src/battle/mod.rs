@@ -30,9 +30,6 @@ use dimetric::tactics::Range;
 use snowball_rules::{Battle, Command, Field, Opponent, Skill, Team, UNITS, UnitId};
 use view::View;
 
-/// What the slowest command takes to apply, but for a move whose range has still to be searched.
-const APPLY_CYCLES: u32 = 110_000;
-
 /// Where the game goes after a battle.
 #[derive(Clone, Copy)]
 pub enum Ending {
@@ -102,7 +99,7 @@ fn skip_opening(console: &mut Console, field: &Field, battle: &mut Battle, skill
     let mut opponent = Box::new(Opponent::new(skill));
     while usize::from(battle.turn()) <= UNITS {
         let command = think(console, &mut opponent, field, battle)?;
-        console.when_free(2 * APPLY_CYCLES, || battle.apply(field, command).map(drop))??;
+        console.when_free(|| battle.apply(field, command).map(drop))??;
         telemetry::changed(battle);
     }
     Ok(())
@@ -114,11 +111,13 @@ fn think(
     field: &Field,
     battle: &Battle,
 ) -> Result<Command> {
-    // Its count of cycles is an estimate, so it is given a part of them, and asked again.
-    let shift = if console.has_rooms { 2 } else { 1 };
-    let mut command = None;
-    console.work(|cycles| {
-        command = opponent.think(battle, field, cycles >> shift);
+    let (mut has_begun, mut command) = (false, None);
+    console.work(|| {
+        if core::mem::replace(&mut has_begun, true) {
+            command = opponent.step(field);
+        } else {
+            opponent.begin(battle, field);
+        }
         command.is_none()
     })?;
     Ok(command.ok_or(dimetric::Error::Invalid("the opponent has no command"))?)
@@ -271,15 +270,15 @@ impl<'a> Fight<'a> {
         }
         let range = self.range.take();
         // On the heap, because the events are large, and the stack is deepest while they are shown.
-        let events = self.console.when_free(APPLY_CYCLES, || {
+        let events = self.console.when_free(|| {
             match (command, range) {
                 (Command::Move(spot), Some(range)) => self.battle.move_within(&range, spot),
                 _ => self.battle.apply(self.field, command),
             }
             .map(|events| events.to_vec())
         })??;
-        self.console
-            .when_free(30_000, || telemetry::changed(&self.battle))?;
+        self.console.make_room()?;
+        telemetry::changed(&self.battle);
         self.animate(&events)
     }
 

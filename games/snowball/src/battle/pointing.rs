@@ -144,7 +144,7 @@ impl Fight<'_> {
         let (battle, field, mut range) = (&self.battle, self.field, Box::new(Range::new()));
         let unit = battle.unit(id);
         range.start(unit.spot, field.mobility(unit.kind));
-        self.console.work(|_| battle.widen(field, id, &mut range))?;
+        self.console.work(|| battle.widen(field, id, &mut range))?;
         self.console.make_room()?;
         let spots: Vec<_> = range.spots().collect();
         let is_active = id == self.battle.active();
@@ -229,7 +229,7 @@ impl Fight<'_> {
             Vec::with_capacity(96),
         );
         self.console
-            .work(|_| targets.next().map(|spot| spots.push(spot)).is_some())?;
+            .work(|| targets.next().map(|spot| spots.push(spot)).is_some())?;
         Ok(spots)
     }
 
@@ -304,7 +304,7 @@ impl Fight<'_> {
         self.console.overlay.dismiss_numbers();
         let forecast = self
             .console
-            .when_free(70_000, || self.battle.forecast(self.field, attack, spot))?;
+            .when_free(|| self.battle.forecast(self.field, attack, spot))?;
         self.console.make_room()?;
         let id = self.battle.active();
         let is_lob = attack.special(self.battle.unit(id).kind) == Some(Special::Lob);

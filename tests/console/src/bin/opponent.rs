@@ -25,16 +25,15 @@ fn main(_gba: agb::Gba) -> ! {
         let mut opponent = Box::new(Opponent::new([Skill::Normal, Skill::Hard][seed / 3]));
         let mut battle = Box::new(Battle::new(&field, &Lineup::EVEN, seed as u32));
         while battle.winner().is_none() {
-            let mut calls = 0;
+            time("think", || opponent.begin(&battle, &field));
+            let mut steps = 1;
             let command = loop {
-                calls += 1;
-                if let Some(command) =
-                    time("think", || opponent.think(&battle, &field, Opponent::FRAME))
-                {
+                steps += 1;
+                if let Some(command) = time("think", || opponent.step(&field)) {
                     break command;
                 }
             };
-            report("calls", calls);
+            report("steps", steps);
             match command {
                 Command::Move(_) => time("movement", || {
                     battle.movement(&field, battle.active(), &mut range)

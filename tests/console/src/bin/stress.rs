@@ -71,7 +71,7 @@ fn run(gba: &mut agb::Gba) -> Result<Infallible, Error> {
         run.step(&mut stage)?;
         // Alone, twice running, and with one frame between.
         if script == Script::Late && matches!(run.frames % 13, 0 | 4 | 5 | 8 | 10) {
-            spend_scanlines(296);
+            stopwatch::spend_scanlines(296);
         }
         let mut frame = graphics.frame();
         objects.iter().for_each(|object| object.show(&mut frame));
@@ -145,13 +145,4 @@ fn take_the_games_share(graphics: &mut Graphics) -> Vec<Object> {
             .clone()
     };
     (0..48).map(object).collect()
-}
-
-fn spend_scanlines(lines: u32) {
-    // SAFETY: the scanline counter can always be read.
-    let line = || unsafe { (0x0400_0006 as *const u16).read_volatile() };
-    for _ in 0..lines {
-        let now = line();
-        while line() == now {}
-    }
 }

@@ -5,14 +5,7 @@ use dimetric::Map;
 use snowball_rules::{Battle, Command, Field, Lineup, Opponent, Skill, Team};
 use std::sync::LazyLock;
 
-pub const MAPS: [&str; 6] = [
-    "schoolyard",
-    "millpond",
-    "hilltop",
-    "icehouse",
-    "lock",
-    "keep",
-];
+pub use snowball_rules::MAP_NAMES as MAPS;
 
 /// One of the cartridge's maps.
 pub fn map(name: &str) -> Map<'static> {

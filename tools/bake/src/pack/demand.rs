@@ -32,7 +32,11 @@ pub(super) fn in_demand<'a>(
     let mut asked = IndexMap::<&Pattern, IndexMap<Question, u32>>::new();
     for view in views {
         for (pattern, question) in feet.iter().flat_map(|&foot| questions(view, foot)) {
-            *asked.entry(pattern).or_default().entry(question).or_default() += 1;
+            *asked
+                .entry(pattern)
+                .or_default()
+                .entry(question)
+                .or_default() += 1;
         }
     }
     let rated = (asked.into_iter()).map(|(pattern, counts)| (pattern, best_split(pattern, counts)));
@@ -46,13 +50,17 @@ pub(super) fn in_demand<'a>(
 fn best_split(pattern: &Pattern, mut counts: IndexMap<Question, u32>) -> (Split, u32) {
     counts.sort_by(|_, a, _, b| b.cmp(a));
     let rated = |split: Split| {
-        let answered = (counts.iter()).filter(|((floor, depth), _)| split.beyond(*floor, *depth).is_some());
+        let answered =
+            (counts.iter()).filter(|((floor, depth), _)| split.beyond(*floor, *depth).is_some());
         (split, answered.map(|(_, count)| count).sum())
     };
     let to_measure = (counts.keys().take(TRIED))
         .map(|&(floor, depth)| rated(split::for_sprite(pattern, floor, depth)));
     let usual = rated(split::at_widest_gap(pattern));
-    to_measure.fold(usual, |best, other| if other.1 > best.1 { other } else { best })
+    to_measure.fold(
+        usual,
+        |best, other| if other.1 > best.1 { other } else { best },
+    )
 }
 
 fn feet(grid: &WalkGrid) -> Vec<DVec3> {
@@ -87,6 +95,9 @@ fn questions(view: &Capture, foot: DVec3) -> impl Iterator<Item = (&Pattern, Que
         let floor = foot.z.round() as i32 - i32::from(base);
         let depth = floor + y - 1 - 8 * row;
         let is_open = floor.max(depth - 7) < i32::from(range) && floor.max(depth) >= 0;
-        Some((view.shapes.pattern(shape).filter(|_| is_open)?, (floor, depth)))
+        Some((
+            view.shapes.pattern(shape).filter(|_| is_open)?,
+            (floor, depth),
+        ))
     })
 }

@@ -121,7 +121,11 @@ impl<'a> Pool<'a> {
     pub fn starting_with(first: Vec<&'a Pattern>) -> Self {
         Self {
             patterns: first.iter().map(|&&pattern| pattern).collect(),
-            places: first.into_iter().map(std::slice::from_ref).zip(0..).collect(),
+            places: first
+                .into_iter()
+                .map(std::slice::from_ref)
+                .zip(0..)
+                .collect(),
         }
     }
 

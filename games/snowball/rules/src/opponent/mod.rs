@@ -23,22 +23,6 @@ use approach::Approach;
 use dimetric::tactics::{Range, Spot};
 pub use skill::Skill;
 
-/// What each step is reckoned to cost on the console, in cycles.
-mod cost {
-    pub const CALL: u32 = 5_000;
-    pub const BEGIN: u32 = 7_000;
-    pub const WIDEN: u32 = 2_300;
-    pub const SPREAD: u32 = 1_900;
-    /// Those two are this many times as dear where cells have several storeys.
-    pub const STOREYS: u32 = 3;
-    pub const SURVEY: u32 = 5_000;
-    pub const VISIT: u32 = 2_800;
-    pub const GLANCE: u32 = 550;
-    pub const FORECAST: u32 = 4_500;
-    /// On top of a forecast, for each cell that it crosses; enough for cells full of scenery.
-    pub const CELL: u32 = 1_700;
-}
-
 /// In a building, two who are this many pixels apart in height have a floor between them.
 const FLOOR_BETWEEN: u32 = 36;
 
@@ -61,7 +45,7 @@ type Choice = (i32, Option<Command>);
 /// A decision in progress.
 #[derive(Clone, Debug)]
 struct Thought {
-    /// What it is about: when the battle differs, the thought is dropped.
+    /// What it is about.
     battle: Battle,
     situation: Situation,
     noise: Random,
@@ -89,10 +73,6 @@ pub struct Opponent {
 }
 
 impl Opponent {
-    /// A budget for [`Self::think`] with which no call takes more than 70,000 cycles, and no
-    /// decision more than 60 calls.
-    pub const FRAME: u32 = 46_000;
-
     /// An opponent. It plays whichever unit is active.
     pub const fn new(skill: Skill) -> Self {
         Self {
@@ -108,44 +88,35 @@ impl Opponent {
         (self.skill, self.thought) = (skill, None);
     }
 
-    /// Thinks until about `cycles` of the console's time are spent, and returns the active unit's
-    /// next command once it has one. Call it in every frame until then. The command does not
-    /// depend on `cycles`, and even 0 makes progress.
-    pub fn think(&mut self, battle: &Battle, field: &Field<'_>, cycles: u32) -> Option<Command> {
-        let mut spent = cost::CALL;
-        if self
-            .thought
-            .as_ref()
-            .is_none_or(|thought| thought.battle != *battle)
-        {
-            self.thought = Some(Thought::new(battle, field));
-            spent += cost::BEGIN;
-        }
+    /// Starts to think of the active unit's next command, and drops any thought in progress.
+    pub fn begin(&mut self, battle: &Battle, field: &Field<'_>) {
+        self.thought = Some(Thought::new(battle, field));
+    }
+
+    /// Takes one short step of the thought that was begun. The last returns the command.
+    pub fn step(&mut self, field: &Field<'_>) -> Option<Command> {
         let thought = self.thought.as_mut()?;
-        loop {
-            let mut mind = Mind {
-                skill: self.skill,
-                field,
-                range: &mut self.range,
-                approach: &mut self.approach,
-            };
-            match thought.advance(&mut mind) {
-                Some(cost) => spent += cost,
-                None => break,
-            }
-            if spent >= cycles {
-                return None;
-            }
+        let mut mind = Mind {
+            skill: self.skill,
+            field,
+            range: &mut self.range,
+            approach: &mut self.approach,
+        };
+        if let Some(next) = thought.advance(&mut mind) {
+            thought.step = next;
+            return None;
         }
-        let command = thought.plan.1;
+        let end = || Command::End(worth::safest_facing(&thought.battle, self.skill));
+        let command = thought.plan.1.unwrap_or_else(end);
         self.thought = None;
-        Some(command.unwrap_or_else(|| Command::End(worth::safest_facing(battle, self.skill))))
+        Some(command)
     }
 
     /// Thinks to the end at once.
     pub fn decide(&mut self, battle: &Battle, field: &Field<'_>) -> Command {
+        self.begin(battle, field);
         loop {
-            if let Some(command) = self.think(battle, field, u32::MAX) {
+            if let Some(command) = self.step(field) {
                 return command;
             }
         }
@@ -195,17 +166,11 @@ impl Thought {
         i32::from(self.noise.below(skill.blur())) - i32::from(skill.blur() >> 1)
     }
 
-    /// Takes one step and returns its cost, or `None` when the plan is made.
-    fn advance(&mut self, mind: &mut Mind<'_>) -> Option<u32> {
+    /// Takes one step and returns the next, or `None` when the plan is made.
+    fn advance(&mut self, mind: &mut Mind<'_>) -> Option<Step> {
         let (battle, field) = (&self.battle, mind.field);
         let then = |more: bool, again: Step, next: Step| if more { again } else { next };
-        let search = if field.has_storeys() {
-            cost::STOREYS
-        } else {
-            1
-        };
-        let cost;
-        (cost, self.step) = match self.step {
+        Some(match self.step {
             Step::Begin if battle.moved && battle.acted || battle.winner().is_some() => {
                 return None;
             }
@@ -214,76 +179,56 @@ impl Thought {
                 mobility.steps *= u8::from(!battle.moved);
                 mind.range.start(self.me().spot, mobility);
                 mind.approach.start(battle, field);
-                (
-                    cost::BEGIN,
-                    then(battle.moved, Step::Survey(0), Step::Widen),
-                )
+                then(battle.moved, Step::Survey(0), Step::Widen)
             }
-            Step::Widen => (
-                cost::WIDEN * search,
-                then(
-                    battle.widen(field, battle.active, mind.range),
-                    Step::Widen,
-                    Step::Spread,
-                ),
-            ),
-            Step::Spread => (
-                cost::SPREAD * search,
-                then(
-                    mind.approach.spread(field, self.situation.gap),
-                    Step::Spread,
-                    Step::Survey(0),
-                ),
-            ),
+            Step::Widen => {
+                let more = battle.widen(field, battle.active, mind.range);
+                then(more, Step::Widen, Step::Spread)
+            }
+            Step::Spread => {
+                let more = mind.approach.spread(field, self.situation.gap);
+                then(more, Step::Spread, Step::Survey(0))
+            }
             Step::Survey(_) if battle.acted || self.me().kind.stats().special != Special::Lob => {
-                (0, Step::Visit)
+                Step::Visit
             }
             Step::Survey(rival) => {
                 self.lobs[usize::from(rival)] =
                     worth::best_lob(&self.situation, field, battle.active, self.rival(rival));
-                (
-                    cost::SURVEY,
-                    then(rival < 3, Step::Survey(rival + 1), Step::Visit),
-                )
+                then(rival < 3, Step::Survey(rival + 1), Step::Visit)
             }
             Step::Visit => {
                 let spot = mind.range.spots().nth(self.judged)?;
                 self.visit(mind, spot);
-                (
-                    cost::VISIT,
-                    then(
-                        self.battle.acted,
-                        Step::Fear(0),
-                        Step::Strike(Attack::Throw, 0),
-                    ),
+                then(
+                    self.battle.acted,
+                    Step::Fear(0),
+                    Step::Strike(Attack::Throw, 0),
                 )
             }
             Step::Strike(attack, rival) => {
+                self.strike(mind, attack, rival);
                 let next = then(
                     attack == Attack::Throw,
                     Step::Strike(Attack::Special, 0),
                     Step::Fear(0),
                 );
-                (
-                    self.strike(mind, attack, rival),
-                    then(rival < 3, Step::Strike(attack, rival + 1), next),
-                )
+                then(rival < 3, Step::Strike(attack, rival + 1), next)
             }
-            Step::Fear(_) if battle.moved || mind.skill == Skill::Easy => (0, Step::Judge),
+            Step::Fear(_) if battle.moved || mind.skill == Skill::Easy => Step::Judge,
             // Danger only takes away, so a spot that is behind already needs no more thought.
             Step::Fear(_) if self.place + self.action.0.max(self.at_once.0) <= self.plan.0 => {
-                (0, Step::Judge)
+                Step::Judge
             }
-            Step::Fear(rival) => (
-                self.fear(field, rival),
-                then(rival < 3, Step::Fear(rival + 1), Step::Judge),
-            ),
+            Step::Fear(rival) => {
+                self.fear(field, rival);
+                then(rival < 3, Step::Fear(rival + 1), Step::Judge)
+            }
             Step::Judge => {
                 self.judge();
-                (cost::GLANCE, Step::Visit)
+                Step::Visit
             }
-        };
-        Some(cost)
+        })
     }
 
     /// Puts the unit on `spot`, as a move there would leave it.
@@ -320,7 +265,7 @@ impl Thought {
 
     /// Weighs one attack on one rival from the spot in hand.
     #[inline(never)]
-    fn strike(&mut self, mind: &Mind<'_>, attack: Attack, number: u8) -> u32 {
+    fn strike(&mut self, mind: &Mind<'_>, attack: Attack, number: u8) {
         let (id, me, rival) = (self.battle.active, *self.me(), self.rival(number));
         let victim = self.battle.unit(rival);
         let forgotten =
@@ -330,7 +275,7 @@ impl Thought {
             || me.snowballs < attack.cost(me.kind)
             || self.is_floored_off(mind.field, rival)
         {
-            return cost::GLANCE;
+            return;
         }
         let (mut target, mut z) = (victim.spot, self.situation.z(rival));
         let reaches = |target: Spot, z: i32| {
@@ -344,7 +289,7 @@ impl Thought {
             }
         }
         if !reaches(target, z) {
-            return cost::GLANCE;
+            return;
         }
         if let Ok(forecast) = self.situation.forecast(mind.field, id, attack, target) {
             let gain = worth::of_attack(&self.situation, id, &forecast);
@@ -358,12 +303,11 @@ impl Thought {
                 }
             }
         }
-        cost::FORECAST + cost::CELL * me.spot.distance(target)
     }
 
     /// Weighs what one rival could do to the unit on the spot in hand.
     #[inline(never)]
-    fn fear(&mut self, field: &Field<'_>, number: u8) -> u32 {
+    fn fear(&mut self, field: &Field<'_>, number: u8) {
         let (id, rival) = (self.battle.active, self.rival(number));
         let (me, threat) = (*self.me(), self.battle.unit(rival));
         let distance = me.spot.distance(threat.spot);
@@ -376,11 +320,10 @@ impl Thought {
             || self.is_floored_off(field, rival)
             || !threat.reaches(Attack::Throw, after_walking, above)
         {
-            return cost::GLANCE;
+            return;
         }
         let forecast = self.situation.throw(field, rival, id, false);
         self.place -= worth::of_danger(&me, id, threat, &forecast);
-        cost::FORECAST + cost::CELL * distance
     }
 
     /// Compares the spot in hand with the best plan: to move and then act, or to act and then move.

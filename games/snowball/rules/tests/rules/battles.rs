@@ -320,18 +320,8 @@ fn a_battle_in_which_nobody_throws_ends() {
     assert_eq!(dusks, [DUSK_TURN]);
 }
 
-fn think(opponent: &mut Opponent, battle: &Battle, field: &Field, cycles: u32) -> (Command, u32) {
-    (1..)
-        .find_map(|calls| {
-            opponent
-                .think(battle, field, cycles)
-                .map(|command| (command, calls))
-        })
-        .unwrap()
-}
-
 #[test]
-fn a_decision_does_not_depend_on_the_budget_or_on_earlier_thoughts() {
+fn a_decision_does_not_depend_on_earlier_thoughts() {
     for (seed, (_, field)) in (0..).zip(battlefields()) {
         for skill in Skill::ALL {
             let mut battle = Battle::new(field, &Lineup::EVEN, seed);
@@ -339,9 +329,10 @@ fn a_decision_does_not_depend_on_the_budget_or_on_earlier_thoughts() {
                 (Battle::new(field, &Lineup::EVEN, 99), Opponent::new(skill));
             while battle.winner().is_none() {
                 let expected = Opponent::new(skill).decide(&battle, field);
-                for cycles in [0, 9_000, 70_000] {
-                    opponent.think(&earlier, field, 200_000);
-                    assert_eq!(think(&mut opponent, &battle, field, cycles).0, expected);
+                for steps in [0, 5, 90] {
+                    opponent.begin(&earlier, field);
+                    (0..steps).for_each(|_| _ = opponent.step(field));
+                    assert_eq!(opponent.decide(&battle, field), expected);
                 }
                 earlier = battle.clone();
                 battle.apply(field, expected).unwrap();

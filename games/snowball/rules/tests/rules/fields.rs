@@ -6,7 +6,7 @@ use dimetric::tactics::Obstacles;
 use dimetric::terrain::{CellInfo, Deck, Surface, Terrain};
 use dimetric_bake::internal::heights;
 use dimetric_bake::{Options, bake_map};
-use snowball_rules::{Field, FieldError, MAPS};
+use snowball_rules::{Field, FieldError, MAP_NAMES, MAPS};
 use std::sync::OnceLock;
 
 /// Two characters a cell. The first is a height in steps of 6 px, `~` for water or `=` for a
@@ -91,15 +91,7 @@ pub fn park() -> Field<'static> {
 pub fn battlefields() -> &'static [(&'static str, Field<'static>); MAPS] {
     static FIELDS: OnceLock<[(&str, Field); MAPS]> = OnceLock::new();
     FIELDS.get_or_init(|| {
-        [
-            "schoolyard",
-            "millpond",
-            "hilltop",
-            "icehouse",
-            "lock",
-            "keep",
-        ]
-        .map(|name| {
+        MAP_NAMES.map(|name| {
             let path = format!("{}/../../../maps/{name}.toml", env!("CARGO_MANIFEST_DIR"));
             let map = bake_map(path, &Options::default().turn_steps(0))
                 .unwrap()

@@ -1,6 +1,7 @@
 //! Whole frames of the town in `benchmarks/crowd`.
 
 use dimetric_emulator::{Frames, Gba, Keys};
+use dimetric_rom_tests::town;
 
 use super::ON_TIME;
 use crate::row::Row;
@@ -13,32 +14,6 @@ struct Statistics {
     shed: u16,
     put_off: u16,
     longest_wait: u16,
-}
-
-/// The town with so many walkers, once they have all set off.
-fn town(walkers: u16) -> Gba {
-    let mut gba = Gba::boot("crowd");
-    gba.run(40);
-    let (sixteens, ones) = (walkers / 16, walkers % 16);
-    let presses = [
-        (Keys::A, 1),
-        (Keys::DOWN, 6_u16.saturating_sub(sixteens)),
-        (Keys::UP, sixteens.saturating_sub(6)),
-        (Keys::RIGHT, ones),
-    ];
-    for (key, times) in presses {
-        for _ in 0..times {
-            gba.tap(key);
-            gba.run(30);
-            // It takes a while to find their routes.
-            gba.run_until(3000, |gba| {
-                let last = gba.frames_since(gba.frames_run() - 20);
-                last.iter().all(|it| !it.never_idle && it.objects > 0)
-            });
-        }
-    }
-    gba.run(120);
-    gba
 }
 
 fn run(gba: &mut Gba, frames: usize, keys: impl Fn(usize) -> Keys) -> (Frames, Vec<Statistics>) {

@@ -116,6 +116,7 @@ _test-mashing: && api
     cargo test --workspace --locked --tests mashing::
 
 # Here and in the tests, naming one target would have Cargo compile the baker again, with other settings.
+# One small test is built too, so that the features are those of the tests.
 _tool name *args:
-    @cargo build --quiet --workspace
+    @cargo build --quiet --workspace --lib --bins --test leaks
     @program="${CARGO_TARGET_DIR:-target}/debug/$1"; shift; "$program" "$@"

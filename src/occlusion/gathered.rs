@@ -37,7 +37,7 @@ pub(super) fn trace(
     if right < left {
         return None;
     }
-    let mut has_tall = false;
+    let mut tall = 0_u32;
     for row in top..bottom + 1 {
         let (cut_row, cut_columns) = view.cut_away(row).unwrap_or((row, 0..0));
         for column in left..right + 1 {
@@ -62,7 +62,8 @@ pub(super) fn trace(
             }
             // A tall tile is traced as if flat at its lowest, which hides a part of what it does.
             if relief.code() == Relief::TALL {
-                (relief, has_tall) = (Relief::new(relief.base() as u32, 0, 0), true);
+                relief = Relief::new(relief.base() as u32, 0, 0);
+                tall |= 1 << (count & 31);
             }
             *tiles.get_mut(count)? = relief;
             count += 1;
@@ -73,15 +74,16 @@ pub(super) fn trace(
     grid.size = [right + 1 - left, (bottom + 1 - top).max(0)].map(|side| side as usize);
     (grid.relief, grid.packed.rows) = (tiles.as_ptr().expose_provenance(), 0);
     let mut traced = cut::trace_in(&grid.declining(false), card, corner, columns)?;
-    if has_tall {
-        add_tall_tiles(view, state, card, corner, columns, &mut traced)?;
+    if tall != 0 {
+        add_tall_tiles(tall, view, state, card, corner, columns, &mut traced)?;
     }
     Some(traced)
 }
 
-/// Adds the rest of what the tall tiles under `card` hide.
+/// Adds the rest of what the tall tiles under `card` hide. `tall` has a bit for each tile, row by row.
 #[inline(never)]
 fn add_tall_tiles(
+    mut tall: u32,
     view: &View,
     state: &MapState,
     card: &Card,
@@ -91,10 +93,12 @@ fn add_tall_tiles(
 ) -> Option<()> {
     for y in card.top >> 3..(card.bottom >> 3) + 1 {
         for x in card.left >> 3..(card.right >> 3) + 1 {
-            let relief = view.relief_at(x - (view.origin.x >> 3), y - (view.origin.y >> 3), state);
-            if relief.code() != Relief::TALL {
+            let is_tall = tall & 1 != 0;
+            tall >>= 1;
+            if !is_tall {
                 continue;
             }
+            let relief = view.relief_at(x - (view.origin.x >> 3), y - (view.origin.y >> 3), state);
             let (bits, row) = (
                 cut::tile(view, relief, card, 8 * y),
                 (y - (corner.y >> 3)) as usize,

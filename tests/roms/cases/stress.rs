@@ -99,9 +99,16 @@ fn chaos_looks_the_same_on_the_console_and_the_host() {
 }
 
 #[test]
-fn a_cut_among_towers_too_tall_for_a_pattern_is_the_hosts_and_takes_under_ten_scanlines() {
-    let towers = grid(9, |x, y| {
-        if (x + 2 * y) % 7 == 0 { "40" } else { "1" }.into()
+fn a_cut_among_towers_too_tall_for_a_pattern_is_the_hosts_and_fits_in_a_frames_margin() {
+    // Such a tile has a tower's side against ground far behind it, so the towers ring the walkers.
+    let towers = grid(34, |x, y| {
+        let is_in_ring = x.abs_diff(17).max(y.abs_diff(17)) > 10;
+        if is_in_ring && (3 * x + 7 * y) % 31 == 0 {
+            "40"
+        } else {
+            "1"
+        }
+        .into()
     });
     let blobs = [
         scene(&format!("turn_steps = 0\n{towers}"), 1),
@@ -112,7 +119,8 @@ fn a_cut_among_towers_too_tall_for_a_pattern_is_the_hosts_and_takes_under_ten_sc
     cycles.sort_unstable();
     // An interrupt falls in a few. Those that meet no tall tile take under 3,000.
     let slow = cycles[cycles.len() * 49 / 50];
-    assert!((4000..10 * 1232).contains(&slow), "{slow}");
+    println!("{slow} cycles");
+    assert!((4000..280_896 - 266_000).contains(&slow), "{slow}");
 }
 
 #[test]

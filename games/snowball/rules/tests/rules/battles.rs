@@ -5,8 +5,8 @@ use crate::players::Player;
 use dimetric::space::{Dock, Facing};
 use dimetric::tactics::Spot;
 use snowball_rules::{
-    Attack, Battle, Command, DUSK_TURN, Event, Field, ITEMS, Item, Lineup, Opponent, Random, Save,
-    Skill, Suspended, Team, UNITS, UnitId,
+    Attack, Battle, Command, DUSK_TURN, Event, ITEMS, Item, Lineup, Opponent, Random, Save, Skill,
+    Suspended, Team, UNITS, UnitId,
 };
 
 /// What a screen would show, kept up from the events alone.

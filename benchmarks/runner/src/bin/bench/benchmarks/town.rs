@@ -90,10 +90,10 @@ fn row(walkers: u16, is_turning: bool, longest_wait: u16) -> Row {
 
 pub fn measure() -> Vec<Row> {
     vec![
-        row(82, false, 0),
+        row(89, false, 0),
         row(96, false, 1),
         row(128, false, 2),
-        row(41, true, 0),
+        row(45, true, 0),
         row(48, true, 1),
         row(80, true, 2),
         row(128, true, 4),

@@ -255,12 +255,30 @@ impl<'a> View<'a> {
             other if other != row => (self.stored_relief(column, other), other),
             _ => (whole, row),
         };
+        match stored.code() {
+            Relief::LIVE => self.live_relief(stored, [column, row], state, &mut 0),
+            _ => stored,
+        }
+    }
+
+    /// The heights of a tile that is stored as live in this column and row. `next` is the number of the
+    /// live tile to try first, and becomes that of the one after this, which is often its neighbour.
+    #[inline(never)]
+    pub(crate) fn live_relief(
+        &self,
+        stored: Relief,
+        [column, row]: [i32; 2],
+        state: &MapState,
+        next: &mut usize,
+    ) -> Relief {
+        let is_here = |it: &LiveTile| (i32::from(it.column), i32::from(it.row)) == (column, row);
         let live = match self.packed {
-            _ if stored.code() != Relief::LIVE => return stored,
-            // Two bytes have no room for the live tile's number.
-            Some(_) => self.live_tile_at(column, row),
             None => Some(stored.index()),
+            // Two bytes have no room for the live tile's number.
+            Some(_) if self.live_tiles.get(*next).is_some_and(is_here) => Some(*next),
+            Some(_) => self.live_tile_at(column, row),
         };
+        *next = live.map_or(0, |live| live + 1);
         let variant = live.and_then(|live| self.variant(live, state));
         variant.map_or(Relief(0), |variant| variant.relief)
     }

@@ -37,7 +37,7 @@ pub(super) fn trace(
     if right < left {
         return None;
     }
-    let mut tall = 0_u32;
+    let (mut tall, mut next_live) = (0_u32, 0);
     for row in top..bottom + 1 {
         let (cut_row, cut_columns) = view.cut_away(row).unwrap_or((row, 0..0));
         for column in left..right + 1 {
@@ -46,19 +46,20 @@ pub(super) fn trace(
             } else {
                 row
             } as usize;
-            let is_inside = (0..view.columns).contains(&column) && (0..view.rows).contains(&row);
+
             let mut relief = match &view.packed {
-                _ if !is_inside => Relief(0),
+                _ if row as u32 >= view.rows as u32 => Relief(0),
                 Some(packed) => {
                     let stretch = view.tile_rows.get(stored)?;
                     packed.tile(stretch, column - i32::from(stretch.first))
                 }
+                None if column as u32 >= view.columns as u32 => Relief(0),
                 None => *view
                     .relief
                     .get(stored * view.columns as usize + column as usize)?,
             };
             if relief.code() == Relief::LIVE {
-                relief = view.relief_at(column, row, state);
+                relief = view.live_relief(relief, [column, stored as i32], state, &mut next_live);
             }
             // A tall tile is traced as if flat at its lowest, which hides a part of what it does.
             if relief.code() == Relief::TALL {

@@ -227,7 +227,17 @@ impl Console {
         Ok(())
     }
 
-    /// Does one piece of work that cannot be divided, in a frame with as little else to do as there can be:
+    /// Takes one step in spare time, and returns its result.
+    pub fn step<T>(&mut self, mut step: impl FnMut() -> T) -> Result<T> {
+        let mut result = None;
+        self.work(|| {
+            result = Some(step());
+            false
+        })?;
+        Ok(result.ok_or(dimetric::Error::Invalid("the step was not taken"))?)
+    }
+
+    /// Does a long piece of work that cannot be divided, in a frame with as little else to do as there can be:
     /// the map at rest, and no highlight being drawn. Meanwhile no turn begins, so one comes.
     pub fn when_free<T>(&mut self, work: impl FnOnce() -> T) -> Result<T> {
         let mut calm_frames = 0;

@@ -270,9 +270,9 @@ impl<'a> Fight<'a> {
         }
         let range = self.range.take();
         // On the heap, because the events are large, and the stack is deepest while they are shown.
-        let events = self.console.when_free(|| {
-            match (command, range) {
-                (Command::Move(spot), Some(range)) => self.battle.move_within(&range, spot),
+        let events = self.console.step(|| {
+            match (command, &range) {
+                (Command::Move(spot), Some(range)) => self.battle.move_within(range, spot),
                 _ => self.battle.apply(self.field, command),
             }
             .map(|events| events.to_vec())

@@ -304,7 +304,7 @@ impl Fight<'_> {
         self.console.overlay.dismiss_numbers();
         let forecast = self
             .console
-            .when_free(|| self.battle.forecast(self.field, attack, spot))?;
+            .step(|| self.battle.forecast(self.field, attack, spot))?;
         self.console.make_room()?;
         let id = self.battle.active();
         let is_lob = attack.special(self.battle.unit(id).kind) == Some(Special::Lob);

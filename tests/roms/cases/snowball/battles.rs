@@ -40,6 +40,9 @@ pub fn assert_smooth(player: &Player, start: usize, what: &str) {
         .map(|(number, _)| number)
         .collect();
     assert!(dropped.is_empty(), "{what}: dropped frames {dropped:?}");
+    // Under a roof, a turn with all eight children in sight leaves no margin for a stricter emulator.
+    let has_rooms = ["icehouse", "keep"].contains(&what);
+    assert!(has_rooms || frames.worst() <= 266_000, "{what}");
     assert_eq!(frames.overloaded(), 0, "{what}");
     assert!(player.longest_thought <= A_SECOND, "{what}");
 }

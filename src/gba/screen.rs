@@ -189,8 +189,8 @@ impl Screen {
     /// The same, spending the wait on a long job of the game's own, such as an opponent's thinking.
     ///
     /// Once the frame is ready, `step` is called until it returns `false`, or until another step might make
-    /// the frame late. The steps are timed, and each is allowed as long as the longest lately, or as any one step
-    /// of the engine's own jobs. After 30 frames with no time, one is taken all the same.
+    /// the frame late. The steps are timed, and each is allowed as long as the longest lately, and at least 44,000
+    /// cycles. After 30 frames with no time, one is taken all the same.
     #[inline(always)]
     pub fn commit_in_steps(
         &mut self,

@@ -4,8 +4,8 @@
 
 use crate::frame::{Longest, MARGIN};
 
-/// Any step is given this long, which is enough for one of the engine's: a step of a range, a line of
-/// sight, an arc or a piece of the kit's painting.
+/// Any step is given this long. Out of doors, a step of a range or a throw's arc takes up to half of it,
+/// and so does a piece of the kit's painting.
 const USUAL_STEP: u32 = 36;
 /// What is left after the last step: the lines that stay idle, and those that the commit takes.
 const KEPT: u32 = MARGIN as u32 + 3;
@@ -42,6 +42,10 @@ impl Steps {
     pub fn take(&mut self, left: impl Fn() -> u32, mut step: impl FnMut() -> bool) {
         let (mut before, mut longest) = (left(), 0);
         self.waited += 1;
+        if self.waited > LONGEST_WAIT {
+            // One step that no frame can hold must not keep the short ones waiting for long.
+            self.step = Longest::default();
+        }
         while self.fits(before) || self.waited > LONGEST_WAIT {
             self.waited = 0;
             let has_more = step();

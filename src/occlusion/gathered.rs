@@ -46,7 +46,6 @@ pub(super) fn trace(
             } else {
                 row
             } as usize;
-
             let mut relief = match &view.packed {
                 _ if row as u32 >= view.rows as u32 => Relief(0),
                 Some(packed) => {

@@ -19,7 +19,6 @@ use agb::sound::mixer::MixerController;
 use alloc::boxed::Box;
 use dimetric::space::{Dock, Turn};
 use dimetric::{CameraBounds, Event, Highlight, Map, Stage, gba::Screen};
-
 use dimetric_kit::{Audio, Buttons, Pad};
 
 /// The camera's margin when it shows one child. That keeps them clear of the menu and the dialogue.
@@ -52,7 +51,7 @@ pub struct Console {
     pub is_demo: bool,
     /// START has been pressed, and nobody has answered it yet.
     pub wants_pause: bool,
-    /// The battle's map has rooms, which makes questions about it slow.
+    /// The battle's map has rooms.
     pub has_rooms: bool,
     /// Whether L and R turn the map.
     pub may_turn: bool,
@@ -68,7 +67,6 @@ pub struct Console {
     turns: i32,
     /// The way that the camera last turned.
     spin: i32,
-
     /// No turn may begin in the next frame.
     holding_still: bool,
     snow: Snow,
@@ -120,7 +118,6 @@ impl Console {
             map_changed: false,
             turns: 0,
             spin: 1,
-
             holding_still: false,
             screen,
             graphics,

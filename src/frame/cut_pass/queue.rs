@@ -135,7 +135,6 @@ impl CutPass<'_> {
                 deadline: i32::MAX,
                 cuts: 0,
                 top_for_tiles: NEVER,
-
                 top_for_early: -NEVER,
                 keeps_copies: 0,
                 clock,

@@ -44,3 +44,11 @@ fn a_game_with_no_time_is_told_so_and_its_job_still_goes_on() {
     let (frames, steps, told) = run(&mut gba, 190, 2);
     assert_eq!((frames.never_idle(), steps, told), (0, 3, 0));
 }
+
+#[test]
+fn a_step_too_long_for_any_frame_holds_up_the_short_ones_for_only_half_a_second() {
+    let mut gba = started();
+    assert!(run(&mut gba, 0, 250).0.never_idle() > 0);
+    let (_, steps, _) = run(&mut gba, 0, 2);
+    assert!(steps >= (93 - 31) * 70, "{steps}");
+}

@@ -36,10 +36,10 @@ whole-game: _library
 
 # Soak the engine's bodies, the games and the Tiled importer in many more random cases than `test` does
 soak:
-    WORLDS=1000 cargo test --workspace --test worlds crowd::
-    MASHES=10 cargo test --workspace --test play story::after_random
-    cargo test --workspace --test roms snowball::view -- --ignored
-    cargo test --workspace --test importers tiled_towns:: -- --ignored
+    WORLDS=1000 cargo test --workspace --tests crowd::
+    MASHES=10 cargo test --workspace --tests story::after_random
+    cargo test --workspace --tests snowball::view -- --ignored
+    cargo test --workspace --tests tiled_towns:: -- --ignored
 
 # Time the baker, on generated hills or on the named maps
 bench-bake *maps:

@@ -2,14 +2,7 @@
 
 fn main() {
     let mut build = dimetric_bake::Build::new();
-    for map in [
-        "schoolyard",
-        "millpond",
-        "hilltop",
-        "icehouse",
-        "lock",
-        "keep",
-    ] {
+    for map in snowball_rules::MAP_NAMES {
         build = build.map(format!("../../maps/{map}.toml"));
     }
     for sheet in [

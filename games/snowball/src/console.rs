@@ -51,8 +51,6 @@ pub struct Console {
     pub is_demo: bool,
     /// START has been pressed, and nobody has answered it yet.
     pub wants_pause: bool,
-    /// The battle's map has rooms.
-    pub has_rooms: bool,
     /// Whether L and R turn the map.
     pub may_turn: bool,
     /// What the camera's margin is to be. It gets there a pixel at a time, so the view does not jump.
@@ -109,7 +107,6 @@ impl Console {
             pad: Pad::default(),
             is_demo: false,
             wants_pause: false,
-            has_rooms: false,
             may_turn: true,
             wanted_margin: LEAST_MARGIN,
             margin: LEAST_MARGIN,

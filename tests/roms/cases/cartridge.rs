@@ -83,7 +83,7 @@ fn the_worst_searches_leave_the_stack_2_kb_with_sound_and_fit_with_the_best_soun
     let [usual, best] = [Keys::NONE, Keys::A].map(stack_margin_after_searches);
     // The faster mixer's buffers are 2,944 bytes larger.
     assert!(
-        usual >= 2048 && (128..usual - 2900).contains(&best),
+        usual >= 2048 && (256..usual - 2900).contains(&best),
         "{usual}, {best}"
     );
 }

@@ -1,6 +1,7 @@
 //! A game's long jobs, in steps that the engine times.
 
 use dimetric_emulator::{Frames, Gba};
+use dimetric_rom_tests::ON_TIME;
 
 /// The next 93 frames, with so many scanlines spent by the game and by each step. Returns the steps
 /// that they took, and in how many the game was told that it had time.
@@ -30,7 +31,7 @@ fn steps_of_any_length_fill_each_frame_and_make_none_late() {
     let mut gba = started();
     for (lines, least) in [(2, 70), (20, 8), (45, 4), (90, 2)] {
         let (frames, steps, told) = run(&mut gba, 0, lines);
-        assert!(frames.worst() <= 266_000, "{lines}: {frames}");
+        assert!(frames.worst() <= ON_TIME, "{lines}: {frames}");
         assert!(
             steps >= 93 * least && told == 93,
             "{lines}: {steps}, {told}"

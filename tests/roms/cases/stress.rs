@@ -4,9 +4,11 @@
 use super::{assert_same, assert_written_in_vblank};
 use dimetric::internal::prelude::*;
 use dimetric::{Map, Stats};
-use dimetric_emulator::{Gba, Keys, Region};
+use dimetric_emulator::{FRAME_CYCLES, Gba, Keys, Region};
 use dimetric_fuzz::dmap;
-use dimetric_rom_tests::{Scenario, grid, project_sheet, scene, sheets_of_every_size, unique_map};
+use dimetric_rom_tests::{
+    ON_TIME, Scenario, grid, project_sheet, scene, sheets_of_every_size, unique_map,
+};
 use scenarios::stress::Script;
 
 /// Runs both for `frames` of the script. Every picture that the console shows, even while it is
@@ -120,7 +122,7 @@ fn a_cut_among_towers_too_tall_for_a_pattern_is_the_hosts_and_fits_in_a_frames_m
     // An interrupt falls in a few. Those that meet no tall tile take under 3,000.
     let slow = cycles[cycles.len() * 49 / 50];
     println!("{slow} cycles");
-    assert!((4000..280_896 - 266_000).contains(&slow), "{slow}");
+    assert!((4000..FRAME_CYCLES - ON_TIME).contains(&slow), "{slow}");
 }
 
 #[test]

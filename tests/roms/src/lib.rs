@@ -16,6 +16,9 @@ use scenarios::stress::{ASSETS_OFFSET, Assets, Run, Script};
 use std::collections::HashSet;
 use std::fs;
 
+/// The most cycles that a frame may take. It has 280,896, but a stricter emulator counts up to 4% more.
+pub const ON_TIME: u32 = 266_000;
+
 /// A script with its baked maps and sheets.
 pub struct Scenario(&'static [u8]);
 

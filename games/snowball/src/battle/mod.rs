@@ -64,7 +64,6 @@ pub fn play(
 ) -> Result<Ending> {
     let chapter = &chapters::ALL[setup.chapter];
     console.ui.hide_all();
-    console.has_rooms = chapter.has_rooms;
     let mut buffer = vec![0; Field::WORDS];
     let field = &Field::new(chapter.map, &mut buffer)?;
     let seed = console.clock;

@@ -127,7 +127,7 @@ impl Fight<'_> {
 
     /// Opens the room of the first of these points that is in one; or else that in the map's middle.
     fn open_room(&mut self, points: [WorldPos; 2]) -> Result {
-        if !self.console.has_rooms {
+        if !self.chapter().has_rooms {
             return Ok(());
         }
         let stage = &self.console.stage;
@@ -195,7 +195,7 @@ impl Fight<'_> {
                 self.console.make_room()?;
             }
             let spot = self.view.lit[index];
-            if !self.console.has_rooms || self.is_on_show(self.field.position(spot)) {
+            if !self.chapter().has_rooms || self.is_on_show(self.field.position(spot)) {
                 self.console.stage.highlight(spot, self.view.colour)?;
             }
         }

@@ -4,6 +4,7 @@ use super::player::{Player, Prompt, ROM};
 use super::script::{self, MAPS, Step};
 use dimetric::internal::prelude::*;
 use dimetric_emulator::Keys;
+use dimetric_rom_tests::ON_TIME;
 use snowball_rules::{Battle, Command, Lineup, Skill, Team};
 
 /// Frames that a decision may take.
@@ -42,7 +43,7 @@ pub fn assert_smooth(player: &Player, start: usize, what: &str) {
     assert!(dropped.is_empty(), "{what}: dropped frames {dropped:?}");
     // Under a roof, a turn with all eight children in sight leaves no margin for a stricter emulator.
     let has_rooms = ["icehouse", "keep"].contains(&what);
-    assert!(has_rooms || frames.worst() <= 266_000, "{what}");
+    assert!(has_rooms || frames.worst() <= ON_TIME, "{what}");
     assert_eq!(frames.overloaded(), 0, "{what}");
     assert!(player.longest_thought <= A_SECOND, "{what}");
 }

@@ -1,10 +1,10 @@
 //! The box sorter on the workload in `tests/scenarios/src/warehouse.rs`.
 
 use dimetric_emulator::Gba;
+use dimetric_rom_tests::ON_TIME;
 
 use scenarios::warehouse::CIRCLE_FRAMES;
 
-use super::ON_TIME;
 use crate::row::Row;
 
 pub fn measure() -> Vec<Row> {

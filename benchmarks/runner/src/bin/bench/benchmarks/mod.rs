@@ -10,9 +10,6 @@ mod paths;
 mod scenery;
 mod town;
 
-/// The most cycles that a frame may take. It has 280,896, but a stricter emulator counts up to 4% more.
-const ON_TIME: u32 = 266_000;
-
 type Measure = fn() -> Vec<Row>;
 
 pub const ALL: &[(&str, Measure)] = &[

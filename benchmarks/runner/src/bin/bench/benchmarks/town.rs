@@ -1,9 +1,8 @@
 //! Whole frames of the town in `benchmarks/crowd`.
 
 use dimetric_emulator::{Frames, Gba, Keys};
-use dimetric_rom_tests::town;
+use dimetric_rom_tests::{ON_TIME, town};
 
-use super::ON_TIME;
 use crate::row::Row;
 
 /// What the ROM says of a frame.
